@@ -1,0 +1,49 @@
+package linalg
+
+import (
+	"github.com/tune/tune/internal/parallel"
+	"github.com/tune/tune/internal/simd"
+)
+
+// Inverse holds A⁻¹ as VᵀV, with V = U⁻ᵀ, and multiplies it out one tile at a time.
+// The zero value is ready for Invert.
+type Inverse struct {
+	n int
+	v [][]simd.Row // each panel from its diagonal down
+}
+
+// Invert sets a to the inverse of the factored matrix, reusing a's memory.
+func (a *Inverse) Invert(c *Cholesky) {
+	n := c.u.N
+	if a.n != n {
+		a.n, a.v = n, make([][]simd.Row, Panels(n))
+	}
+	parallel.For(len(a.v), Time(n*n*n/3), func(j int) {
+		if clear(a.v[j]); a.v[j] == nil {
+			a.v[j] = make([]simd.Row, Padded(n)-j*lanes)
+		}
+		panel := a.v[j]
+		for i := range Width(n, j) {
+			panel[i][i] = 1
+		}
+		c.forward(panel, j*lanes, j*lanes, Padded(n))
+	})
+}
+
+// SubtractTile takes from dst the tile of A⁻¹ in the rows of panel i and the columns of panel j ≥ i.
+func (a *Inverse) SubtractTile(dst []simd.Row, i, j int) {
+	for top := 0; top < len(dst); top += strip {
+		simd.SubMulT(dst[top:], a.v[i][(j-i)*lanes:], top, a.v[j])
+	}
+}
+
+// Diagonal returns the diagonal of A⁻¹.
+func (a *Inverse) Diagonal() []float64 {
+	diagonal := make([]float64, a.n)
+	for j, panel := range a.v {
+		var sums simd.Row
+		simd.ColumnDots(&sums, panel, panel)
+		copy(diagonal[j*lanes:], sums[:])
+	}
+	return diagonal
+}

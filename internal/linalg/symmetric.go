@@ -1,0 +1,63 @@
+// Package linalg factors, solves and inverts symmetric positive definite matrices.
+//
+// A matrix lives in panels of simd.Lanes columns, the form that the matrix micro-kernel reads,
+// so nothing is ever packed and only one triangle is stored. Each panel is computed by one
+// task in a fixed order, so results do not depend on the number of threads.
+package linalg
+
+import (
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/simd"
+)
+
+const (
+	lanes = simd.Lanes
+	strip = simd.Strip
+)
+
+// Panels is the number of panels that hold n columns.
+func Panels(n int) int { return (n + lanes - 1) / lanes }
+
+// Padded rounds a number of rows up to whole strips.
+func Padded(n int) int { return (n + strip - 1) / strip * strip }
+
+// Width is the number of the n columns that lie in panel j.
+func Width(n, j int) int { return min(lanes, n-j*lanes) }
+
+// Time guesses how long floating-point operations take, to decide on using more cores.
+func Time(flops int) time.Duration { return time.Duration(flops / 64) }
+
+// Upper holds the columns of an n×n matrix down to the end of the diagonal's tile.
+type Upper struct {
+	N      int
+	panels [][]simd.Row
+}
+
+// NewUpper returns a zero matrix.
+func NewUpper(n int) Upper { return Upper{n, make([][]simd.Row, Panels(n))} }
+
+// Panel returns panel j. It is allocated on first use, so by the core that fills it.
+func (u Upper) Panel(j int) []simd.Row {
+	if u.panels[j] == nil {
+		u.panels[j] = make([]simd.Row, min((j+1)*lanes, Padded(u.N)))
+	}
+	return u.panels[j]
+}
+
+// MulVec returns A·x, for the symmetric matrix A whose upper part is u.
+func (u Upper) MulVec(x []float64) []float64 {
+	product := make([]float64, u.N)
+	for j, panel := range u.panels {
+		first := j * lanes
+		var sums, negated simd.Row
+		part := x[first:][:Width(u.N, j)]
+		simd.Combine(&sums, x, panel[:first+len(part)])
+		copy(product[first:], sums[:])
+		floats.ScaleTo(negated[:len(part)], -1, part)
+		simd.SubRowDots(product[:first], panel, &negated)
+	}
+	return product
+}

@@ -1,0 +1,51 @@
+package simd
+
+// Here x and y each hold up to Lanes points, one coordinate a row, and there are len(weights)
+// coordinates. Capping a squared difference at 1 turns it into the mismatch of two categories.
+
+// distances sets dst[i][l] = Σₖ weights[k]·min((y[k][l] - x[k][i])², caps[k]). dst is whole strips.
+func distances(dst, x, y []Row, weights, caps []float64) {
+	for i := range dst {
+		var sum Row
+		for k, w := range weights {
+			from, to, limit := x[k][i], &y[k], caps[k]
+			for l := range sum {
+				sum[l] += w * cappedSquare(to[l]-from, limit)
+			}
+		}
+		dst[i] = sum
+	}
+}
+
+// distanceSums does dst[k][l] += weights[k]·Σᵢ g[i][l]·min((y[k][l] - x[k][i])², caps[k]), with i over all of g.
+func distanceSums(dst, g, x, y []Row, weights, caps []float64) {
+	for k, w := range weights {
+		for l, to := range &y[k] {
+			sum, limit := 0.0, caps[k]
+			for i, from := range x[k][:len(g)] {
+				sum += g[i][l] * cappedSquare(to-from, limit)
+			}
+			dst[k][l] += w * sum
+		}
+	}
+}
+
+// differenceSums does dst[k][l] += weights[k]·Σᵢ g[i][l]·(y[k][l] - x[k][i]), with i over all of g.
+func differenceSums(dst, g, x, y []Row, weights, _ []float64) {
+	for k, w := range weights {
+		for l, to := range &y[k] {
+			sum := 0.0
+			for i, from := range x[k][:len(g)] {
+				sum += g[i][l] * (to - from)
+			}
+			dst[k][l] += w * sum
+		}
+	}
+}
+
+func cappedSquare(t, limit float64) float64 {
+	if t *= t; t < limit {
+		return t
+	}
+	return limit
+}

@@ -1,0 +1,70 @@
+package main
+
+func (g *generator) distanceRoutines() {
+	g.routine("Distances", "dst, x, y []Row, weights, caps []float64", g.distances)
+	const sums = "dst, grad, x, y []Row, weights, caps []float64"
+	g.routine("DistanceSums", sums, func() { g.weightedSums(g.cappedSquare) })
+	g.routine("DifferenceSums", sums, func() { g.weightedSums(func(t, _ vector) vector { return t }) })
+}
+
+func (g *generator) cappedSquare(t, limit vector) vector {
+	return g.of(g.VMINPD, g.of(g.VMULPD, t, t), limit)
+}
+
+func (g *generator) distances() {
+	height := g.tileRows / 2 // leaves registers for the differences
+	dst, points := g.base("dst"), g.base("x")
+	g.repeat(g.length("dst"), height, func() {
+		g.eachColumn(func(first int) {
+			x, y, weights, caps := g.copyOf(points), g.base("y"), g.base("weights"), g.base("caps")
+			sums := make([][tileVectors]vector, height)
+			for i := range sums {
+				sums[i] = g.line(first, func(int) vector { return g.zero() })
+			}
+			g.repeat(g.length("weights"), 1, func() {
+				weight, limit := g.broadcast(at(weights, 0, 0)), g.broadcast(at(caps, 0, 0))
+				to := g.line(first, func(lane int) vector { return g.load(at(y, 0, lane)) })
+				for i := range sums {
+					from := g.broadcast(at(x, 0, i))
+					for j, sum := range sums[i] {
+						g.VFMADD231PD(g.cappedSquare(g.of(g.VSUBPD, to[j], from), limit), weight, sum)
+					}
+				}
+				g.advance(rowBytes, x, y)
+				g.advance(8, weights, caps)
+			})
+			for i := range sums {
+				g.storeLine(sums[i], dst, i, first)
+			}
+		})
+		g.advance(height*rowBytes, dst)
+		g.advance(8*height, points)
+	})
+}
+
+// weightedSums adds up, for each coordinate, grad times a function of the difference.
+func (g *generator) weightedSums(term func(difference, limit vector) vector) {
+	dst, x, y, weights, caps := g.base("dst"), g.base("x"), g.base("y"), g.base("weights"), g.base("caps")
+	g.repeat(g.length("weights"), 1, func() {
+		weight, limit := g.broadcast(at(weights, 0, 0)), g.broadcast(at(caps, 0, 0))
+		g.eachColumn(func(first int) {
+			to := g.line(first, func(lane int) vector { return g.load(at(y, 0, lane)) })
+			sums := g.line(first, func(int) vector { return g.zero() })
+			point, grad := g.copyOf(x), g.base("grad")
+			g.repeat(g.length("grad"), 1, func() {
+				from := g.broadcast(at(point, 0, 0))
+				for j, sum := range sums {
+					g.VFMADD231PD(at(grad, 0, first+j*g.lanes), term(g.of(g.VSUBPD, to[j], from), limit), sum)
+				}
+				g.advance(8, point)
+				g.advance(rowBytes, grad)
+			})
+			for j, sum := range sums {
+				g.VFMADD213PD(at(dst, 0, first+j*g.lanes), weight, sum)
+			}
+			g.storeLine(sums, dst, 0, first)
+		})
+		g.advance(rowBytes, dst, x, y)
+		g.advance(8, weights, caps)
+	})
+}

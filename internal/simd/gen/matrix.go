@@ -1,0 +1,147 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (g *generator) matrixRoutines() {
+	const product, triangle = "c, a []Row, column int, b []Row", "x, u []Row, column int"
+	g.routine("SubMul", product, func() { g.subtractProduct(rowBytes, 8) })
+	g.routine("SubMulT", product, func() { g.subtractProduct(8, rowBytes) })
+	g.routine("Solve", triangle, func() { g.substitute(false) })
+	g.routine("SolveT", triangle, func() { g.substitute(true) })
+
+	g.routine("Combine", "dst *Row, weights []float64, b []Row", func() {
+		weights := g.base("weights")
+		g.sumRows(g.length("b"), func() func(int) vector {
+			w := g.broadcast(at(weights, 0, 0))
+			g.advance(8, weights)
+			return func(int) vector { return w }
+		})
+	})
+	g.routine("SubRowDots", "dst []float64, a []Row, x *Row", g.subtractRowDots)
+	g.routine("ColumnDots", "dst *Row, a, b []Row", func() {
+		a := g.base("a")
+		g.sumRows(g.length("a"), func() func(int) vector {
+			g.advance(rowBytes, a)
+			return func(lane int) vector { return g.load(at(a, -1, lane)) }
+		})
+	})
+}
+
+// atColumn returns the address of the parameter "column" in a slice's first row.
+func (g *generator) atColumn(slice string) reg.Register {
+	p := g.base(slice)
+	g.LEAQ(operand.Mem{Base: p, Index: g.word("column"), Scale: 8}, p)
+	return p
+}
+
+// subtractProduct is the matrix micro-kernel. The steps, in bytes, lead through a from one
+// row of the result to the next, and from one term of the sum to the next.
+func (g *generator) subtractProduct(rowStep, termStep int) {
+	c := g.base("c")
+	for top := 0; top < strip; top += g.tileRows {
+		g.eachColumn(func(first int) {
+			a, b := g.atColumn("a"), g.base("b")
+			sums := make([][tileVectors]vector, g.tileRows)
+			for i := range sums {
+				sums[i] = g.line(first, func(lane int) vector { return g.load(at(c, top+i, lane)) })
+			}
+			g.repeat(g.length("b"), 1, func() {
+				terms := g.line(first, func(lane int) vector { return g.load(at(b, 0, lane)) })
+				for i := range sums {
+					factor := g.broadcast(operand.Mem{Base: a, Disp: (top + i) * rowStep})
+					for j, term := range terms {
+						g.VFNMADD231PD(term, factor, sums[i][j])
+					}
+				}
+				g.advance(termStep, a)
+				g.advance(rowBytes, b)
+			})
+			for i := range sums {
+				g.storeLine(sums[i], c, top+i, first)
+			}
+		})
+	}
+}
+
+func (g *generator) storeLine(line [tileVectors]vector, base reg.Register, row, first int) {
+	for j, v := range line {
+		g.VMOVUPD(v, at(base, row, first+j*g.lanes))
+	}
+}
+
+// substitute solves with a triangle of one strip, forward if it is transposed and else backward.
+func (g *generator) substitute(transposed bool) {
+	x, u := g.base("x"), g.atColumn("u")
+	reciprocals := g.AllocLocal(8 * strip)
+	order := make([]int, strip)
+	for i := range order {
+		order[i] = i
+		r := g.XMM()
+		g.VMOVSD(g.constant(1), r)
+		g.VDIVSD(at(u, i, i), r, r)
+		g.VMOVSD(r, reciprocals.Offset(8*i))
+	}
+	if !transposed {
+		slices.Reverse(order)
+	}
+	for lane := 0; lane < rowLanes; lane += g.lanes {
+		var rows [strip]vector
+		for i := range rows {
+			rows[i] = g.load(at(x, i, lane))
+		}
+		for k, p := range order {
+			g.VMULPD(g.broadcast(reciprocals.Offset(8*p)), rows[p], rows[p])
+			g.VMOVUPD(rows[p], at(x, p, lane))
+			for _, i := range order[k+1:] {
+				g.VFNMADD231PD(g.broadcast(at(u, min(i, p), max(i, p))), rows[p], rows[i])
+			}
+		}
+	}
+}
+
+// sumRows adds count rows of b to dst. nextRow gives the factors for the lanes of each.
+func (g *generator) sumRows(count reg.Register, nextRow func() func(lane int) vector) {
+	dst, b := g.word("dst"), g.base("b")
+	sums := make([]vector, rowLanes/g.lanes)
+	for j := range sums {
+		sums[j] = g.load(at(dst, 0, j*g.lanes))
+	}
+	g.repeat(count, 1, func() {
+		factor := nextRow()
+		for j, sum := range sums {
+			g.VFMADD231PD(at(b, 0, j*g.lanes), factor(j*g.lanes), sum)
+		}
+		g.advance(rowBytes, b)
+	})
+	for j, sum := range sums {
+		g.VMOVUPD(sum, at(dst, 0, j*g.lanes))
+	}
+}
+
+func (g *generator) subtractRowDots() {
+	dst, a, x := g.base("dst"), g.base("a"), g.word("x")
+	g.repeat(g.length("dst"), 1, func() {
+		sum := g.zero()
+		for lane := 0; lane < rowLanes; lane += g.lanes {
+			g.VFMADD231PD(at(a, 0, lane), g.load(at(x, 0, lane)), sum)
+		}
+		other := g.vector(g.Context)
+		if g.lanes == 8 {
+			g.VEXTRACTF64X4(operand.U8(1), sum, other.AsY())
+			g.VADDPD(other.AsY(), sum.AsY(), sum.AsY())
+		}
+		g.VEXTRACTF128(operand.U8(1), sum.AsY(), other.AsX())
+		g.VADDPD(other.AsX(), sum.AsX(), sum.AsX())
+		g.VHADDPD(sum.AsX(), sum.AsX(), sum.AsX())
+		g.VMOVSD(at(dst, 0, 0), other.AsX())
+		g.VSUBSD(sum.AsX(), other.AsX(), other.AsX())
+		g.VMOVSD(other.AsX(), at(dst, 0, 0))
+		g.advance(8, dst)
+		g.advance(rowBytes, a)
+	})
+}

@@ -1,0 +1,83 @@
+package simd
+
+// subMul does c[i] -= Σₚ a[i][column+p]·b[p] for a strip of c, with p over all of b.
+func subMul(c, a []Row, column int, b []Row) {
+	for i := range Strip {
+		addMultiples(&c[i], -1, a[i][column:], b)
+	}
+}
+
+// subMulT does c[i] -= Σₚ a[p][column+i]·b[p] for a strip of c, with p over all of b.
+func subMulT(c, a []Row, column int, b []Row) {
+	var weights [64]float64 // a piece of b this long stays in the first cache
+	for len(b) > 0 {
+		n := min(len(b), len(weights))
+		for i := range Strip {
+			for p := range n {
+				weights[p] = a[p][column+i]
+			}
+			addMultiples(&c[i], -1, weights[:], b[:n])
+		}
+		a, b = a[n:], b[n:]
+	}
+}
+
+// solve overwrites a strip x with U⁻¹x, where U[i][j] is u[i][column+j], upper triangular.
+func solve(x, u []Row, column int) {
+	for i := Strip - 1; i >= 0; i-- {
+		addMultiples(&x[i], -1, u[i][column+i+1:], x[i+1:Strip])
+		affine(x[i:i+1], x[i:], 1/u[i][column+i], 0)
+	}
+}
+
+// solveT is solve for U's transpose.
+func solveT(x, u []Row, column int) {
+	var weights [Strip]float64
+	for i := range Strip {
+		for p := range i {
+			weights[p] = u[p][column+i]
+		}
+		addMultiples(&x[i], -1, weights[:], x[:i])
+		affine(x[i:i+1], x[i:], 1/u[i][column+i], 0)
+	}
+}
+
+// combine does dst += Σₚ weights[p]·b[p], with p over all of b.
+func combine(dst *Row, weights []float64, b []Row) { addMultiples(dst, 1, weights, b) }
+
+// addMultiples does dst += sign·Σₚ weights[p]·b[p], with eight sums at a time in registers.
+func addMultiples(dst *Row, sign float64, weights []float64, b []Row) {
+	weights = weights[:len(b)]
+	for l := 0; l < Lanes; l += 8 {
+		var s0, s1, s2, s3, s4, s5, s6, s7 float64
+		for p, w := range weights {
+			r := (*[8]float64)(b[p][l:])
+			s0, s1, s2, s3 = s0+w*r[0], s1+w*r[1], s2+w*r[2], s3+w*r[3]
+			s4, s5, s6, s7 = s4+w*r[4], s5+w*r[5], s6+w*r[6], s7+w*r[7]
+		}
+		for k, s := range [8]float64{s0, s1, s2, s3, s4, s5, s6, s7} {
+			dst[l+k] += sign * s
+		}
+	}
+}
+
+// columnDots does dst += Σₚ a[p]∘b[p], with p over all of a.
+func columnDots(dst *Row, a, b []Row) {
+	for p := range a {
+		ap, bp := &a[p], &b[p]
+		for l := range dst {
+			dst[l] += ap[l] * bp[l]
+		}
+	}
+}
+
+// subRowDots does dst[p] -= a[p]·x.
+func subRowDots(dst []float64, a []Row, x *Row) {
+	for p := range dst {
+		var even, odd float64
+		for l, row := 0, &a[p]; l < Lanes; l += 2 {
+			even, odd = even+row[l]*x[l], odd+row[l+1]*x[l+1]
+		}
+		dst[p] -= even + odd
+	}
+}

@@ -1,0 +1,57 @@
+// Package simd holds the inner loops of the numerical code. Each is written once in plain
+// Go, which defines it, and generated for AVX2 and AVX-512 by the module in gen/.
+//
+// The assembly checks no bounds: the length of the first slice decides how much is done,
+// unless a routine says otherwise, and the other slices must be long enough.
+package simd
+
+//go:generate go run -C gen . ..
+
+const (
+	// Lanes is the length of a Row: three AVX-512 registers, or six of AVX2.
+	Lanes = 24
+	// Strip is the number of rows that the matrix routines work on at once.
+	Strip = 8
+)
+
+// A Row is the unit of all work. Matrices are stored as panels, []Row, of Lanes columns.
+type Row = [Lanes]float64
+
+// The routines in use. Their plain twins, of the same names, document them.
+var (
+	SubMul, SubMulT func(c, a []Row, column int, b []Row)
+	Solve, SolveT   func(x, u []Row, column int)
+	Combine         func(dst *Row, weights []float64, b []Row)
+	SubRowDots      func(dst []float64, a []Row, x *Row)
+	ColumnDots      func(dst *Row, a, b []Row)
+
+	Distances                    func(dst, x, y []Row, weights, caps []float64)
+	DistanceSums, DifferenceSums func(dst, g, x, y []Row, weights, caps []float64)
+
+	Exp, Log, Sqrt, SinTurns func(dst, x []Row)
+	Mul, Div, Add            func(dst, a, b []Row)
+	Affine                   func(dst, x []Row, scale, shift float64)
+	Matern                   func(value, slope, squared []Row, c *[4]float64)
+)
+
+// A Path is one implementation of all the routines.
+type Path struct {
+	Name string
+	// Use switches to the path. It is for tests: nothing may be computing meanwhile.
+	Use func()
+}
+
+// Paths lists what this processor can run. The last is the fastest, and in use at the start.
+func Paths() []Path { return append([]Path{{"go", useGo}}, vectorPaths()...) }
+
+func init() {
+	paths := Paths()
+	paths[len(paths)-1].Use()
+}
+
+func useGo() {
+	SubMul, SubMulT, Solve, SolveT = subMul, subMulT, solve, solveT
+	Combine, SubRowDots, ColumnDots = combine, subRowDots, columnDots
+	Distances, DistanceSums, DifferenceSums = distances, distanceSums, differenceSums
+	Exp, Log, Sqrt, SinTurns, Mul, Div, Add, Affine, Matern = exp, log, sqrt, sinTurns, mul, div, add, affine, matern
+}

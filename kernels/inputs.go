@@ -1,0 +1,106 @@
+package kernels
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/tile"
+)
+
+// On restricts k to the chosen inputs, counted from 0. k sees them in that order.
+func On(k Kernel, inputs ...int) Kernel {
+	inputs = slices.Clone(inputs)
+	return node{
+		name: "On", parts: []Kernel{k},
+		format: func(parts []Kernel) string { return fmt.Sprintf("On(%v, %v)", parts[0], inputs) },
+		view: func(data Scale) (Scale, error) {
+			if len(inputs) == 0 {
+				return data, errors.New("no input is chosen")
+			}
+			if err := checkInputs(inputs, data); err != nil {
+				return data, err
+			}
+			data.Spreads = pick(nil, data.Spreads, inputs)
+			return data, nil
+		},
+		build: func(n node, b tile.Binding) tile.Evaluator {
+			b.Categorical = pick(nil, b.Categorical, inputs)
+			return &restricted{inner: n.parts[0].Evaluator(b), inputs: inputs, gradient: make(tile.Group, len(inputs))}
+		},
+	}
+}
+
+// Unordered makes the distances within k treat the chosen inputs as codes of categories: any
+// two different codes lie 1 apart.
+func Unordered(k Kernel, inputs ...int) Kernel {
+	inputs = slices.Clone(inputs)
+	return node{
+		name: "Unordered", parts: []Kernel{k},
+		format: func(parts []Kernel) string { return fmt.Sprintf("Unordered(%v, %v)", parts[0], inputs) },
+		view: func(data Scale) (Scale, error) {
+			if err := checkInputs(inputs, data); err != nil {
+				return data, err
+			}
+			data.Spreads = replaced(data.Spreads, inputs, categorySpread)
+			return data, nil
+		},
+		build: func(n node, b tile.Binding) tile.Evaluator {
+			b.Categorical = replaced(b.Categorical, inputs, true)
+			return n.parts[0].Evaluator(b)
+		},
+	}
+}
+
+func checkInputs(inputs []int, data Scale) error {
+	for _, k := range inputs {
+		if k < 0 || k >= len(data.Spreads) {
+			return fmt.Errorf("there is no input %d: the points have %d, counted from 0", k, len(data.Spreads))
+		}
+	}
+	return nil
+}
+
+// pick overwrites dst with the chosen elements of all.
+func pick[T any](dst, all []T, chosen []int) []T {
+	dst = dst[:0]
+	for _, k := range chosen {
+		dst = append(dst, all[k])
+	}
+	return dst
+}
+
+func replaced[T any](all []T, chosen []int, value T) []T {
+	all = slices.Clone(all)
+	for _, k := range chosen {
+		all[k] = value
+	}
+	return all
+}
+
+type restricted struct {
+	inner          tile.Evaluator
+	inputs         []int
+	x, y, gradient tile.Group
+}
+
+func (r *restricted) Fill(x, y tile.Group, rows int) []simd.Row {
+	if r.y = pick(r.y, y, r.inputs); x != nil {
+		r.x = pick(r.x, x, r.inputs)
+		x = r.x
+	}
+	return r.inner.Fill(x, r.y, rows)
+}
+
+func (r *restricted) Backward(w []simd.Row, byInput tile.Group) {
+	if byInput == nil {
+		r.inner.Backward(w, nil)
+		return
+	}
+	clear(r.gradient)
+	r.inner.Backward(w, r.gradient)
+	for i, k := range r.inputs {
+		simd.Add(byInput[k:k+1], byInput[k:], r.gradient[i:])
+	}
+}

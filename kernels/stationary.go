@@ -1,0 +1,84 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/tile"
+)
+
+// A profile turns the squared, scaled distance s = r² into a covariance.
+type profile interface {
+	// fill sets value = k(s).
+	fill(value, squared []simd.Row)
+	// weigh sets dst = w∘dk/ds, after fill. If asked, it also adds up the gradient by
+	// the profile's own hyperparameters.
+	weigh(dst, w, value, squared []simd.Row, byHyper bool)
+}
+
+// mismatch caps the squared difference of two categories, so that any difference counts the same.
+const mismatch = 0x1p-300
+
+// stationary is a distance, with one length or one for each input, and a profile.
+type stationary struct {
+	lengths               tile.Binding
+	profile               profile
+	weights, caps, slopes []float64
+	x, y                  tile.Group
+	squared, value, chain tile.Tile
+}
+
+func newStationary(lengths tile.Binding, p profile) *stationary {
+	d := len(lengths.Categorical)
+	s := &stationary{lengths: lengths, profile: p, weights: make([]float64, d), caps: make([]float64, d), slopes: make([]float64, d)}
+	for k, categorical := range lengths.Categorical {
+		if s.caps[k] = math.Inf(1); categorical {
+			s.caps[k] = mismatch
+		}
+	}
+	return s
+}
+
+func (s *stationary) Fill(x, y tile.Group, rows int) []simd.Row {
+	s.x, s.y = x, y
+	for k, categorical := range s.lengths.Categorical {
+		l := s.lengths.Values[min(k, len(s.lengths.Values)-1)]
+		s.weights[k] = 1 / (l * l)
+		if s.slopes[k] = 2 * s.weights[k]; categorical {
+			s.weights[k], s.slopes[k] = s.weights[k]/mismatch, 0
+		}
+	}
+	if x == nil {
+		clear(s.squared[:rows])
+	} else {
+		simd.Distances(s.squared[:rows], x, y, s.weights, s.caps)
+	}
+	s.profile.fill(s.value[:rows], s.squared[:rows])
+	return s.value[:rows]
+}
+
+func (s *stationary) Backward(w []simd.Row, byInput tile.Group) {
+	if s.x == nil {
+		return
+	}
+	chain := s.chain[:len(w)]
+	s.profile.weigh(chain, w, s.value[:len(w)], s.squared[:len(w)], byInput == nil)
+	if byInput != nil {
+		simd.DifferenceSums(byInput, chain, s.x, s.y, s.slopes, s.caps)
+		return
+	}
+	// Each term of s falls as 1/ℓ², so its derivative by ln ℓ is -2 times the term.
+	simd.Affine(chain, chain, -2, 0)
+	if len(s.lengths.Values) == 1 {
+		simd.ColumnDots(&s.lengths.Gradient[0], chain, s.squared[:])
+	} else {
+		simd.DistanceSums(s.lengths.Gradient, chain, s.x, s.y, s.weights, s.caps)
+	}
+}
+
+// radial is a stationary kernel whose only hyperparameters are its lengths.
+func radial(name string, lengths []float64, newProfile func() profile) node {
+	return node{name: name, hypers: []Hyper{hyper("length", length, lengths...)}, build: func(_ node, b tile.Binding) tile.Evaluator {
+		return newStationary(b, newProfile())
+	}}
+}

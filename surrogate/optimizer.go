@@ -1,0 +1,54 @@
+package surrogate
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/tune/tune/internal/lbfgs"
+)
+
+// An Optimizer searches for hyperparameters.
+type Optimizer interface {
+	// Minimize returns the point of the problem's box with the lowest loss that it can find.
+	Minimize(ctx context.Context, problem Problem) ([]float64, error)
+}
+
+// A Problem is a fit, in terms of the logarithms of the hyperparameters that are not fixed.
+type Problem struct {
+	// Loss is the negated log posterior, or +Inf where the model fails. It fills a gradient
+	// that is not nil. It is not safe for concurrent use.
+	Loss                func(gradient, x []float64) float64
+	Start, Lower, Upper []float64
+}
+
+// LBFGS is a quasi-Newton search within bounds, from the start alone.
+type LBFGS struct {
+	// Evaluations limits the calls of Loss. The default is 500.
+	Evaluations int
+	// Tolerance ends the search when steps gain less log likelihood than this. The default is 1e-7.
+	Tolerance float64
+}
+
+// Minimize implements Optimizer.
+func (o LBFGS) Minimize(ctx context.Context, problem Problem) ([]float64, error) {
+	// Longer steps, in logarithms, tend to land where the likelihood is flat.
+	search := lbfgs.New(problem.Start, lbfgs.Settings{
+		Lower: problem.Lower, Upper: problem.Upper, FirstStep: 0.5, MaxStep: 3, Tolerance: cmp.Or(o.Tolerance, 1e-7),
+	})
+	gradient := make([]float64, len(problem.Start))
+	for range cmp.Or(o.Evaluations, 500) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		x := search.Next()
+		if x == nil {
+			break
+		}
+		search.Tell(problem.Loss(gradient, x), gradient)
+	}
+	x, _ := search.Best()
+	return x, nil
+}
+
+func clamp(x, lower, upper float64) float64 { return math.Min(math.Max(x, lower), upper) }

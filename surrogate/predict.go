@@ -1,0 +1,84 @@
+package surrogate
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Predict returns the mean and standard deviation of the function at x, without the noise.
+func (gp *GP) Predict(x []float64) (mean, std float64) {
+	var means, stds [1]float64
+	gp.PredictTo(means[:], stds[:], [][]float64{x})
+	return means[0], stds[0]
+}
+
+// PredictTo is Predict for many points, and far faster for each. A nil stds skips the deviations,
+// which take O(n²) a point where a mean takes O(n). It panics if lengths do not match.
+func (gp *GP) PredictTo(means, stds []float64, x [][]float64) {
+	gp.GradientsTo(means, stds, nil, nil, x)
+}
+
+// GradientsTo is PredictTo, and also writes the gradient by x[i] of the mean to meanSlopes[i] and
+// that of the deviation to stdSlopes[i].
+func (gp *GP) GradientsTo(means, stds []float64, meanSlopes, stdSlopes, x [][]float64) {
+	solves := 0
+	mustMatch("means", len(means), len(x))
+	if stds != nil || meanSlopes != nil {
+		solves = 1
+		mustMatch("deviations", len(stds), len(x))
+	}
+	if meanSlopes != nil {
+		solves = 2
+		mustMatch("gradients of means", len(meanSlopes), len(x))
+		mustMatch("gradients of deviations", len(stdSlopes), len(x))
+	}
+	gp.eachGroup(x, solves, func(w *worker, first, end int) {
+		mean := gp.means(w)
+		for i := first; i < end; i++ {
+			means[i] = gp.shift + gp.scale*mean[i-first]
+		}
+		if solves == 0 {
+			return
+		}
+		std := gp.deviations(w)
+		for i := first; i < end; i++ {
+			stds[i] = gp.scale * std[i-first]
+		}
+		if solves == 1 {
+			return
+		}
+		byMean, byHalfVariance := gp.slopes(w)
+		for l := range end - first {
+			for k := range gp.dim {
+				meanSlopes[first+l][k], stdSlopes[first+l][k] = gp.scale*byMean[k][l], 0
+				if std[l] > 0 {
+					stdSlopes[first+l][k] = gp.scale * byHalfVariance[k][l] / std[l]
+				}
+			}
+		}
+	})
+}
+
+func mustMatch(what string, have, points int) {
+	if have != points {
+		panic(fmt.Sprintf("surrogate: there is room for %d %s, and there are %d points", have, what, points))
+	}
+}
+
+// Interval bounds the function's value at x with the given probability, such as 0.95.
+func (gp *GP) Interval(x []float64, probability float64) (low, high float64) {
+	return gp.interval(x, probability, 0)
+}
+
+// NoisyInterval bounds a new observation at x with the given probability.
+func (gp *GP) NoisyInterval(x []float64, probability float64) (low, high float64) {
+	return gp.interval(x, probability, gp.scale*math.Sqrt(gp.noise.Values[0]))
+}
+
+func (gp *GP) interval(x []float64, probability, noise float64) (low, high float64) {
+	mean, std := gp.Predict(x)
+	reach := distuv.UnitNormal.Quantile((1+probability)/2) * math.Hypot(std, noise)
+	return mean - reach, mean + reach
+}
