@@ -19,35 +19,49 @@ type profile interface {
 // mismatch caps the squared difference of two categories, so that any difference counts the same.
 const mismatch = 0x1p-300
 
-// stationary is a distance, with one length or one for each input, and a profile.
-type stationary struct {
+// A metric scales the inputs by their lengths: one for all, or one for each.
+type metric struct {
 	lengths               tile.Binding
-	profile               profile
-	weights, caps, slopes []float64
+	weights, caps, slopes []float64 // of each input's term in s, and of that term's derivative
 	x, y                  tile.Group
+}
+
+func newMetric(lengths tile.Binding) metric {
+	d := len(lengths.Categorical)
+	m := metric{lengths: lengths, weights: make([]float64, d), caps: make([]float64, d), slopes: make([]float64, d)}
+	for k, categorical := range lengths.Categorical {
+		if m.caps[k] = math.Inf(1); categorical {
+			m.caps[k] = mismatch
+		}
+	}
+	return m
+}
+
+// set takes the points of a Fill, and the lengths as they are now.
+func (m *metric) set(x, y tile.Group) {
+	m.x, m.y = x, y
+	for k, categorical := range m.lengths.Categorical {
+		l := m.lengths.Values[min(k, len(m.lengths.Values)-1)]
+		m.weights[k] = 1 / (l * l)
+		if m.slopes[k] = 2 * m.weights[k]; categorical {
+			m.weights[k], m.slopes[k] = m.weights[k]/mismatch, 0
+		}
+	}
+}
+
+// stationary is a profile of a metric's distance.
+type stationary struct {
+	metric
+	profile               profile
 	squared, value, chain tile.Tile
 }
 
 func newStationary(lengths tile.Binding, p profile) *stationary {
-	d := len(lengths.Categorical)
-	s := &stationary{lengths: lengths, profile: p, weights: make([]float64, d), caps: make([]float64, d), slopes: make([]float64, d)}
-	for k, categorical := range lengths.Categorical {
-		if s.caps[k] = math.Inf(1); categorical {
-			s.caps[k] = mismatch
-		}
-	}
-	return s
+	return &stationary{metric: newMetric(lengths), profile: p}
 }
 
 func (s *stationary) Fill(x, y tile.Group, rows int) []simd.Row {
-	s.x, s.y = x, y
-	for k, categorical := range s.lengths.Categorical {
-		l := s.lengths.Values[min(k, len(s.lengths.Values)-1)]
-		s.weights[k] = 1 / (l * l)
-		if s.slopes[k] = 2 * s.weights[k]; categorical {
-			s.weights[k], s.slopes[k] = s.weights[k]/mismatch, 0
-		}
-	}
+	s.set(x, y)
 	if x == nil {
 		clear(s.squared[:rows])
 	} else {

@@ -1,0 +1,124 @@
+package bayesopt
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Add records an earlier result of a study of one metric. Its numbers may lie outside the ranges:
+// it then teaches the model, though nothing is suggested there.
+func (s *Study) Add(ctx context.Context, p Point, value float64) error {
+	metrics, err := s.only(value)
+	if err != nil {
+		return err
+	}
+	return s.AddResult(ctx, Result{Point: p, Metrics: metrics})
+}
+
+// AddResult is Add for any study. The result's Point is the whole setting.
+func (s *Study) AddResult(ctx context.Context, result Result) error {
+	outcome, err := s.outcome(nil, result)
+	if err != nil {
+		return err
+	}
+	return s.update(ctx, func() (Edit, error) { return Edit{Trials: []Trial{s.added(len(s.trials)+1, outcome)}}, nil })
+}
+
+func (s *Study) added(number int, outcome Outcome) Trial {
+	t := s.newTrial(number, FromAdd, outcome.Point)
+	s.conclude(&t, outcome)
+	return t
+}
+
+// An Entry is a result to import.
+type Entry struct {
+	// Number is the trial that the result belongs to, or 0 for an earlier result.
+	Number int
+	Result
+}
+
+// An EntryError tells which entry an import failed on.
+type EntryError struct {
+	Index int
+	Err   error
+}
+
+func (e *EntryError) Error() string { return fmt.Sprintf("entry %d: %v", e.Index, e.Err) }
+func (e *EntryError) Unwrap() error { return e.Err }
+
+// Import records results for trials and adds earlier ones: all of them or, on an error, none. It returns how
+// many were new. Importing the same entries again adds nothing, though repeats among them all count.
+func (s *Study) Import(ctx context.Context, entries []Entry) (fresh int, err error) {
+	err = s.update(ctx, func() (Edit, error) {
+		changed, held, next := map[int]Trial{}, s.resultsBySetting(), len(s.trials)+1
+		for i, entry := range entries {
+			t, err := s.enter(entry, changed, held, next)
+			if err != nil {
+				return Edit{}, &EntryError{i, err}
+			}
+			if t.Number > 0 {
+				changed[t.Number], next = t, max(next, t.Number+1)
+			}
+		}
+		fresh = len(changed)
+		return Edit{Trials: slices.SortedFunc(maps.Values(changed), func(a, b Trial) int { return a.Number - b.Number })}, nil
+	})
+	return fresh, err
+}
+
+// resultsBySetting lists each trial's outcomes, the amended ones too.
+func (s *Study) resultsBySetting() map[uint64][]Outcome {
+	held := map[uint64][]Outcome{}
+	for _, t := range s.trials {
+		outcomes := []Outcome{t.Outcome}
+		for _, change := range t.Changes {
+			if change.Cause == "amended" {
+				outcomes = append(outcomes, change.Outcome)
+			}
+		}
+		for _, o := range outcomes {
+			k := key(s.coder.encode(o.Point))
+			held[k] = append(held[k], o)
+		}
+	}
+	return held
+}
+
+// enter returns the trial that an entry makes or changes, or none if the study holds its result already.
+func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]Outcome, next int) (Trial, error) {
+	if entry.Number == 0 {
+		outcome, err := s.outcome(nil, entry.Result)
+		if err != nil {
+			return Trial{}, err
+		}
+		k := key(s.coder.encode(outcome.Point))
+		if i := slices.IndexFunc(held[k], func(o Outcome) bool { return s.sameResult(o, outcome) }); i >= 0 {
+			held[k] = slices.Delete(held[k], i, i+1) // each stored result answers for one entry
+			return Trial{}, nil
+		}
+		return s.added(next, outcome), nil
+	}
+	t, err := s.find(entry.Number)
+	if err != nil {
+		return t, err
+	}
+	if earlier, ok := changed[t.Number]; ok {
+		t = earlier
+	}
+	if outcome, err := s.outcome(t.Point, entry.Result); err == nil {
+		same := func(o Outcome) bool { return s.sameResult(o, outcome) && maps.Equal(s.typed(o.Point), outcome.Point) }
+		if same(t.Outcome) || slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
+			return Trial{}, nil
+		}
+	}
+	_, err = s.record(&t, entry.Result, false)
+	return t, err
+}
+
+// sameResult compares what the search uses, so that a further column does not make a result new.
+func (s *Study) sameResult(a, b Outcome) bool {
+	return a.State == b.State && (a.State != Complete ||
+		!slices.ContainsFunc(s.definition.Metrics(), func(name string) bool { return a.Metrics[name] != b.Metrics[name] }))
+}

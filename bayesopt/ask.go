@@ -1,0 +1,177 @@
+package bayesopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tune/tune/internal/search"
+)
+
+var (
+	// ErrExhausted reports that every setting of a finite space has been tried.
+	ErrExhausted = search.ErrExhausted
+	// ErrNoSetting reports rules that allow no setting, or too few to find.
+	ErrNoSetting = search.ErrNoSetting
+
+	errBudgetSpent = errors.New("the budget is spent")
+	errOvertaken   = errors.New("another worker was quicker")
+)
+
+// Ask reserves the most promising setting, given the results so far and the trials still under way.
+// The trial stays pending, for any length of time, until its result is told.
+func (s *Study) Ask(ctx context.Context) (Trial, error) { return s.reserve(ctx, FromAsk) }
+
+// reserve stores the next trial. The model is fitted outside any transaction, so another
+// process may store a trial meanwhile; if that one is much the same, it starts over.
+func (s *Study) reserve(ctx context.Context, origin Origin) (Trial, error) {
+	for _, rule := range s.definition.conditions() {
+		if rule.Holds == nil {
+			return Trial{}, errors.New("the study has a rule or condition that only the program which defined it can check")
+		}
+	}
+	s.asking.Lock()
+	defer s.asking.Unlock()
+	for attempt := 0; ; attempt++ {
+		if err := s.Refresh(ctx); err != nil {
+			return Trial{}, err
+		}
+		t, err := s.tryReserve(ctx, origin, attempt)
+		if !errors.Is(err, errOvertaken) {
+			return t, err
+		}
+	}
+}
+
+// A plan is what to reserve next, as far as can be told without the model.
+type plan struct {
+	search.Request
+	retake int   // the number of an abandoned trial, which comes before any new one
+	point  Point // nil if the search has to choose
+}
+
+func (s *Study) plan(origin Origin, attempt int) (p plan, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	number, budget, spent := len(s.trials)+1, s.options.Trials, len(s.trials)
+	if origin == FromOptimize {
+		budget, spent = s.budget(), s.spent
+		if p.retake = s.firstAbandoned(); p.retake > 0 {
+			if number = p.retake; s.stillValid(s.trials[number-1].Point) {
+				p.point = s.trials[number-1].Point
+			}
+		} else if spent >= budget {
+			return p, errBudgetSpent
+		}
+	}
+	if baseline := s.coder.baseline; p.point == nil && baseline != nil && s.tried[key(s.coder.encode(baseline))] == 0 {
+		p.point = baseline
+	}
+	stream := uint64(number)
+	if attempt > 0 { // workers that collided must not do so again
+		stream += s.nonce + uint64(attempt)
+	}
+	p.Request = search.Request{
+		Problem: s.problem(), Remaining: max(budget-spent, 0), Random: rand.New(rand.NewPCG(s.definition.Seed, stream)),
+		Tried: func(u []float64) bool {
+			k := key(s.coder.encode(s.coder.decode(u)))
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			return s.tried[k] > 0
+		},
+	}
+	return p, nil
+}
+
+func (s *Study) budget() int { return cmp.Or(s.options.Trials, DefaultTrials) }
+
+// stillValid reports whether a trial can run again with its old setting.
+func (s *Study) stillValid(p Point) bool {
+	accepted, err := s.coder.accept(p)
+	return err == nil && len(accepted) == len(p) && (s.coder.contains(p) || maps.Equal(p, s.coder.baseline))
+}
+
+func (s *Study) tryReserve(ctx context.Context, origin Origin, attempt int) (t Trial, err error) {
+	p, err := s.plan(origin, attempt)
+	if err != nil {
+		return t, err
+	}
+	var suggestion search.Suggestion
+	if p.point == nil {
+		if suggestion, err = search.Suggest(ctx, p.Request); err != nil {
+			return t, err
+		}
+		if p.point = s.coder.decode(suggestion.X); suggestion.ModelErr != nil {
+			s.notify("the model failed (%v), so this trial fills a gap in the space instead", suggestion.ModelErr)
+		}
+	}
+	err = s.update(ctx, func() (_ Edit, err error) {
+		if p.retake > 0 {
+			t, err = s.retake(p.retake, p.point)
+		} else {
+			t, err = s.append(origin, p, attempt)
+		}
+		return Edit{Trials: []Trial{t.clone()}, Memo: suggestion.Memo}, err
+	})
+	if err == nil && t.State == Failed {
+		s.finished(t)
+		return t, errOvertaken
+	}
+	return t, err
+}
+
+// patience is how often a worker starts over to keep its distance from others' trials.
+const patience = 2
+
+func (s *Study) append(origin Origin, p plan, attempt int) (Trial, error) {
+	u := s.coder.encode(p.point)
+	crowds := func(o *search.Observation) bool { return o != nil && attempt < patience && p.Space.Near(u, o.X) }
+	if origin == FromOptimize && s.spent >= s.budget() || s.tried[key(u)] > 0 || slices.ContainsFunc(s.history[len(p.History):], crowds) {
+		return Trial{}, errOvertaken
+	}
+	t := s.newTrial(len(s.trials)+1, origin, p.point)
+	if t.State = Pending; origin == FromOptimize {
+		t.State, t.Lease = Running, s.newLease()
+	}
+	return t, nil
+}
+
+func (s *Study) newTrial(number int, origin Origin, p Point) Trial {
+	return Trial{
+		Number: number, Origin: origin, Outcome: Outcome{Point: p}, Started: s.now,
+		Seed: deriveSeed(s.definition.Seed, number), objective: s.definition.Objectives[0].Name,
+	}
+}
+
+func deriveSeed(seed uint64, index int) int {
+	return rand.New(rand.NewPCG(^seed, uint64(index))).IntN(math.MaxInt32)
+}
+
+// maxInterruptions is when a trial's own setting becomes the likely cause.
+const maxInterruptions = 10
+
+// retake claims an abandoned trial, or fails it if it was interrupted too often.
+func (s *Study) retake(number int, p Point) (Trial, error) {
+	t := s.trials[number-1].clone()
+	if !s.abandoned(t) {
+		return t, errOvertaken
+	}
+	if t.State == Running {
+		t.Interruptions++
+	}
+	if t.Interruptions >= maxInterruptions {
+		t.State, t.Reason, t.Lease, t.Finished = Failed, fmt.Sprintf("interrupted %d times", t.Interruptions), nil, s.now
+		return t, nil
+	}
+	if !t.isAt(p) {
+		t.keep("the setting had left the space", s.now)
+		t.reset(Running)
+	}
+	t.Point, t.State, t.Reason, t.Lease, t.Started = p, Running, "", s.newLease(), s.now
+	return t.clone(), nil
+}

@@ -1,0 +1,187 @@
+package bayesopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/tune/tune/internal/search"
+)
+
+var (
+	// ErrNoResult reports that no trial has succeeded.
+	ErrNoResult = errors.New("no trial has succeeded")
+	// ErrInfeasible reports that every trial breaks a constraint. The nearest comes with it.
+	ErrInfeasible = errors.New("no trial keeps the constraints")
+)
+
+// A Recommendation is the trial whose setting is best to use.
+type Recommendation struct {
+	Trial
+	// Estimate is the model's, which is a better guide than a lucky measurement. It is nil without noise.
+	Estimate *Estimate
+}
+
+// An Estimate is the model's belief about a metric's true value, with a 95% interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Best recommends a complete, feasible trial by the first objective: the best measured or, under noise, the one
+// that the model is surest is good. Trials outside today's space come into question only if none is inside.
+func (s *Study) Best(ctx context.Context) (Recommendation, error) {
+	v := s.snapshot()
+	return v.best(ctx)
+}
+
+// Front returns the feasible trials that no other beats in every objective, from the best in the first objective on.
+func (s *Study) Front() ([]Trial, error) {
+	v := s.snapshot()
+	candidates, err := v.candidates()
+	var front []Trial
+	for _, i := range search.Undominated(candidates, func(i int) []float64 { return v.History[i].Outcomes[:v.Objectives] }) {
+		front = append(front, v.trials[i].clone())
+	}
+	return front, err
+}
+
+// A snapshot is a study at one moment, for work that takes too long to hold the lock.
+type snapshot struct {
+	search.Problem
+	trials     []Trial
+	definition Definition
+	coder      *coder
+	beliefs    map[int]*search.Belief
+}
+
+func (s *Study) snapshot() *snapshot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &snapshot{s.problem(), slices.Clone(s.trials), s.definition, s.coder, map[int]*search.Belief{}}
+}
+
+// belief models an outcome: an objective, or after them a constraint.
+func (v *snapshot) belief(ctx context.Context, outcome int) (_ *search.Belief, err error) {
+	if v.beliefs[outcome] == nil {
+		v.beliefs[outcome], err = v.Believe(ctx, outcome)
+	}
+	return v.beliefs[outcome], err
+}
+
+// estimate gives an outcome's estimate in its metric's own terms.
+func (v *snapshot) estimate(outcome int, e search.Estimate) Estimate {
+	sign, shift := 1.0, 0.0
+	if outcome < v.Objectives {
+		sign = v.definition.Objectives[outcome].sign()
+	} else if c := v.definition.Constraints[outcome-v.Objectives]; c.AtLeast {
+		sign, shift = -1, c.Bound
+	} else {
+		shift = c.Bound
+	}
+	own := func(y float64) float64 { return min(max(sign*y+shift, -math.MaxFloat64), math.MaxFloat64) }
+	return Estimate{own(e.Value), min(own(e.Low), own(e.High)), max(own(e.Low), own(e.High))}
+}
+
+// candidates indexes the trials that may be recommended. With ErrInfeasible, it is the nearest.
+func (v *snapshot) candidates() ([]int, error) {
+	var measured, feasible, inside []int
+	for i, o := range v.History {
+		if o.Measured(v.Objectives) {
+			if measured = append(measured, i); o.Feasible(v.Objectives) {
+				if feasible = append(feasible, i); !o.Outside || v.trials[i].isAt(v.coder.baseline) {
+					inside = append(inside, i)
+				}
+			}
+		}
+	}
+	switch {
+	case inside != nil:
+		return inside, nil
+	case feasible != nil:
+		return feasible, nil
+	case measured != nil:
+		return []int{v.nearest(measured)}, ErrInfeasible
+	default:
+		return nil, ErrNoResult
+	}
+}
+
+// nearest finds the trial that breaks the constraints least, each in terms of its typical distance from its bound.
+func (v *snapshot) nearest(among []int) int {
+	excess := map[int]float64{}
+	for outcome := v.Objectives; outcome < v.Objectives+v.Constraints; outcome++ {
+		var sizes []float64
+		for _, i := range among {
+			sizes = append(sizes, math.Abs(v.History[i].Outcomes[outcome]))
+		}
+		typical := median(sizes)
+		for _, i := range among {
+			if over := v.History[i].Outcomes[outcome]; math.IsNaN(over) {
+				excess[i] = math.Inf(1)
+			} else if over > 0 && typical > 0 {
+				excess[i] += over / typical
+			} else if over > 0 {
+				excess[i]++
+			}
+		}
+	}
+	return lowest(among, func(i int) float64 { return excess[i] })
+}
+
+func lowest(indexes []int, value func(int) float64) int {
+	return slices.MinFunc(indexes, func(a, b int) int { return cmp.Compare(value(a), value(b)) })
+}
+
+func (v *snapshot) best(ctx context.Context) (Recommendation, error) {
+	candidates, err := v.candidates()
+	if len(candidates) == 0 {
+		return Recommendation{}, err
+	}
+	measured := Recommendation{Trial: v.trials[lowest(candidates, func(i int) float64 { return v.History[i].Outcomes[0] })].clone()}
+	if err != nil {
+		return measured, err
+	}
+	belief, err := v.belief(ctx, 0)
+	if err != nil || !v.noisy(ctx, belief) { // a model that fails must not cost the user the result
+		return measured, ctx.Err()
+	}
+	i, estimate := belief.Surest(candidates)
+	return Recommendation{v.trials[i].clone(), new(v.estimate(0, estimate))}, nil
+}
+
+func (v *snapshot) noisy(ctx context.Context, belief *search.Belief) bool {
+	return v.definition.Objectives[0].Noisy || belief.Noisy(ctx)
+}
+
+// Predict estimates each objective and each constrained metric at the given settings.
+func (s *Study) Predict(ctx context.Context, points ...Point) ([]map[string]Estimate, error) {
+	v, us, predictions := s.snapshot(), make([][]float64, len(points)), make([]map[string]Estimate, len(points))
+	for i, given := range points {
+		p, err := s.coder.accept(given)
+		if err != nil {
+			return nil, err
+		}
+		us[i], predictions[i] = s.coder.encode(p), map[string]Estimate{}
+	}
+	for _, name := range s.definition.Metrics() {
+		outcome := slices.IndexFunc(s.definition.Objectives, func(o Objective) bool { return o.Name == name })
+		if outcome < 0 {
+			outcome = v.Objectives + slices.IndexFunc(s.definition.Constraints, func(c Constraint) bool { return c.Metric == name })
+		}
+		belief, err := v.belief(ctx, outcome)
+		if err != nil {
+			return nil, err
+		}
+		for i, e := range belief.Estimates(us) {
+			predictions[i][name] = v.estimate(outcome, e)
+		}
+	}
+	return predictions, nil
+}
+
+// ErrTooFew reports that there are too few results to model.
+var ErrTooFew = search.ErrTooFew

@@ -1,0 +1,115 @@
+package bayesopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// ErrNoBaseline reports that the parameters have no defaults to compare with.
+var ErrNoBaseline = errors.New("there is no baseline: give each parameter a default that the rules allow")
+
+// A Confirmation compares fresh runs of a recommendation and of the baseline, on the first objective.
+type Confirmation struct {
+	Time time.Time `json:"time"`
+	// Gain is how much better the recommendation is, in the objective's units: the median of the differences
+	// between its runs and the baseline's. Low and High bound it with 95% confidence.
+	Gain float64 `json:"gain"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	// Significant tells that the whole interval is above zero.
+	Significant bool `json:"significant"`
+	// Recommended and Baseline are the values of the runs.
+	Recommended []float64 `json:"recommended"`
+	Baseline    []float64 `json:"baseline"`
+}
+
+// Relative gives a difference, such as the gain, as a share of the baseline's median.
+func (c Confirmation) Relative(difference float64) float64 {
+	return difference / math.Abs(median(c.Baseline))
+}
+
+// Baseline is the setting of the defaults, or nil if there is none.
+func (s *Study) Baseline() Point { return maps.Clone(s.coder.baseline) }
+
+// BaselineTrial is the first complete trial at the defaults, or nil.
+func (s *Study) BaselineTrial() *Trial {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.trials, func(t Trial) bool { return t.State == Complete && !t.Excluded && t.isAt(s.coder.baseline) }); i >= 0 {
+		return new(s.trials[i].clone())
+	}
+	return nil
+}
+
+// Confirm runs a trial's setting and the baseline afresh, in turns, each the given number of times
+// (10 if that is 0). The best of many noisy trials owes part of its lead to luck; these runs owe it nothing.
+// They spend no budget, and are stored with the trial.
+func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluator) (c Confirmation, err error) {
+	t, err := s.Trial(number)
+	baseline, objective := s.Baseline(), s.definition.Objectives[0]
+	switch runs = cmp.Or(runs, 10); {
+	case err != nil:
+		return c, err
+	case baseline == nil:
+		return c, ErrNoBaseline
+	case runs < 4 || runs > 1000:
+		return c, fmt.Errorf("%d runs of each: a 95%% interval needs at least 4, and the limit is 1000", runs)
+	}
+	sides := [2]struct {
+		name   string
+		point  Point
+		values *[]float64
+	}{{"the baseline", baseline, &c.Baseline}, {fmt.Sprint("trial ", number), t.Point, &c.Recommended}}
+	rng := rand.New(rand.NewPCG(uint64(t.Seed), uint64(1+len(t.Confirmations))))
+	for repeat := range runs {
+		seed, first := rng.IntN(math.MaxInt32), rng.IntN(2) // by lot, so that no rhythm of the machine favours a side
+		for turn := range sides {
+			side := sides[(first+turn)%2]
+			result := evaluate(ctx, Run{Trial: number, Point: maps.Clone(side.point), Seed: seed, Repeat: repeat})
+			outcome, err := s.outcome(side.point, result)
+			if err = cmp.Or(ctx.Err(), err); err != nil {
+				return c, err
+			}
+			if outcome.State != Complete {
+				return c, fmt.Errorf("a run of %s failed: %s", side.name, outcome.Reason)
+			}
+			*side.values = append(*side.values, outcome.Metrics[objective.Name])
+		}
+	}
+	c.compare(objective.sign())
+	c.Significant = c.Significant && !maps.Equal(baseline, t.Point)
+	_, err = s.change(context.WithoutCancel(ctx), number, func(t *Trial) (bool, error) {
+		c.Time = s.now
+		t.Confirmations = append(t.Confirmations, c)
+		return true, nil
+	})
+	return c, err
+}
+
+// compare takes the Hodges-Lehmann estimate, with the interval of the Mann-Whitney test. Unlike
+// a mean's, they are little moved by the odd run that something else on the machine slowed down.
+func (c *Confirmation) compare(sign float64) {
+	var gains []float64
+	for _, before := range c.Baseline {
+		for _, after := range c.Recommended {
+			gains = append(gains, sign*(before-after)+0)
+		}
+	}
+	slices.Sort(gains)
+	n := float64(len(c.Baseline))
+	outside := int(n*n/2-1.96*math.Sqrt(n*n*(2*n+1)/12)) - 1
+	c.Gain, c.Low, c.High = median(gains), gains[outside], gains[len(gains)-1-outside]
+	c.Significant = c.Low > 0
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return sorted[len(sorted)/2]/2 + sorted[(len(sorted)-1)/2]/2
+}

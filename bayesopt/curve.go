@@ -1,0 +1,47 @@
+package bayesopt
+
+import (
+	"math/bits"
+	"slices"
+	"sort"
+)
+
+// A Curve is a metric's course during a run. It keeps the first 128 steps, 64 more for each
+// doubling of their number, and the last. It leaves out values that are not finite.
+type Curve struct {
+	Steps  []int     `json:"steps"` // from 1
+	Values []float64 `json:"values"`
+}
+
+// extend adds a step. It may write to the curve's arrays.
+func (c Curve) extend(step int, value float64) Curve {
+	if !finite(value) {
+		return c
+	}
+	if last := len(c.Steps) - 1; last >= 0 && c.Steps[last]%(1<<max(bits.Len(uint(c.Steps[last]))-7, 0)) != 0 {
+		c.Steps, c.Values = c.Steps[:last], c.Values[:last]
+	}
+	return Curve{append(c.Steps, step), append(c.Values, value)}
+}
+
+func (c Curve) clone() Curve { return Curve{slices.Clone(c.Steps), slices.Clone(c.Values)} }
+
+// length is the number of the last step.
+func (c Curve) length() int {
+	if len(c.Steps) == 0 {
+		return 0
+	}
+	return c.Steps[len(c.Steps)-1]
+}
+
+// lowest is the least of sign × value up to a step, and whether the curve got that far.
+func (c Curve) lowest(step int, sign float64) (lowest float64, reached bool) {
+	n := sort.SearchInts(c.Steps, step+1)
+	if n == 0 || c.length() < step {
+		return 0, false
+	}
+	if sign < 0 {
+		return -slices.Max(c.Values[:n]), true
+	}
+	return slices.Min(c.Values[:n]), true
+}

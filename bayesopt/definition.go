@@ -1,0 +1,195 @@
+package bayesopt
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Definition is what a study searches, and for what. Each change to it is stored as a new version.
+type Definition struct {
+	Params      []Spec       `json:"parameters"`
+	Rules       []Rule       `json:"rules,omitempty"`
+	Objectives  []Objective  `json:"objectives"`
+	Constraints []Constraint `json:"constraints,omitempty"`
+	Seed        uint64       `json:"seed,string"`
+	// Program is how the tune command runs a trial. This package only keeps it.
+	Program json.RawMessage `json:"program,omitempty"`
+}
+
+// An Objective is a metric to minimize, or to maximize.
+type Objective struct {
+	Name     string `json:"name"`
+	Maximize bool   `json:"maximize,omitzero"`
+	// Noisy tells that the same setting gives other values each time. Otherwise that is judged from the
+	// trials, which cannot show it where all parameters are coarse and no setting is repeated.
+	Noisy bool `json:"noisy,omitzero"`
+}
+
+func (o Objective) String() string {
+	if o.Maximize {
+		return "maximize " + o.Name
+	}
+	return "minimize " + o.Name
+}
+
+// Prefers reports whether a is a better value than b.
+func (o Objective) Prefers(a, b float64) bool { return o.sign()*a < o.sign()*b }
+
+// sign turns the objective into one to minimize.
+func (o Objective) sign() float64 {
+	if o.Maximize {
+		return -1
+	}
+	return 1
+}
+
+// A Constraint holds a metric at or under a bound, or at or over it.
+type Constraint struct {
+	Metric  string  `json:"metric"`
+	Bound   float64 `json:"bound"`
+	AtLeast bool    `json:"at_least,omitzero"`
+}
+
+// AtMost is the constraint metric ≤ bound.
+func AtMost(metric string, bound float64) Constraint { return Constraint{Metric: metric, Bound: bound} }
+
+// AtLeast is the constraint metric ≥ bound.
+func AtLeast(metric string, bound float64) Constraint { return Constraint{metric, bound, true} }
+
+func (c Constraint) String() string {
+	if c.AtLeast {
+		return fmt.Sprintf("%s >= %.12g", c.Metric, c.Bound)
+	}
+	return fmt.Sprintf("%s <= %.12g", c.Metric, c.Bound)
+}
+
+// excess is positive where a value breaks the constraint.
+func (c Constraint) excess(value float64) float64 {
+	if c.AtLeast {
+		return c.Bound - value
+	}
+	return value - c.Bound
+}
+
+// Metrics names what each trial must measure: the objectives, and then the metrics under constraints.
+func (d Definition) Metrics() (names []string) {
+	for _, o := range d.Objectives {
+		names = append(names, o.Name)
+	}
+	for _, c := range d.Constraints {
+		if !slices.Contains(names, c.Metric) {
+			names = append(names, c.Metric)
+		}
+	}
+	return names
+}
+
+// Feasible reports whether a trial is complete, counts, has every needed metric and keeps the constraints.
+func (d Definition) Feasible(t Trial) bool {
+	return t.State == Complete && !t.Excluded &&
+		!slices.ContainsFunc(d.Metrics(), func(name string) bool { _, measured := t.Metrics[name]; return !measured }) &&
+		!slices.ContainsFunc(d.Constraints, func(c Constraint) bool { return c.excess(t.Metrics[c.Metric]) > 0 })
+}
+
+// Param finds a parameter by name.
+func (d Definition) Param(name string) (Spec, bool) {
+	if i := slices.IndexFunc(d.Params, func(s Spec) bool { return s.Name == name }); i >= 0 {
+		return d.Params[i], true
+	}
+	return Spec{}, false
+}
+
+func (d Definition) validate() error {
+	if len(d.Params) == 0 || len(d.Params) > MaxParams {
+		return fmt.Errorf("a space needs 1 to %d parameters, and has %d", MaxParams, len(d.Params))
+	}
+	taken := map[string]bool{}
+	for _, s := range d.Params {
+		if err := s.Validate(); err != nil {
+			return fmt.Errorf("parameter %s: %w", s.Name, err)
+		}
+		if taken[s.Name] {
+			return fmt.Errorf("two parameters are named %s", s.Name)
+		}
+		taken[s.Name] = true
+	}
+	for _, name := range d.Metrics() {
+		if err := checkName(name); err != nil {
+			return fmt.Errorf("a metric: %w", err)
+		}
+		if taken[name] {
+			return fmt.Errorf("the metric %s has the name of a parameter or of another objective", name)
+		}
+		taken[name] = true
+	}
+	if i := slices.IndexFunc(d.Constraints, func(c Constraint) bool { return !finite(c.Bound) }); i >= 0 {
+		return fmt.Errorf("the constraint %v needs a finite bound", d.Constraints[i])
+	}
+	return nil
+}
+
+// conditions lists the rules and the conditions of the parameters.
+func (d Definition) conditions() (all []*Rule) {
+	for i := range d.Rules {
+		all = append(all, &d.Rules[i])
+	}
+	for _, s := range d.Params {
+		if s.When != nil {
+			all = append(all, s.When)
+		}
+	}
+	return all
+}
+
+// clone returns a definition whose rules and parameters can be changed.
+func (d Definition) clone() Definition {
+	d.Params, d.Rules = slices.Clone(d.Params), slices.Clone(d.Rules)
+	d.Objectives, d.Constraints = slices.Clone(d.Objectives), slices.Clone(d.Constraints)
+	for i, s := range d.Params {
+		if s.When != nil {
+			d.Params[i].When = new(*s.When)
+		}
+	}
+	return d
+}
+
+// conflicts lists the changes since an older version that would mix results which do not compare.
+func (d Definition) conflicts(old Definition) (differences []string) {
+	words := func(objectives []Objective) string {
+		var all []string
+		for _, o := range objectives {
+			all = append(all, o.String())
+		}
+		slices.Sort(all)
+		return strings.Join(all, " and ")
+	}
+	if was, is := words(old.Objectives), words(d.Objectives); was != is {
+		differences = append(differences, fmt.Sprintf("the objective was to %s, and is now to %s", was, is))
+	}
+	for _, was := range old.Params {
+		if is, kept := d.Param(was.Name); !kept {
+			differences = append(differences, fmt.Sprintf("the parameter %s was removed", was.Name))
+		} else if was.Kind != is.Kind && !(was.numeric() && is.numeric()) {
+			differences = append(differences, fmt.Sprintf("the parameter %s was a %s, and is now a %s", was.Name, was.Kind, is.Kind))
+		}
+	}
+	return differences
+}
+
+// ErrNoStudy reports that a store holds no study of the given name.
+var ErrNoStudy = errors.New("no such study")
+
+// A ConflictError reports that a study has changed so that its old and new results would not compare.
+// Options.KeepHistory accepts the change, and another Options.Name starts afresh.
+type ConflictError struct {
+	Study       string
+	Differences []string
+}
+
+func (e *ConflictError) Error() string {
+	return fmt.Sprintf("the study %q has changed, and its earlier results may not compare with new ones:\n  %s",
+		e.Study, strings.Join(e.Differences, "\n  "))
+}

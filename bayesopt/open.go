@@ -1,0 +1,158 @@
+package bayesopt
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// Open starts a study, or resumes the stored one of the same name. Bounds and choices may differ
+// from the stored ones, and a parameter with a default may be new; other changes are a [ConflictError].
+//
+// A nil space takes the stored study as it is, and writes nothing.
+func Open(ctx context.Context, space Space, options Options) (*Study, error) {
+	return open(ctx, space, options, nil)
+}
+
+// open is Open. adjust, if not nil, has the last word on the definition.
+func open(ctx context.Context, space Space, options Options, adjust func(*Definition) error) (*Study, error) {
+	options.Name = cmp.Or(options.Name, "default")
+	options.Lease = cmp.Or(options.Lease, time.Minute)
+	if options.Store == nil {
+		options.Store = unshared{}
+	}
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	s := &Study{options: options, nonce: rand.Uint64()}
+	if err := s.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	if space == nil {
+		if err := s.adoptStored(); err != nil {
+			return nil, err
+		}
+		return s, nil
+	}
+	var definition Definition
+	err := s.update(ctx, func() (edit Edit, err error) {
+		if definition, err = s.define(space, adjust); err != nil {
+			return edit, err
+		}
+		return s.redefine(definition)
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.adopt(definition)
+	return s, nil
+}
+
+func (s *Study) adoptStored() error {
+	if s.stored == nil {
+		return fmt.Errorf("%w: %q", ErrNoStudy, s.options.Name)
+	}
+	d := s.stored.clone()
+	for i, spec := range d.Params {
+		// JSON has one type of number.
+		fraction := func(v any) bool {
+			f, ok := v.(float64)
+			return ok && (f != math.Trunc(f) || math.Abs(f) >= largestExactInt)
+		}
+		if spec.Kind == ChoiceKind && !slices.ContainsFunc(spec.Values, fraction) {
+			d.Params[i].Values = nil
+			for _, v := range spec.Values {
+				d.Params[i].Values = append(d.Params[i].Values, Spec{Kind: IntKind}.canonical(v))
+			}
+		}
+		d.Params[i].Default = d.Params[i].canonical(spec.Default)
+	}
+	if restore := s.options.Tool.Restore; restore != nil {
+		if err := restore(&d, &s.options); err != nil {
+			return err
+		}
+	}
+	s.adopt(d)
+	return nil
+}
+
+// define joins the options with what the stored study says of those that are left out.
+func (s *Study) define(space Space, adjust func(*Definition) error) (Definition, error) {
+	o := s.options
+	d := Definition{Rules: o.Rules, Objectives: o.Objectives, Constraints: o.Constraints, Seed: o.Seed, Program: o.Tool.Program}
+	for i, param := range space {
+		if param == nil {
+			return d, fmt.Errorf("parameter %d of the space is nil", i)
+		}
+		d.Params = append(d.Params, param.Spec())
+	}
+	old := Definition{Objectives: []Objective{{Name: "value"}}, Seed: 1 + rand.Uint64N(math.MaxInt32)}
+	if s.stored != nil {
+		old = *s.stored
+	}
+	if len(d.Objectives) == 0 {
+		if d.Objectives = old.Objectives; d.Constraints == nil {
+			d.Constraints = old.Constraints
+		}
+	}
+	if d.Seed = cmp.Or(d.Seed, old.Seed); d.Program == nil {
+		d.Program = old.Program
+	}
+	if d = d.clone(); adjust != nil {
+		if err := adjust(&d); err != nil {
+			return d, err
+		}
+	}
+	return d, d.validate()
+}
+
+// redefine returns the edit that makes d the study's definition.
+func (s *Study) redefine(d Definition) (Edit, error) {
+	edit := Edit{Definitions: []Definition{d}}
+	if s.stored == nil {
+		return edit, nil
+	}
+	was, _ := json.Marshal(s.stored) // both are validated, so they encode
+	if is, _ := json.Marshal(d); bytes.Equal(was, is) {
+		return Edit{}, nil
+	}
+	differences := d.conflicts(*s.stored)
+	if s.options.Tool.Conflicts != nil {
+		differences = append(differences, s.options.Tool.Conflicts(*s.stored)...)
+	}
+	c, unknown := newCoder(d), map[string]bool{}
+	for _, t := range s.trials {
+		filled := maps.Clone(t.Point)
+		for range 2 { // a new parameter may activate another
+			for _, a := range c.axes {
+				if _, known := s.stored.Param(a.Name); !known && a.lacks(filled) {
+					if a.Default == nil {
+						unknown[a.Name] = true
+					} else {
+						filled[a.Name] = a.canonical(a.Default)
+					}
+				}
+			}
+		}
+		if len(filled) > len(t.Point) {
+			t.Point = filled
+			edit.Trials = append(edit.Trials, t)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(unknown)) {
+		differences = append(differences, fmt.Sprintf("the parameter %s is new, and has no default to tell its value in the earlier trials", name))
+	}
+	// Without a result there is nothing to mix, and a broken set-up must be free to change.
+	measured := slices.ContainsFunc(s.trials, func(t Trial) bool { return t.State == Complete || t.State == Stopped || t.State == Pending })
+	if len(differences) > 0 && measured && !s.options.KeepHistory {
+		return Edit{}, &ConflictError{s.options.Name, differences}
+	}
+	return edit, nil
+}

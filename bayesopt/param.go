@@ -1,0 +1,138 @@
+package bayesopt
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Space lists the parameters to tune.
+type Space []Param
+
+// A Param is one parameter of a Space: a [Typed], or a [Spec] made at run time.
+type Param interface{ Spec() Spec }
+
+// A Point is a setting. It maps the name of each active parameter to its value: a float64, an int,
+// a string or a bool.
+type Point map[string]any
+
+// Value is the types that a parameter can have.
+type Value interface{ float64 | int | string | bool }
+
+// Typed is a parameter whose values have the type T. Its methods return changed copies.
+type Typed[T Value] struct{ spec Spec }
+
+// Float is a number from low to high. Both ends are included, here and in the other ranges.
+func Float(name string, low, high float64) Typed[float64] {
+	return Typed[float64]{Spec{Name: name, Kind: FloatKind, Min: low, Max: high}}
+}
+
+// LogFloat is a positive number whose ratios matter, not its differences.
+func LogFloat(name string, low, high float64) Typed[float64] {
+	return Typed[float64]{Spec{Name: name, Kind: FloatKind, Min: low, Max: high, Log: true}}
+}
+
+// Int is a whole number.
+func Int(name string, low, high int) Typed[int] {
+	return Typed[int]{Spec{Name: name, Kind: IntKind, Min: float64(low), Max: float64(high)}}
+}
+
+// LogInt is a whole number, of at least 1, whose ratios matter.
+func LogInt(name string, low, high int) Typed[int] {
+	return Typed[int]{Spec{Name: name, Kind: IntKind, Min: float64(low), Max: float64(high), Log: true}}
+}
+
+// Bool is true or false.
+func Bool(name string) Typed[bool] { return Typed[bool]{Spec{Name: name, Kind: BoolKind}} }
+
+// Choice is one of the given values. Numbers are ordered by size, and other values are unordered.
+func Choice[T Value](name string, values ...T) Typed[T] {
+	spec := Spec{Name: name, Kind: ChoiceKind}
+	for _, v := range values {
+		spec.Values = append(spec.Values, v)
+	}
+	spec.Ordered = spec.numeric()
+	return Typed[T]{spec}
+}
+
+// Step keeps a range to its low end plus multiples of step.
+func (p Typed[T]) Step(step T) Typed[T] {
+	var ok bool
+	if p.spec.Step, ok = number(step); !ok {
+		panic(fmt.Sprintf("bayesopt: %s is no number, so it has no step", p.spec.Name))
+	}
+	return p
+}
+
+// Ordered tells whether neighbours among a choice's values behave alike. Text is ordered as listed.
+func (p Typed[T]) Ordered(ordered bool) Typed[T] {
+	p.spec.Ordered = ordered
+	return p
+}
+
+// Default is the value in use today. If the parameters have defaults, that setting is tried first, as
+// the baseline. When a parameter joins a stored study, earlier trials are taken to have had its default.
+func (p Typed[T]) Default(value T) Typed[T] {
+	p.spec.Default = value
+	return p
+}
+
+// When makes the parameter active only where the condition holds. A condition that
+// reads an inactive parameter with Of does not hold.
+func (p Typed[T]) When(condition func(Point) bool) Typed[T] {
+	p.spec.When = &Rule{Holds: condition}
+	return p
+}
+
+// Is returns the condition that the parameter has one of the values.
+func (p Typed[T]) Is(values ...T) func(Point) bool {
+	return func(point Point) bool { return slices.Contains(values, p.Of(point)) }
+}
+
+// Of returns the parameter's value in a point. It panics if the parameter is inactive there.
+func (p Typed[T]) Of(point Point) T {
+	value, ok := p.Lookup(point)
+	if !ok {
+		panic(inactiveError(p.spec.Name))
+	}
+	return value
+}
+
+// Lookup returns the parameter's value in a point, and whether it is active there.
+func (p Typed[T]) Lookup(point Point) (T, bool) {
+	value, ok := p.spec.canonical(point[p.spec.Name]).(T)
+	return value, ok
+}
+
+// Spec implements Param.
+func (p Typed[T]) Spec() Spec { return p.spec }
+
+type inactiveError string
+
+func (name inactiveError) Error() string {
+	return fmt.Sprintf("bayesopt: the parameter %s is not active in this point: use Lookup", string(name))
+}
+
+// A Rule is a condition on a setting.
+type Rule struct {
+	// Text is the rule as config.yaml would write it. It is stored with the study. Without it,
+	// only programs that give Holds themselves can ask for trials.
+	Text string `json:"text"`
+	// Holds must not keep or change the point.
+	Holds func(Point) bool `json:"-"`
+}
+
+// holds gives ifInactive where the rule reads an inactive parameter.
+func (r Rule) holds(p Point, ifInactive bool) (holds bool) {
+	if r.Holds == nil {
+		return true
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			if _, inactive := cause.(inactiveError); !inactive {
+				panic(cause)
+			}
+			holds = ifInactive
+		}
+	}()
+	return r.Holds(p)
+}

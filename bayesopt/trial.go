@@ -1,0 +1,117 @@
+package bayesopt
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+// A State is where a trial stands.
+type State string
+
+// The states of a trial.
+const (
+	Running     State = "running"
+	Pending     State = "pending" // asked for by hand, and not yet told
+	Complete    State = "complete"
+	Failed      State = "failed"
+	Stopped     State = "stopped"     // early, as its learning curve fell behind
+	Interrupted State = "interrupted" // through no fault of its setting: it will run again
+)
+
+// Finished reports whether a trial in this state has its result.
+func (s State) Finished() bool { return s == Complete || s == Failed || s == Stopped }
+
+// An Origin tells how a trial came to be. Only those from Optimize spend the budget.
+type Origin string
+
+// The origins of a trial.
+const (
+	FromOptimize Origin = "run"
+	FromAsk      Origin = "ask"
+	FromAdd      Origin = "add"
+)
+
+// Metrics are measurements by name.
+type Metrics map[string]float64
+
+// An Outcome is a setting and what came of it.
+type Outcome struct {
+	State   State   `json:"state,omitempty"`
+	Point   Point   `json:"params,omitempty"`
+	Metrics Metrics `json:"metrics,omitempty"` // all finite; with repeats, their means
+	StdErrs Metrics `json:"std_errs,omitempty"`
+	Reason  string  `json:"reason,omitempty"` // why it failed, was stopped or was interrupted
+	// Excluded hides the trial from the model and from recommendations.
+	Excluded bool `json:"excluded,omitzero"`
+}
+
+// A Trial is one setting's turn.
+type Trial struct {
+	Number int `json:"number,omitzero"` // from 1
+	Outcome
+	Origin Origin `json:"origin,omitempty"`
+	// Seed is for the objective's own randomness, and fits in 31 bits.
+	Seed     int       `json:"seed,omitzero"`
+	Started  time.Time `json:"started,omitzero"`
+	Finished time.Time `json:"finished,omitzero"`
+
+	// Repeats holds the metrics of each run, where there are several.
+	Repeats []Metrics `json:"repeats,omitempty"`
+	// Curves holds learning curves by metric; with repeats, those of the first run.
+	Curves map[string]Curve `json:"curves,omitempty"`
+	// Units names the units of the metrics that this trial was the first to measure.
+	Units map[string]string `json:"units,omitempty"`
+	// Forecast is what the model takes a stopped trial's objectives to have been in the end.
+	Forecast Metrics `json:"forecast,omitempty"`
+
+	Interruptions int    `json:"interruptions,omitzero"`
+	Lease         *Lease `json:"lease,omitzero"`
+	// Changes lists outcomes that were replaced, and results that came too late to count.
+	Changes       []Change       `json:"changes,omitempty"`
+	Confirmations []Confirmation `json:"confirmations,omitempty"`
+
+	objective string
+}
+
+// A Change keeps an outcome that is not, or no longer, the trial's.
+type Change struct {
+	Time  time.Time `json:"time"`
+	Cause string    `json:"cause"`
+	Outcome
+}
+
+// Value is the first objective as it was measured, or NaN if it was not.
+func (t Trial) Value() float64 {
+	if value, ok := t.Metrics[t.objective]; ok {
+		return value
+	}
+	return math.NaN()
+}
+
+// clone returns a trial that shares nothing which a caller might change.
+func (t Trial) clone() Trial {
+	t.Point, t.Metrics, t.StdErrs = maps.Clone(t.Point), maps.Clone(t.Metrics), maps.Clone(t.StdErrs)
+	t.Curves, t.Units, t.Forecast = maps.Clone(t.Curves), maps.Clone(t.Units), maps.Clone(t.Forecast)
+	t.Repeats, t.Changes, t.Confirmations = slices.Clone(t.Repeats), slices.Clone(t.Changes), slices.Clone(t.Confirmations)
+	return t
+}
+
+// keep records the trial's outcome before a change.
+func (t *Trial) keep(cause string, now time.Time) {
+	t.Changes = append(t.Changes, Change{now, cause, t.clone().Outcome})
+}
+
+// reset forgets a result, so that the trial can run again.
+func (t *Trial) reset(state State) {
+	t.State, t.Metrics, t.StdErrs, t.Reason, t.Finished = state, nil, nil, "", time.Time{}
+	t.Repeats, t.Curves, t.Forecast = nil, nil, nil
+}
+
+func (o Outcome) equal(other Outcome) bool {
+	return o.State == other.State && o.Excluded == other.Excluded && maps.Equal(o.Point, other.Point) &&
+		maps.Equal(o.Metrics, other.Metrics) && maps.Equal(o.StdErrs, other.StdErrs)
+}
+
+func (o Outcome) isAt(p Point) bool { return p != nil && maps.Equal(o.Point, p) }

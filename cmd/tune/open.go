@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/config"
+	"github.com/tune/tune/internal/report"
+	"github.com/tune/tune/internal/text"
+	"github.com/tune/tune/storage"
+)
+
+// A session is an open study.
+type session struct {
+	*bayesopt.Study
+	db       *storage.DB
+	campaign *config.Campaign
+	view     report.Study
+}
+
+type opener func(context.Context, string) (*storage.DB, error)
+
+// withStorage opens a campaign's database for the time of a call.
+func (a *app) withStorage(ctx context.Context, location string, open opener, use func(*storage.DB) error) error {
+	db, err := open(ctx, location)
+	if errors.Is(err, storage.ErrNotFound) {
+		return hinted(err, "start a campaign with tune run, or say where it is with --storage or -c")
+	} else if err != nil {
+		return err
+	}
+	db.OnWait = func(cause error) { a.notef("waiting for %v: %s", db, text.Plain(cause.Error())) }
+	return errors.Join(use(db), db.Close())
+}
+
+// withStored opens a study as it is stored. Of the configuration, only its place counts.
+func (a *app) withStored(cmd *cobra.Command, open opener, use func(*session) error) error {
+	c, err := config.Locate(cmd.Flags())
+	if err != nil {
+		return err
+	}
+	return a.withStorage(cmd.Context(), c.Storage, open, func(db *storage.DB) error {
+		s, err := a.stored(cmd.Context(), db, c)
+		if err != nil {
+			return err
+		}
+		return use(s)
+	})
+}
+
+func (a *app) stored(ctx context.Context, db *storage.DB, c *config.Campaign) (*session, error) {
+	names, err := db.Studies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	options := bayesopt.Options{Name: c.Options.Name, Store: db, OnNotice: func(notice string) { a.notef("%s", notice) }}
+	if len(names) == 1 && !c.Named() { // there is no other that could be meant
+		options.Name = names[0]
+	}
+	var recipe config.Recipe
+	options.Tool.Restore = func(d *bayesopt.Definition, o *bayesopt.Options) (err error) {
+		recipe, err = config.Restore(d, o)
+		return err
+	}
+	study, err := bayesopt.Open(ctx, nil, options)
+	if errors.Is(err, bayesopt.ErrNoStudy) && len(names) > 0 {
+		return nil, hinted(usageError{err}, "choose with --name: %s", text.Suggest(options.Name, names))
+	} else if err != nil {
+		return nil, err
+	}
+	if !storage.IsURL(c.Storage) { // the trials' folders move with the file
+		recipe.Folder = c.FolderOf(options.Name)
+	}
+	return &session{study, db, c, report.Study{Name: options.Name, Definition: study.Definition(), Program: recipe.Program}}, nil
+}
+
+// withDefined opens the study that a campaign defines, and creates or updates it.
+func (a *app) withDefined(cmd *cobra.Command, c *config.Campaign, open opener, use func(*session) error) error {
+	return a.withStorage(cmd.Context(), c.Storage, open, func(db *storage.DB) error {
+		space, options := c.Study(db)
+		options.KeepHistory, _ = cmd.Flags().GetBool(keepHistory)
+		if options.OnNotice == nil {
+			options.OnNotice = func(notice string) { a.notef("%s", notice) }
+		}
+		study, err := bayesopt.Open(cmd.Context(), space, options)
+		if _, conflict := errors.AsType[*bayesopt.ConflictError](err); conflict {
+			return hinted(usageError{err}, "go on with the earlier results with --keep-history, or start afresh under a new --name")
+		} else if err != nil {
+			return err
+		}
+		return use(&session{study, db, c, report.Study{Name: options.Name, Definition: study.Definition(), Program: c.Program}})
+	})
+}
+
+const keepHistory = "keep-history"
+
+func keepHistoryFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool(keepHistory, false, "keep the earlier results, though the objective, the command or the parameters have changed")
+}
+
+// withEither opens the study that the configuration defines or, if it defines none, the stored one.
+func (a *app) withEither(cmd *cobra.Command, open opener, use func(*session) error) error {
+	c, err := config.Load(cmd.Flags(), nil)
+	switch {
+	case err != nil:
+		return err
+	case c.Params == nil:
+		return a.withStored(cmd, storage.OpenExisting, use)
+	default:
+		return a.withDefined(cmd, c, open, use)
+	}
+}
+
+// assignments reads NAME=VALUE arguments.
+func assignments(args []string, each func(name, value string) error) error {
+	seen := map[string]bool{}
+	for _, argument := range args {
+		name, value, ok := strings.Cut(argument, "=")
+		if name = strings.TrimSpace(name); !ok || seen[name] {
+			return usagef("%q must be NAME=VALUE, with each name once", argument)
+		}
+		seen[name] = true
+		if err := each(name, strings.TrimSpace(value)); err != nil {
+			return usageError{fmt.Errorf("%s: %w", name, err)}
+		}
+	}
+	return nil
+}
+
+func (s *session) paramNames() (names []string) {
+	for _, spec := range s.view.Params {
+		names = append(names, spec.Name)
+	}
+	return names
+}
+
+func (s *session) trial(argument string) (bayesopt.Trial, error) {
+	number, err := strconv.Atoi(argument)
+	if err != nil {
+		return bayesopt.Trial{}, usagef("%q is not the number of a trial", argument)
+	}
+	t, err := s.Trial(number)
+	if err != nil {
+		return t, usageError{err}
+	}
+	return t, nil
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/report"
+	"github.com/tune/tune/internal/text"
+)
+
+// A progress prints a line for each trial and, on a terminal, keeps a bar under the lines.
+type progress struct {
+	out     io.Writer
+	options bayesopt.Options
+	colour  bool
+
+	mu          sync.Mutex
+	session     *session
+	live        bool // the bar is on the screen
+	began       time.Time
+	before      int // trials that were done at the start
+	ran         map[int]bool
+	best        *bayesopt.Trial
+	lastFailure int
+}
+
+func newProgress(out io.Writer, options bayesopt.Options) *progress {
+	return &progress{out: out, options: options, ran: map[int]bool{}}
+}
+
+func (p *progress) budget() int { return cmp.Or(p.options.Trials, bayesopt.DefaultTrials) }
+
+func (p *progress) start(s *session) {
+	p.session, p.began, p.before = s, time.Now(), s.Done()
+	for _, t := range s.Trials() {
+		p.improves(t)
+	}
+	if p.before > 0 {
+		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, p.budget()))
+	}
+	if p.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"; p.live {
+		p.colour = os.Getenv("NO_COLOR") == ""
+		go func() {
+			for p.print("") {
+				time.Sleep(time.Second)
+			}
+		}()
+	}
+}
+
+func (p *progress) stop() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.live {
+		_, _ = io.WriteString(p.out, eraseLine)
+	}
+	p.live = false
+}
+
+// improves notes a trial that is the best measured so far.
+func (p *progress) improves(t bayesopt.Trial) bool {
+	d := p.session.view.Definition
+	if len(d.Objectives) > 1 || !d.Feasible(t) || p.best != nil && !d.Objectives[0].Prefers(t.Value(), p.best.Value()) {
+		return false
+	}
+	p.best = &t
+	return true
+}
+
+func (p *progress) finished(t bayesopt.Trial) {
+	p.mu.Lock()
+	view, remark, colour := p.session.view, "", ""
+	switch {
+	case p.improves(t):
+		remark, colour = "  (best so far)", "32"
+	case t.State == bayesopt.Complete && !view.Feasible(t):
+		remark = "  (breaks a constraint)"
+	case t.State == bayesopt.Failed || t.State == bayesopt.Interrupted:
+		p.lastFailure, colour = t.Number, "31"
+	}
+	p.ran[t.Number] = true
+	line := fmt.Sprintf("trial %d  %s  at %s%s", t.Number, view.Outcome(t), text.Clip(view.Setting(t.Point), 300), remark)
+	if p.colour && colour != "" {
+		line = "\x1b[" + colour + "m" + line + "\x1b[0m"
+	}
+	p.mu.Unlock()
+	p.print(line + "\n")
+}
+
+func (p *progress) note(notice string) { p.print(text.Plain(notice) + "\n") }
+
+const eraseLine = "\r\x1b[K"
+
+// print writes lines above the bar, and reports whether there is one.
+func (p *progress) print(lines string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.live {
+		lines = eraseLine + lines + p.bar()
+	}
+	if lines != "" {
+		_, _ = io.WriteString(p.out, lines)
+	}
+	return p.live
+}
+
+func (p *progress) bar() string {
+	const cells = 24
+	done, elapsed := min(p.session.Done(), p.budget()), time.Since(p.began)
+	filled := cells * done / p.budget()
+	bar := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), done, p.budget())
+	if p.best != nil {
+		bar += fmt.Sprintf("  best %s (trial %d)", report.Number(p.best.Value()), p.best.Number)
+	}
+	if done > p.before {
+		left := elapsed / time.Duration(done-p.before) * time.Duration(p.budget()-done)
+		if p.options.Time > 0 {
+			left = min(left, max(p.options.Time-elapsed, 0))
+		}
+		bar += "  ETA " + left.Round(time.Second).String()
+	}
+	width, _, _ := term.GetSize(int(os.Stderr.Fd()))
+	return text.Clip(bar, max(cmp.Or(width, 80)-1, 2))
+}

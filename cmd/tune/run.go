@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/config"
+	"github.com/tune/tune/internal/report"
+	"github.com/tune/tune/internal/runner"
+	"github.com/tune/tune/storage"
+)
+
+func (a *app) run() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [flags] [-- COMMAND...]",
+		Short: "Start a campaign, or resume it",
+		Long: `Start a campaign, or resume it. It ends with the best setting and its command.
+
+Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
+		Example: `  tune run -p level=0..9 -p extreme=true,false --minimize wall_time -- ./compress {args}`,
+	}
+	format := formatFlag(cmd)
+	config.AddCampaignFlags(cmd.Flags())
+	keepHistoryFlag(cmd)
+	retry := cmd.Flags().Bool("retry-failed", false, "run the failed trials again")
+	cmd.Flags().SortFlags = false
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+			return usagef("%q is no flag: put the command after --, and a configuration file after -c", args[0])
+		}
+		c, err := config.Load(cmd.Flags(), args)
+		switch {
+		case err != nil:
+			return err
+		case c.Params == nil:
+			return hinted(usagef("there are no parameters to tune"), "give them with -p, or in a config.yaml, which tune init writes")
+		case c.Command == nil:
+			return hinted(usagef("there is no command to run"), "give it after --, or under command in config.yaml; for trials by hand, use tune ask")
+		}
+		p := newProgress(a.stderr, c.Options)
+		c.Options.RetryFailed, c.Options.OnTrial, c.Options.OnNotice = *retry, p.finished, p.note
+		return a.withDefined(cmd, c, storage.Open, func(s *session) error { return a.runCampaign(cmd.Context(), s, p, *format) })
+	}
+	return cmd
+}
+
+func (a *app) runCampaign(ctx context.Context, s *session, p *progress, format report.Format) error {
+	a.notef("Study %q in %v: %s", s.Name(), s.db, s.view.Space())
+	r := runner.New(s.view.Program, s.Study, p.note)
+	p.start(s)
+	runErr := s.Optimize(ctx, r.Evaluate)
+	p.stop()
+	if ctx.Err() != nil {
+		a.notef("Stopped. The same command resumes the campaign.")
+	}
+	if errors.Is(runErr, bayesopt.ErrAbort) || errors.Is(runErr, bayesopt.ErrTooManyFailures) {
+		runErr = s.withLastOutput(runErr, p.lastFailure)
+	}
+	_, _ = fmt.Fprintln(a.stderr)
+	best, err := a.printBest(context.WithoutCancel(ctx), s, format)
+	switch {
+	case runErr != nil:
+		return runErr
+	case errors.Is(err, bayesopt.ErrNoResult):
+		return s.withLastOutput(err, p.lastFailure)
+	case errors.Is(err, bayesopt.ErrInfeasible):
+		return nil // the campaign has done its work, and has said what came of it
+	case err != nil || !s.needsConfirming(best):
+		return err
+	}
+	// Of several workers the last to finish confirms, and none does so past its time.
+	latest := slices.MaxFunc(s.Trials(), func(a, b bayesopt.Trial) int { return a.Finished.Compare(b.Finished) })
+	if limit := s.campaign.Options.Time; !p.ran[latest.Number] || limit > 0 && time.Since(p.began) > limit {
+		a.notef("To see whether the gain holds in fresh runs: tune confirm")
+		return nil
+	}
+	return a.confirmBest(ctx, s, r, best, 0, format)
+}
+
+func (s *session) needsConfirming(best bayesopt.Recommendation) bool {
+	return len(s.view.Objectives) == 1 && runner.IsTime(s.view.Objectives[0].Name) && s.Baseline() != nil &&
+		len(best.Confirmations) == 0 && !maps.Equal(best.Point, s.Baseline())
+}
+
+func (s *session) withLastOutput(err error, trial int) error {
+	if lines := s.view.Program.LastLines(trial, 15); len(lines) > 0 {
+		err = fmt.Errorf("%w\nThe output of trial %d ended with:\n  | %s", err, trial, strings.Join(lines, "\n  | "))
+	}
+	return hinted(err, "mend the cause, and run the same command again; once a trial has succeeded, add --retry-failed to repeat the failed ones")
+}

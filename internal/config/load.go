@@ -1,0 +1,125 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tune/tune/internal/metric"
+	"github.com/tune/tune/internal/runner"
+	"github.com/tune/tune/storage"
+)
+
+// DefaultFile is read if it exists, and no other is named.
+const DefaultFile = "config.yaml"
+
+// Locate reads only where the study is kept, so that results can be read beside a file that is being edited.
+func Locate(flags *pflag.FlagSet) (*Campaign, error) { return load(flags, nil, placeKeys) }
+
+// Load reads the whole campaign. command holds the words after --, if there are any. Params is empty if the
+// configuration defines no study.
+func Load(flags *pflag.FlagSet, command []string) (*Campaign, error) {
+	c, err := load(flags, command, keys)
+	if err == nil && c.Params != nil {
+		err = c.complete()
+	}
+	return c, err
+}
+
+func load(flags *pflag.FlagSet, command []string, wanted []key[Campaign]) (*Campaign, error) {
+	c := &Campaign{Storage: "tune.db", given: map[string]field{}}
+	c.Options.Name, c.Options.MaxFailures = "default", 10
+	path, _ := flags.GetString("config")
+	entries, err := readFile(path)
+	if c.File = path; errors.Is(err, fs.ErrNotExist) && !flags.Changed("config") {
+		c.File = ""
+	} else if err != nil {
+		return nil, err
+	}
+	if err := c.layer(entries, flags, command); err != nil {
+		return nil, err
+	}
+	if err := readGiven(wanted, c, c.given); err != nil {
+		return nil, err
+	}
+	if c.Options.Name == "" || c.Storage == "" {
+		return nil, &Error{Err: errors.New("the name and the storage must not be empty")}
+	}
+	if c.Dir, err = filepath.Abs(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	c.placeStorage()
+	c.Folder = c.FolderOf(c.Options.Name)
+	return c, nil
+}
+
+// FolderOf is where a study's trials have their folders: beside a SQLite file, or else beside the configuration.
+func (c *Campaign) FolderOf(study string) string {
+	if study = url.PathEscape(study); strings.Trim(study, ".") == "" {
+		study = strings.ReplaceAll(study, ".", "%2E")
+	}
+	if storage.IsURL(c.Storage) {
+		return filepath.Join(c.Dir, "tune-trials", study)
+	}
+	file, _ := filepath.Abs(c.Storage) // the working directory was read for Dir already
+	return filepath.Join(file+"-trials", study)
+}
+
+// placeStorage resolves a path from where it was written.
+func (c *Campaign) placeStorage() {
+	if storage.IsURL(c.Storage) {
+		return
+	}
+	home, err := os.UserHomeDir()
+	if rest, ok := strings.CutPrefix(c.Storage, "~/"); ok && err == nil {
+		c.Storage = filepath.Join(home, rest)
+	}
+	if f, given := c.given["storage"]; !filepath.IsAbs(c.Storage) && (!given || f.source == c.File) {
+		c.Storage = filepath.Join(filepath.Dir(c.File), c.Storage)
+	}
+}
+
+// complete checks what concerns several keys, and fills in what follows from them.
+func (c *Campaign) complete() error {
+	o := &c.Options
+	if len(o.Objectives) == 0 {
+		return &Error{Place: c.File, Err: errors.New("there is no objective: give minimize or maximize, with the name of a metric")}
+	}
+	if o.Target != nil && len(o.Objectives) > 1 {
+		return c.given["target"].errorf("it needs a single objective: bound the others under constraints")
+	}
+	if o.Parallel = cmp.Or(o.Parallel, len(c.Slots), 1); len(c.Slots) > 0 && o.Parallel > len(c.Slots) {
+		return c.given["slots"].errorf("there are %d for %d workers: give one for each", len(c.Slots), o.Parallel)
+	}
+	for _, name := range c.definition().Metrics() {
+		if !slices.Contains(runner.Measured, name) && !slices.ContainsFunc(c.Metrics, func(m metric.Spec) bool { return m.Name == name }) {
+			c.Metrics = append(c.Metrics, metric.Spec{Name: name})
+		}
+	}
+	if c.Command == nil {
+		return nil
+	}
+	for source, destination := range c.Templates {
+		if o.Parallel > 1 && !regexp.MustCompile(`\{(slot|trial\.(dir|number))\}`).MatchString(destination) {
+			return c.given["templates"].errorf("parallel trials would overwrite each other's %s: put {trial.dir} or {slot} in the destination of %s", destination, source)
+		}
+	}
+	err := c.Check(c.Params)
+	if e, ok := errors.AsType[*runner.KeyError](err); ok {
+		f, exact := c.given[strings.Join(e.Key, ".")]
+		if !exact {
+			f = c.given[e.Key[0]]
+			f.key = strings.Join(e.Key, ".")
+		}
+		return f.errorf("%w", e.Err)
+	}
+	return err
+}

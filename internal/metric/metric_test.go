@@ -1,0 +1,168 @@
+package metric
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// read feeds outputs to a reader in pieces of the given size.
+func read(spec Spec, piece int, outputs ...string) (Reading, []float64) {
+	var curve []float64
+	r, _ := NewReader([]Spec{spec}, Hooks{
+		Unit: func(_, printed string) (string, error) { return printed, nil },
+		Step: func(_ string, v float64) { curve = append(curve, v) },
+	})
+	for i, output := range outputs {
+		for p := range slices.Chunk([]byte(output), piece) {
+			_, _ = r.Output(i).Write(p)
+		}
+	}
+	return r.Close()[0], curve
+}
+
+func TestReadsWhatProgramsPrint(t *testing.T) {
+	loss, value := Spec{Name: "loss"}, Spec{Name: "value"}
+	long := strings.Repeat("x 1, ", 40_000)
+	for _, c := range []struct {
+		spec           Spec
+		stdout, stderr string
+		want           string // a value, or part of an error
+	}{
+		{loss, "loss: 0.1", "", "0.1"},
+		{loss, "loss=-7.5e-05\r\n", "", "-7.5e-05"},
+		{loss, `{"loss":888,"val_loss":2}`, "", "888"},
+		{loss, "{'loss': np.float64(.5)}", "", "0.5"},
+		{loss, "epoch 3 | loss 0.1 | acc 91%", "", "0.1"},
+		{loss, "loss 0.3 min 0.1\nloss 0.2 ms=4", "", "0.2"},
+		{loss, "val_loss: 1 val/loss: 2 val-loss: 3 val.loss: 4 loss2: 5 loss_x: 6 --loss 7 loss: mse", "", "not printed"},
+		{Spec{Name: "val loss"}, "train loss 1, val loss 2.", "", "2"},
+		{Spec{Name: "acc"}, "acc 91%", "", "91"},
+		{loss, "loss: 1,234.5", "", "1234.5"},
+		{loss, "loss = 1.0D+02", "", "100"},
+		{loss, "loss: −2", "", "-2"},
+		{loss, "\x1b[1;32mloss\x1b[0m: \x1b]8;;x\x1b\\1\x1b(B2\x1b[m", "", "12"},
+		{loss, strings.Repeat("\r 10%|█| loss=9", 8000) + "\r100%|█|loss=3]", "", "3"},
+		{loss, long + "loss: 4, " + long, "", "4"},
+		{loss, "loss: 4 " + long + "loss: 5", "", "two different values"},
+		{loss, "loss: 1", "loss: 2", "1"},
+		{loss, "", "loss: 2", "2"},
+		{loss, "loss: 1\nloss: -nan", "", "NaN"},
+		{loss, "loss: 1\n{\"loss\": null}", "", "NaN"},
+		{loss, "loss: 1e999", "", "+Inf"},
+		{loss, "loss: nan\nloss: 1", "", "1"},
+		{loss, "loss: 0,5", "", "decimal mark"},
+		{loss, "loss: 1.234,5", "", "decimal mark"},
+		{loss, "loss: 1\nloss: 1.2.3", "", "not a plain number"},
+		{loss, "loss: 3/10", "", "not a plain number"},
+		{loss, "loss: 1:23.4", "", "not a plain number"},
+		{loss, "loss: 0x1f", "", "not a plain number"},
+		{loss, "loss: 1_000", "", "not a plain number"},
+		{loss, "loss: 1 234", "", "not a plain number"},
+		{loss, "train loss 1 val loss 2", "", "two different values"},
+		{loss, "loss 1 (loss=1.0)", "", "1"},
+		{loss, "loss: 900ms\nloss: 1.2s", "", "1200"},
+		{loss, "loss: 1.2 s\nloss: 900 ms", "", "0.9"},
+		{loss, "loss: 2 ms/step\nloss: 1 s/step", "", "1000"},
+		{loss, "loss\t1m30.5s", "", "90.5"},
+		{loss, "loss: 1 h 2 min 3 s", "", "3723"},
+		{Spec{Name: "loss", Unit: "ms"}, "loss: 7\nloss: 2s", "", "2000"},
+		{loss, "loss: 900 kB\nloss: 1.2 MB", "", "from kB to MB"},
+		{loss, "loss: 900\nloss: 1.2k", "", "from no unit to k"},
+		{loss, "loss: 2 it/s\nloss: 2 s/it", "", "unit has changed"},
+		{Spec{Name: "loss", Take: Min}, "loss 3\nloss 1\nloss 2", "", "1"},
+		{Spec{Name: "loss", Take: Min}, "loss 3\nloss nan", "", "NaN"},
+		{Spec{Name: "loss", Take: Mean}, "loss 3\nloss 1", "", "2"},
+		{Spec{Name: "loss", Take: First}, "loss 3\nloss 1", "", "3"},
+		{value, "1\n  42 \r\ndone in 3 s\n1,2,3\n", "7", "42"},
+		{value, "value: 1\n2", "", "1"},
+		{value, "1\n0,5", "", "decimal mark"},
+		{value, "1\nnan", "", "NaN"},
+		{value, "", "7", "not printed"},
+		{Spec{Name: "p99", Regex: `p99 took (\S+) ms`}, "p50 took 1 ms, p99 took 2.5 ms", "", "2.5"},
+		{Spec{Name: "x", Regex: `^\d+,([\d.]+),`}, "1,2.5,3", "", "2.5"},
+		{Spec{Name: "x", Regex: `x=([\d.]+)`}, "x=7.5e-05", "", "not a plain number"},
+		{Spec{Name: "x", Regex: `([\d.]+) dB`}, "-7.5 dB", "", "not a plain number"},
+	} {
+		for _, piece := range []int{1, 7, 1 << 20} {
+			r, _ := read(c.spec, piece, c.stdout, c.stderr)
+			if got := fmt.Sprint(r.Value); r.Err == nil && got != c.want || r.Err != nil && (len(c.want) < 8 || !strings.Contains(r.Err.Error(), c.want)) {
+				t.Errorf("%.60q in pieces of %d: got %s (%v), want %s", c.stdout, piece, got, r.Err, c.want)
+			}
+		}
+	}
+}
+
+func TestEachLineIsOneStep(t *testing.T) {
+	_, curve := read(Spec{Name: "loss"}, 5, "loss 9\rloss 3\r\nother\nloss 8\rloss 2\rdone\nloss 1", "loss 3\nloss 2\n")
+	if !slices.Equal(curve, []float64{3, 2, 1}) {
+		t.Errorf("the curve is %v", curve)
+	}
+}
+
+func TestAnyFloatReadsBack(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		want := math.Float64frombits(rng.Uint64())
+		printed := strconv.FormatFloat(want, "efgE"[rng.IntN(4)], -1, 64)
+		if r, _ := read(Spec{Name: "x"}, 64, "x="+printed+", y=2"); r.Err != nil || r.Value != want && !math.IsNaN(want) {
+			t.Fatalf("%s reads as %v (%v)", printed, r.Value, r.Err)
+		}
+	}
+}
+
+func TestMemoryIsBounded(t *testing.T) {
+	r, _ := NewReader([]Spec{{Name: "loss"}}, Hooks{})
+	for _, filler := range []string{"x", "\x1b]", "\x1b[1"} {
+		for range 200 {
+			_, _ = r.Output(0).Write(bytes.Repeat([]byte(filler), 20_000))
+		}
+	}
+	if size := cap(r.streams[0].buffer); size > 4*longestLine {
+		t.Errorf("the buffer has grown to %d bytes", size)
+	}
+}
+
+// However the output is cut into pieces, the reading is the same.
+func FuzzReader(f *testing.F) {
+	for _, seed := range []string{"value: 1,234.5ms\r\n\x1b[0mvalue 2 min 3 s", "1e5\nvalue='tensor(nan)'", "p 1.5 ms"} {
+		f.Add(seed, uint8(3))
+	}
+	f.Fuzz(func(t *testing.T, output string, piece uint8) {
+		for _, spec := range []Spec{{Name: "value"}, {Name: "p", Regex: `p (\S*)`}} {
+			whole, wholeCurve := read(spec, 1<<20, output)
+			cut, cutCurve := read(spec, 1+int(piece), output)
+			if len(output) < longestLine && fmt.Sprint(whole, wholeCurve) != fmt.Sprint(cut, cutCurve) {
+				t.Errorf("%v %v whole, and %v %v in pieces", whole, wholeCurve, cut, cutCurve)
+			}
+		}
+		Names(Plain([]byte(output)))
+	})
+}
+
+func BenchmarkReader(b *testing.B) {
+	for _, c := range []struct {
+		name, line string
+		spec       Spec
+	}{
+		{"chatter", "INFO loading shard 17 of 4096 from the cache\n", Spec{Name: "value"}},
+		{"metrics", "epoch 3 | loss 0.12345 | acc 91%\n", Spec{Name: "loss"}},
+		{"colours", "\r\x1b[32m 45%\x1b[0m|████      | 450/1000 [00:12, loss=0.123]", Spec{Name: "loss"}},
+		{"one line", "0.123, 0.456, ", Spec{Name: "loss"}},
+		{"regex", "INFO loading shard 17 of 4096 from the cache\n", Spec{Name: "p99", Regex: `(\S+) ms at p99`}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			chunk := bytes.Repeat([]byte(c.line), 1000)
+			r, _ := NewReader([]Spec{c.spec}, Hooks{func(_, u string) (string, error) { return u, nil }, func(string, float64) {}})
+			b.SetBytes(int64(len(chunk)))
+			for b.Loop() {
+				_, _ = r.Output(0).Write(chunk)
+			}
+		})
+	}
+}

@@ -1,0 +1,110 @@
+// Package metric reads named numbers from a program's output while it streams.
+package metric
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"regexp/syntax"
+	"sync"
+)
+
+// A Take tells which of a metric's values is the result.
+type Take string
+
+// The ways to take a result.
+const (
+	Last  Take = "last"
+	First Take = "first"
+	Min   Take = "min"
+	Max   Take = "max"
+	Mean  Take = "mean"
+)
+
+// A Spec tells how to read a metric. Only the name is required.
+type Spec struct {
+	Name  string `json:"name"`
+	Regex string `json:"regex,omitempty"`
+	Take  Take   `json:"take,omitempty"`
+	Unit  string `json:"unit,omitempty"`
+}
+
+// Hooks connect a Reader with a campaign.
+type Hooks struct {
+	// Unit returns the unit to keep a metric in, given the first that this run printed.
+	Unit func(metric, printed string) (string, error)
+	// Step is told each value of a metric's learning curve.
+	Step func(metric string, value float64)
+}
+
+// A Reader reads the outputs of one run. Each may be written from a goroutine of its own.
+type Reader struct {
+	mu       sync.Mutex
+	streams  [2]stream
+	trackers []*tracker
+}
+
+// NewReader fails only on a regex that is not valid.
+func NewReader(specs []Spec, hooks Hooks) (*Reader, error) {
+	r := &Reader{}
+	for _, spec := range specs {
+		t := &tracker{Spec: spec, hooks: hooks, required: []byte(spec.Name), find: byName([]byte(spec.Name)), agreed: spec.Unit != ""}
+		if spec.Regex != "" {
+			re, err := regexp.Compile(spec.Regex)
+			if err != nil {
+				return nil, err
+			}
+			tree, _ := syntax.Parse(spec.Regex, syntax.Perl)
+			t.find, t.required = byRegex(re), requiredText(tree)
+		} else if spec.Name == "value" {
+			r.streams[0].bare = &t.cursors[2]
+		}
+		for i := range t.cursors {
+			c := &t.cursors[i]
+			c.tracker, c.take = t, c.accept
+		}
+		for i := range r.streams {
+			r.streams[i].cursors = append(r.streams[i].cursors, &t.cursors[i])
+		}
+		r.trackers = append(r.trackers, t)
+	}
+	return r, nil
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+// Output returns the writer for standard output (0) or standard error (1).
+func (r *Reader) Output(i int) io.Writer {
+	return writerFunc(func(p []byte) (int, error) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		return r.streams[i].Write(p)
+	})
+}
+
+// A Reading is what a run printed for a metric.
+type Reading struct {
+	Name  string
+	Value float64 // not finite if the last value was not
+	Unit  string
+	Line  string // that the value came from
+	Err   error
+}
+
+// ErrMissing reports that a metric was never printed.
+var ErrMissing = errors.New("was not printed")
+
+// Close ends both outputs, and returns a reading for each metric.
+func (r *Reader) Close() (readings []Reading) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i := range r.streams {
+		r.streams[i].close()
+	}
+	for _, t := range r.trackers {
+		readings = append(readings, t.reading())
+	}
+	return readings
+}

@@ -1,0 +1,74 @@
+"use strict";
+const section = document.getElementById("trials");
+const filter = section.querySelector("input");
+const more = section.querySelector("p button");
+const pageSize = 100;
+let header, rows, order = { column: 0, sign: 1 }, limit = pageSize;
+
+function element(tag, ...children) {
+  const e = document.createElement(tag);
+  e.append(...children);
+  return e;
+}
+
+function compare(a, b) {
+  const difference = Number(a) - Number(b);
+  return Number.isNaN(difference) ? a.localeCompare(b) : difference;
+}
+
+// A filter is terms between commas. Each is a test of a column, or a word to find in any.
+function test(term) {
+  const [, name, operator, value] = term.match(/^(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.+)$/) ?? [];
+  const column = header.indexOf(name);
+  if (column < 0) return row => row.some(cell => cell.toLowerCase().includes(term.toLowerCase()));
+  const signs = { "<": [-1], "<=": [-1, 0], ">": [1], ">=": [0, 1], "!=": [-1, 1] }[operator] ?? [0];
+  return row => row[column] !== "" && signs.includes(Math.sign(compare(row[column], value)));
+}
+
+function heading(title, column) {
+  const th = element("th", element("button", title));
+  if (column === order.column) th.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
+  th.onclick = () => {
+    order = { column, sign: column === order.column ? -order.sign : 1 };
+    draw();
+  };
+  return th;
+}
+
+function draw() {
+  const tests = filter.value.split(",").map(term => test(term.trim()));
+  const { column, sign } = order;
+  const found = rows.filter(row => tests.every(passes => passes(row)))
+    .sort((a, b) => (a[column] === "") - (b[column] === "") || sign * compare(a[column], b[column]));
+  section.querySelector("thead").replaceChildren(element("tr", ...header.map(heading)));
+  section.querySelector("tbody").replaceChildren(...found.slice(0, limit).map(row =>
+    Object.assign(element("tr", ...row.map(cell => element("td", cell))), { className: row[1] })));
+  document.getElementById("shown").textContent = `${Math.min(limit, found.length)} of ${found.length} shown.`;
+  more.hidden = limit >= found.length;
+}
+
+function load() {
+  [header, ...rows] = JSON.parse(document.getElementById("rows").textContent);
+  draw();
+}
+
+async function follow(seen) {
+  try {
+    const reply = await fetch("/", { headers: seen ? { "If-None-Match": seen } : {} });
+    if (reply.status === 200) {
+      const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+      document.querySelector("main").replaceWith(fresh.querySelector("main"));
+      seen = reply.headers.get("ETag");
+      load();
+    }
+    document.querySelector(".live").textContent = "live";
+  } catch {
+    document.querySelector(".live").textContent = "the server has stopped";
+  }
+  setTimeout(follow, 2000, seen);
+}
+
+filter.oninput = () => { limit = pageSize; draw(); };
+more.onclick = () => { limit *= 4; draw(); };
+load();
+if ("live" in document.body.dataset) follow();

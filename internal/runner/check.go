@@ -1,0 +1,134 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/text"
+)
+
+// A KeyError is a fault of the program that a key of the configuration is to blame for.
+type KeyError struct {
+	Key []string
+	Err error
+}
+
+func (e *KeyError) Error() string { return strings.Join(e.Key, ".") + ": " + e.Err.Error() }
+
+// A checker goes through the texts of a program.
+type checker struct {
+	Program
+	params []bayesopt.Spec
+	known  []string
+	used   map[string]bool
+}
+
+// Check finds what would go wrong with the placeholders, before any trial runs. Its error is a *KeyError.
+func (p Program) Check(params []bayesopt.Spec) error {
+	c := checker{p, params, slices.Clone(Builtins), map[string]bool{}}
+	for _, spec := range params {
+		c.known = append(c.known, spec.Name)
+	}
+	for _, s := range p.steps() {
+		if err := c.command(s.Words); err != nil {
+			return &KeyError{[]string{s.Name}, err}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
+		if err := c.text(p.Env[name], true); err != nil {
+			return &KeyError{[]string{"env", name}, err}
+		}
+	}
+	for _, source := range slices.Sorted(maps.Keys(p.Templates)) {
+		if err := c.template(source); err != nil {
+			return &KeyError{[]string{"templates", source}, err}
+		}
+	}
+	for _, spec := range params {
+		if !c.used[spec.Name] && !c.used["args"] && !c.used["trial.params"] {
+			return &KeyError{[]string{"parameters", spec.Name}, fmt.Errorf(
+				"it reaches the program in no way: put {%s} in the command, in env or in a template, or use {args}", spec.Name)}
+		}
+	}
+	return nil
+}
+
+func (c checker) command(words []string) error {
+	if assignment.MatchString(words[0]) {
+		return fmt.Errorf("it starts with %s, and no shell runs it: set variables under env, or start the command with env", words[0])
+	}
+	for i, word := range words {
+		script := isScript(words, i)
+		if err := c.text(word, !script); err != nil {
+			return err
+		}
+		for _, name := range identifiers(word) {
+			if name == "args" && word != "{args}" && !script {
+				return errors.New("{args} stands for several words, so it must be a word of its own")
+			}
+			for _, spec := range c.params {
+				if script && (spec.Name == name || name == "args") {
+					if err := c.inScript(spec, name); err != nil {
+						return err
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (c checker) inScript(spec bayesopt.Spec, name string) error {
+	if spec.When != nil && name != "args" {
+		return fmt.Errorf(`{%s} is conditional, and the whole script would be dropped with it: `+
+			`pass it as an argument, as in [sh, -c, 'prog "$@"', sh, "--%[1]s={%[1]s}"], or in env`, name)
+	}
+	var values []string
+	for _, value := range spec.Levels() {
+		values = append(values, c.spell(spec, value))
+	}
+	return checkInert(name, values)
+}
+
+// awkStatements are braces that look like a placeholder, and are not.
+var awkStatements = []string{"print", "next", "exit", "getline"}
+
+// text notes the placeholders of a text. Braces about an unknown name are an error if they look like a
+// slip of the hand, or if they make up all of a value.
+func (c checker) text(s string, isValue bool) error {
+	for _, name := range identifiers(s) {
+		if c.used[name] = true; slices.Contains(c.known, name) || !identifier.MatchString(name) || slices.Contains(awkStatements, name) {
+			continue
+		}
+		whole := isValue && (s == "{"+name+"}" || strings.HasSuffix(s, "={"+name+"}") && !strings.Contains(s, " "))
+		if whole || strings.HasPrefix(name, "trial.") || len(name) > 1 && text.Nearest(name, c.known) != "" {
+			return fmt.Errorf("{%s} is not a parameter: %s (for the text itself, write {{%[1]s}})", name, text.Suggest(name, c.known))
+		}
+	}
+	return nil
+}
+
+func (c checker) template(source string) error {
+	content, err := os.ReadFile(c.path(source))
+	switch destination := c.Templates[source]; {
+	case err != nil:
+		return err
+	case c.path(destination) == c.path(source):
+		return errors.New("the template would overwrite itself")
+	default:
+		return errors.Join(c.text(string(content), false), c.text(destination, true))
+	}
+}
+
+func (p Program) path(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(p.Dir, name)
+}

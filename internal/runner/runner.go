@@ -1,0 +1,197 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/metric"
+	"github.com/tune/tune/internal/text"
+)
+
+// A Runner runs a program for the trials of a study. It is safe for concurrent use.
+type Runner struct {
+	program    Program
+	study      *bayesopt.Study
+	definition bayesopt.Definition
+	note       func(string)
+
+	shown     atomic.Bool // the first run has been shown
+	explained atomic.Bool // so has the first reading of the metrics
+	proven    atomic.Bool // the program has given its metrics before
+	units     sync.Map
+}
+
+// New returns a runner. note is told what the user should see of the first trial.
+func New(program Program, study *bayesopt.Study, note func(string)) *Runner {
+	r := &Runner{program: program, study: study, definition: study.Definition(), note: note}
+	r.proven.Store(slices.ContainsFunc(study.Trials(), func(t bayesopt.Trial) bool {
+		return t.Origin == bayesopt.FromOptimize && t.State == bayesopt.Complete
+	}))
+	return r
+}
+
+// Evaluate is a bayesopt.Evaluator. The repeats of a trial share its folder.
+func (r *Runner) Evaluate(ctx context.Context, run bayesopt.Run) bayesopt.Result {
+	dir := r.program.trialDir(run.Trial)
+	if run.Repeat > 0 {
+		return r.evaluate(ctx, run, dir, os.MkdirAll(dir, 0o777))
+	}
+	return r.evaluate(ctx, run, dir, freshDir(dir))
+}
+
+// EvaluateAside is Evaluate for runs that are no trials: each gets a folder of its own.
+func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.Result {
+	r.shown.Store(true)
+	r.explained.Store(true)
+	dir := filepath.Join(r.program.Folder, "confirm")
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		dir, err = os.MkdirTemp(dir, "")
+	}
+	return r.evaluate(ctx, run, dir, err)
+}
+
+// A fault is why a run failed. It may stand for one of bayesopt's errors, without that error's words.
+type fault struct {
+	reason string
+	kind   error
+}
+
+func (f fault) Error() string { return f.reason }
+func (f fault) Unwrap() error { return f.kind }
+
+func abort(err error) bayesopt.Result {
+	return bayesopt.Result{Err: fault{err.Error(), bayesopt.ErrAbort}}
+}
+
+func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir string, dirErr error) bayesopt.Result {
+	if dirErr != nil {
+		return abort(dirErr)
+	}
+	f := r.program.filling(r.definition.Params, run, dir)
+	j, err := r.program.job(f)
+	if err == nil {
+		err = r.program.writeFiles(f, run.Point, dir)
+	}
+	if err != nil {
+		return abort(err)
+	}
+	if !r.shown.Swap(true) {
+		shown, _ := r.program.Stored(f.params).job(f)
+		r.note(fmt.Sprintf("trial %d runs: %s", run.Trial, shown))
+	}
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	reader, err := metric.NewReader(r.program.Metrics, metric.Hooks{
+		Unit: func(name, printed string) (string, error) { return r.unit(ctx, run.Trial, name, printed) },
+		Step: func(name string, value float64) {
+			if err := bayesopt.ReportMetric(ctx, name, value); err != nil {
+				stop(err)
+			}
+		},
+	})
+	if err != nil {
+		return abort(err)
+	}
+	log, err := openLog(dir)
+	if err != nil {
+		return abort(err)
+	}
+	end := r.launcher()(running, j, func(step string, output int) io.Writer {
+		if step == mainStep {
+			return io.MultiWriter(log, reader.Output(output))
+		}
+		return log
+	})
+	if err := log.close(); err != nil {
+		r.note(fmt.Sprintf("the log of trial %d is not whole: %v", run.Trial, err))
+	}
+	result := r.result(end, reader.Close(), log.last(1<<14))
+	if cause := context.Cause(running); end.Verdict == cancelled && errors.Is(cause, bayesopt.ErrStopped) {
+		result.Err = cause
+	}
+	return result
+}
+
+func (r *Runner) launcher() func(context.Context, job, sink) ending {
+	if r.program.Slurm != nil {
+		return slurm(r.program.Slurm).run
+	}
+	return runHere
+}
+
+func (r *Runner) unit(ctx context.Context, trial int, name, printed string) (string, error) {
+	if unit, ok := r.units.Load(name); ok {
+		return unit.(string), nil
+	}
+	unit, err := r.study.AgreeUnit(context.WithoutCancel(ctx), trial, name, printed)
+	if err != nil {
+		return "", fault{err.Error(), bayesopt.ErrAbort}
+	}
+	r.units.Store(name, unit)
+	return unit, nil
+}
+
+func (r *Runner) result(end ending, readings []metric.Reading, lastOutput []byte) bayesopt.Result {
+	result := bayesopt.Result{Metrics: bayesopt.Metrics{}}
+	for name, value := range end.Usage {
+		result.Metrics[name] = value
+	}
+	var unread error
+	for _, reading := range readings {
+		if reading.Err == nil {
+			result.Metrics[reading.Name] = reading.Value
+		} else if unread == nil && (slices.Contains(r.definition.Metrics(), reading.Name) || !errors.Is(reading.Err, metric.ErrMissing)) {
+			unread = reading.Err
+		}
+	}
+	switch {
+	case end.Verdict != succeeded:
+		result.Err = fault{end.Reason, map[verdict]error{broken: bayesopt.ErrAbort, cancelled: bayesopt.ErrInterrupted}[end.Verdict]}
+	case unread != nil && !r.proven.Load():
+		result.Err = fault{unread.Error() + namesSeen(unread, lastOutput), bayesopt.ErrAbort}
+	case unread != nil:
+		result.Err = unread
+	default:
+		r.proven.Store(true)
+		if !r.explained.Swap(true) {
+			for _, reading := range readings {
+				if reading.Err == nil {
+					r.note(fmt.Sprintf("%s = %v%s, from the line: %s", reading.Name, reading.Value, reading.Unit, reading.Line))
+				}
+			}
+		}
+	}
+	return result
+}
+
+func namesSeen(cause error, output []byte) string {
+	if !errors.Is(cause, metric.ErrMissing) {
+		return ""
+	}
+	if names := metric.Names(metric.Plain(output)); len(names) > 0 {
+		return "; these names had numbers: " + text.Clip(strings.Join(names, ", "), 400)
+	}
+	return "; the output has no name with a number after it"
+}
+
+// LastLines returns the end of a trial's output, fit to show on a terminal.
+func (p Program) LastLines(trial, count int) (lines []string) {
+	output, _ := os.ReadFile(p.LogPath(trial))
+	for line := range bytes.Lines(metric.Plain(output[max(0, len(output)-1<<14):])) {
+		if line = bytes.TrimRight(line, " \r\n"); len(line) > 0 {
+			lines = append(lines, text.Clip(string(line), 300))
+		}
+	}
+	return lines[max(0, len(lines)-count):]
+}

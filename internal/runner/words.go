@@ -1,0 +1,96 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const shellHint = `no shell runs the command; for one, write [sh, -c, 'prog "$1" | tail', sh, "{x}"]`
+
+// Split cuts a command into words as a shell would, and expands nothing.
+func Split(command string) (words []string, err error) {
+	var (
+		word    strings.Builder
+		started bool
+		quote   rune
+	)
+	runes := []rune(command + "\n")
+	for i := 0; i < len(runes); i++ {
+		switch r := runes[i]; {
+		case r == quote:
+			quote = 0
+		case r == '\\' && quote != '\'' && i+1 < len(runes) && (quote == 0 || strings.ContainsRune("\"\\$`\n", runes[i+1])):
+			if i++; runes[i] != '\n' {
+				word.WriteRune(runes[i])
+				started = true
+			}
+		case quote != 0:
+			word.WriteRune(r)
+		case r == '"' || r == '\'':
+			quote, started = r, true
+		case unicode.IsSpace(r):
+			if started {
+				words, started = append(words, word.String()), false
+				word.Reset()
+			}
+		case r == '#' && !started:
+			i += slices.Index(runes[i:], '\n')
+		case strings.ContainsRune("|&;<>`", r) || r == '$' && runes[i+1] == '(':
+			return nil, fmt.Errorf("it has an unquoted %c, and %s", r, shellHint)
+		default:
+			word.WriteRune(r)
+			started = true
+		}
+	}
+	if quote != 0 {
+		return nil, fmt.Errorf("the quote %c is never closed", quote)
+	}
+	if started {
+		return nil, errors.New("it ends with a backslash")
+	}
+	return words, nil
+}
+
+var (
+	inert      = regexp.MustCompile(`^[\pL\pN_./:=+,@%-]*$`)
+	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+)
+
+// Join writes words so that a shell reads them back.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; word == "" || !inert.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+var shells = []string{"sh", "bash", "dash", "zsh", "ksh", "ash", "fish"}
+
+// isScript reports whether word i is what a shell is given to run with -c.
+func isScript(words []string, i int) bool {
+	command := false
+	for j := i - 1; j >= 0; j-- {
+		switch word := words[j]; {
+		case slices.Contains(shells, strings.TrimSuffix(filepath.Base(word), ".exe")):
+			return command
+		case strings.HasPrefix(word, "-"):
+			command = command || !strings.HasPrefix(word, "--") && strings.Contains(word, "c")
+		case j == 0 || !strings.HasPrefix(words[j-1], "-") || !strings.HasSuffix(strings.ToLower(words[j-1]), "o"): // as in -o pipefail
+			return false
+		}
+	}
+	return false
+}
+
+// isFlag reports whether a word is an option that may take the next word as its value.
+func isFlag(word string) bool {
+	return len(word) > 1 && word[0] == '-' && word != "--" && !strings.ContainsAny(word, "={")
+}
