@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 )
+
+var strayAt = regexp.MustCompile(`[/?#].*@`)
 
 func postgres(ctx context.Context, url string, mode access) (dialect, error) {
 	d := dialect{
@@ -30,10 +33,12 @@ func postgres(ctx context.Context, url string, mode access) (dialect, error) {
 	if scheme != "postgres" && scheme != "postgresql" {
 		return d, errors.New("it must start with postgres://; for SQLite, give the path of a file")
 	}
+	// An @ after the host most likely ends a password whose first part would be taken for the host.
+	spills := strings.Count(rest, "@") > 1 || strayAt.MatchString(rest)
 	config, err := pgx.ParseConfig(url)
-	if end := strings.IndexAny(rest, "/?#"); err != nil || end >= 0 && strings.Contains(rest[:end], ":") && !strings.Contains(rest[:end], "@") && strings.Contains(rest[end:], "@") {
+	if err != nil || spills {
 		return d, errors.New("it is not a valid PostgreSQL URL: write postgres://user:password@host:port/database, " +
-			"with any of @:/?#% in the password percent-encoded, or put the password in PGPASSWORD")
+			"with any of @:/?#% in the name or password percent-encoded, or put the password in PGPASSWORD")
 	}
 	d.name = fmt.Sprintf("postgres://%s@%s/%s", config.User, net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))), config.Database)
 	if config.ConnectTimeout == 0 {

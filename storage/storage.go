@@ -10,7 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"strings"
+	"regexp"
 	"time"
 )
 
@@ -74,8 +74,11 @@ func OpenReadOnly(ctx context.Context, location string) (*DB, error) {
 	return db, err
 }
 
-// IsURL reports whether a location names a server, and not a file.
-func IsURL(location string) bool { return strings.Contains(location, "://") }
+// IsURL reports whether a location is meant to name a server, and not a file. A mistyped URL
+// must not become the name of a file, with the password in it.
+func IsURL(location string) bool { return server.MatchString(location) }
+
+var server = regexp.MustCompile(`(?i)://|^postgres(ql)?:|\bpassword *=`)
 
 func open(ctx context.Context, location string, mode access) (*DB, error) {
 	connect := sqlite

@@ -8,20 +8,21 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
 
 type member struct {
-	Soft     float64
-	Rbf      bool
-	Rel      float64
-	Quad     bool
-	Add, Rot bool
-	jit      []float64
-	Params   []float64
-	Score    float64
+	Soft            float64
+	Rbf             bool
+	Rel             float64
+	Quad            bool
+	Add, Rot, Plain bool
+	jit             []float64
+	Params          []float64
+	Score           float64
 }
 
 type model struct {
@@ -33,10 +34,11 @@ type model struct {
 	z      []float64
 	rot    *mat.Dense
 	mem    *member
+	bowl   func(x, g []float64) float64
 }
 
 func (m *model) turn(x [][]float64) [][]float64 {
-	if m.rot == nil {
+	if m.rot == nil || len(x) == 0 {
 		return x
 	}
 	out := matrix(len(x), len(x[0]))
@@ -50,6 +52,17 @@ func (m *model) turn(x [][]float64) [][]float64 {
 
 func (m *model) GradientsTo(means, stds []float64, a, b, x [][]float64) {
 	m.GP.GradientsTo(means, stds, a, b, m.turn(x))
+	defer func() {
+		if m.bowl != nil {
+			for i := range x {
+				var g []float64
+				if a != nil {
+					g = a[i]
+				}
+				means[i] += m.bowl(x[i], g)
+			}
+		}
+	}()
 	if m.rot != nil {
 		for _, g := range slices.Concat(a, b) {
 			old := slices.Clone(g)
@@ -253,6 +266,12 @@ func (s Space) fit(ctx context.Context, m *member, x [][]float64, y, extra []flo
 	if m.Add {
 		t.mean[0], t.mean[1], t.mean[4], t.quad = knob("aa", -2), 0, knob("ash", -1), true
 	}
+	if m.Plain {
+		t.mean[1], t.mean[2] = knob("exb", -4), knob("exc", -6)
+		for k := range d {
+			t.mean[head+k] += knob("exl", 0)
+		}
+	}
 	var rot *mat.Dense
 	if m.Rot && len(nums) > 1 {
 		rot = s.rotation(x, y, nums)
@@ -269,6 +288,10 @@ func (s Space) fit(ctx context.Context, m *member, x [][]float64, y, extra []flo
 	if m.Params == nil {
 		m.Params = slices.Clone(t.mean)
 		t.evals = 30
+	}
+	if need := (d + 1) * (d + 2) / 2; m.Quad && on("qreset", 0) && len(y) > need && (len(y)-need)%3 == 1 && m.Params[0] > -7 {
+		copy(m.Params, t.mean)
+		m.Params[0], m.Params[1], m.Params[3] = -10, -10, -14
 	}
 	add := func(j int, sh bool) { t.expand, t.shifted = append(t.expand, j), append(t.shifted, sh) }
 	main := kernels.Matern52(ones...)
@@ -297,8 +320,41 @@ func (s Space) fit(ctx context.Context, m *member, x [][]float64, y, extra []flo
 		terms = append(terms, kernels.Fixed(kernels.Constant(c), "variance"))
 	}
 	add(3, false)
-	w := newWarp(y, m.Soft)
+	w := newWarp(y, m.Soft, map[bool]float64{true: knob("expess", 0), false: knob("pess", 0)}[m.Plain])
 	z := w.all(y)
+	var bowl func(x, g []float64) float64
+	if shrink := knob("bowl", 0); shrink > 0 && rot == nil && !m.Quad && floats.Max(y) != 1 {
+		c, beta, off := x[floats.MinIdx(y)], 1.0, 0.0
+		wt := make([]float64, d)
+		for _, k := range nums {
+			wt[k] = math.Exp(-2 * m.Params[head+k])
+		}
+		pw, eps := knob("bowlp", 0.5), 0.01*floats.Sum(wt)/12+1e-12
+		bowl = func(x, g []float64) float64 {
+			r2 := eps
+			for k := range x {
+				r2 += wt[k] * (x[k] - c[k]) * (x[k] - c[k])
+			}
+			v := beta * math.Pow(r2, pw)
+			for k := range g {
+				g[k] += v * pw / r2 * 2 * wt[k] * (x[k] - c[k])
+			}
+			return v + off
+		}
+		phi := make([]float64, len(x))
+		for i := range x {
+			phi[i] = bowl(x[i], nil)
+		}
+		_, b := stat.LinearRegression(phi, z, nil, false)
+		if !(b > 0) {
+			b = 0
+		}
+		beta = shrink * b
+		off = -beta * stat.Mean(phi, nil)
+		for i := range z {
+			z[i] -= bowl(x[i], nil)
+		}
+	}
 	noise := surrogate.LearnedNoise(1)
 	if m.Rel > 0 || extra != nil {
 		each := make([]float64, len(y))
@@ -333,5 +389,12 @@ func (s Space) fit(ctx context.Context, m *member, x [][]float64, y, extra []flo
 		}
 	}
 	m.Score = score
-	return &model{gp, w, score, m.Params, x, z, rot, m}, nil
+	return &model{gp, w, score, m.Params, x, z, rot, m, bowl}, nil
+}
+
+func (m *model) bowlAt(x []float64) float64 {
+	if m.bowl == nil {
+		return 0
+	}
+	return m.bowl(x, nil)
 }

@@ -39,6 +39,7 @@ type memo struct {
 	Members []member
 	Crash   member
 	EI      float64
+	Plain   member
 }
 
 func Suggest(ctx context.Context, r Request) (s Suggestion, err error) {
@@ -136,7 +137,7 @@ func Suggest(ctx context.Context, r Request) (s Suggestion, err error) {
 	greed := knob("sig", 1) * (1 - knob("sigend", 0)*progress)
 	tol := knob("sttol", 0.001) + math.Sqrt(best.NoiseVariance())*knob("stnz", 0.5)
 	stall := n - 1 - slices.IndexFunc(means, func(v float64) bool { return v < means[order[0]]+tol })
-	explore := on("ex", 0) && m.EI < knob("eith", -5.5) && stall >= int(knob("st0", 3)) && stall%int(knob("exper", 3)) != 0 && (r.Remaining == 0 || r.Remaining > 3)
+	explore := on("ex", 0) && m.EI < knob("eith", -5.5) && stall >= int(knob("st0", 3)) && (stall%int(knob("exper", 3)) != 0) == (knob("exper", 3) > 0) && (r.Remaining == 0 || r.Remaining > 3)
 	surfaceOf := func(mod model) acquisition.Surface {
 		om := make([]float64, n)
 		mod.GradientsTo(om, nil, nil, nil, x)
@@ -149,7 +150,7 @@ func Suggest(ctx context.Context, r Request) (s Suggestion, err error) {
 				if i >= len(failed) {
 					incumbent = min(incumbent, values[i])
 				} else if on("lie", 0) {
-					values[i] = max(values[i], incumbent)
+					values[i] = max(values[i], incumbent-mod.bowlAt(ghosts[i]))
 				}
 			}
 			if gp, err := mod.Add(ghosts, values, nil); err == nil {
@@ -163,6 +164,14 @@ func Suggest(ctx context.Context, r Request) (s Suggestion, err error) {
 			return acquisition.Over(&mod, scaledEI{greed * knob("cyc", 2.5), mod.NoiseVariance()}, incumbent-knob("cxi", 0.05))
 		}
 		return acquisition.Over(&mod, scaledEI{greed, mod.NoiseVariance() * knob("aug", 0)}, incumbent-knob("xi", 0))
+	}
+	if explore && on("exm", 0) {
+		m.Plain.Plain, m.Plain.Soft = true, knob("exsoft", 0)
+		ex, ey := x, y
+		if best, err = r.Space.fit(ctx, &m.Plain, ex, ey, nil, 12); err != nil {
+			return s, err
+		}
+		everyone = nil
 	}
 	inner := surfaceOf(*best)
 	surface := func(scores []float64, gradients, us [][]float64) { inner(scores, gradients, r.Space.featuresOf(us)) }
@@ -318,10 +327,14 @@ func (r Request) maximize(surface acquisition.Surface, box acquisition.Box, lead
 	for range int(knob("glob", 96)) {
 		u := make([]float64, d)
 		for k := range u {
-			u[k] = box.Lower[k] + rng.Float64()*(box.Upper[k]-box.Lower[k])
+			if u[k] = rng.Float64(); !r.Space.Dims[k].Unordered {
+				u[k] = 0.5 + (u[k]-0.5)*knob("wide", 1)
+			}
 		}
 		keep(u)
 	}
+	far := acquisition.Rank(surface, candidates)
+	candidates = nil
 	for i := range int(knob("pert", 192)) {
 		u := slices.Clone(leaders[i%2*rng.IntN(len(leaders))])
 		share, step := math.Pow(float64(d), -rng.Float64()), math.Pow(0.005, rng.Float64())
@@ -347,6 +360,8 @@ func (r Request) maximize(surface acquisition.Surface, box acquisition.Box, lead
 	ranked := acquisition.Rank(surface, candidates)
 	ranked = slices.CompactFunc(ranked, func(a, b acquisition.Peak) bool { return r.Space.same(a.X, b.X) })
 	starts := slices.Clone(ranked[:min(len(ranked), int(knob("starts", 8)))])
+	ranked = append(ranked, far...)
+	starts = append(starts, far[:min(len(far), int(knob("farst", 4)))]...)
 	for i := range starts {
 		starts[i].X = slices.Clone(starts[i].X)
 	}

@@ -18,7 +18,7 @@ type warp struct {
 	shift, scale float64
 }
 
-func newWarp(y []float64, softness float64) warp {
+func newWarp(y []float64, softness, pess float64) warp {
 	sorted := slices.Sorted(slices.Values(y))
 	w := warp{lowest: sorted[0], unit: 1, softness: softness, scale: 1}
 	for _, v := range sorted[len(y)/2:] {
@@ -34,7 +34,7 @@ func newWarp(y []float64, softness float64) warp {
 	if w.shift, w.scale = stat.PopMeanStdDev(z, nil); !(w.scale > 0) {
 		w.scale = 1
 	}
-	w.shift += knob("pess", 0) * (floats.Max(z) - w.shift)
+	w.shift += pess * (floats.Max(z) - w.shift)
 	return w
 }
 

@@ -1,0 +1,174 @@
+package bayesopt_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+
+	b "github.com/tune/tune/bayesopt"
+)
+
+var (
+	x, y  = b.Float("x", 0, 1), b.Float("y", 0, 1)
+	plane = b.Space{x, y}
+)
+
+func bowl(p b.Point) float64 { return math.Pow(x.Of(p)-0.3, 2) + math.Pow(y.Of(p)-0.8, 2) }
+
+func plain(f func(b.Point) float64) b.Func {
+	return func(_ context.Context, p b.Point) (float64, error) { return f(p), nil }
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Errorf("got %v, want an error with %q", err, part)
+	}
+}
+
+func stored(t *testing.T, store b.Store) *b.Study {
+	return must(b.Open(t.Context(), nil, b.Options{Store: store}))
+}
+
+func states(s *b.Study) string {
+	var letters []byte
+	for _, t := range s.Trials() {
+		letters = append(letters, t.State[0])
+	}
+	return string(letters)
+}
+
+func TestAskAndTellFromManyGoroutines(t *testing.T) {
+	s := must(b.Open(t.Context(), plane, b.Options{Seed: 1}))
+	var workers sync.WaitGroup
+	for range 8 {
+		workers.Go(func() {
+			for range 5 {
+				trial := must(s.Ask(t.Context()))
+				must(0, s.Tell(t.Context(), trial.Number, bowl(trial.Point)))
+				must(s.Best(t.Context()))
+			}
+		})
+	}
+	workers.Wait()
+	if best := must(s.Best(t.Context())); states(s) != strings.Repeat("c", 40) || best.Value() > 1e-2 {
+		t.Errorf("the states are %s, and the best is %v", states(s), best.Value())
+	}
+}
+
+func TestResultsCanBeRepeatedAndAmendedButNotOverwritten(t *testing.T) {
+	ctx, s := t.Context(), must(b.Open(t.Context(), plane, b.Options{}))
+	suggested := must(s.Ask(ctx))
+	suggested.Point["x"] = "a caller's own copy"
+	result := b.Result{Metrics: b.Metrics{"value": 2, "extra": math.NaN()}, Point: b.Point{"y": 1}}
+	check(t, errors.Join(s.Record(ctx, 1, result), s.Record(ctx, 1, result)))
+	if err := s.Tell(ctx, 1, 3); !errors.Is(err, b.ErrFinished) {
+		t.Errorf("another result gives %v", err)
+	}
+	check(t, errors.Join(s.Amend(ctx, 1, b.Result{Metrics: b.Metrics{"value": 3}}), s.Add(ctx, b.Point{"x": 0, "y": 0}, 5), s.Exclude(ctx, 1, true)))
+	trial := must(s.Trial(1))
+	if got := fmt.Sprintln(trial.Point, trial.Metrics, len(trial.Changes), trial.Changes[1].Metrics, must(s.Best(ctx)).Number); got != "map[x:0.5 y:1] map[value:3] 3 map[value:2] 2\n" {
+		t.Error(got)
+	}
+	check(t, s.Tell(ctx, must(s.Ask(ctx)).Number, math.Inf(-1)))
+	if trial := must(s.Trial(3)); trial.State != b.Failed || trial.Reason != "value is -Inf" {
+		t.Errorf("an infinite value gives %+v", trial.Outcome)
+	}
+	wantError(t, s.Tell(ctx, 9, 1), "no trial 9")
+	wantError(t, s.Add(ctx, b.Point{"x": 0.5}, 1), "y: a value is needed")
+	wantError(t, s.Add(ctx, b.Point{"x": 0.5, "y": "high"}, 1), "not a number")
+	wantError(t, s.Add(ctx, b.Point{"x": 0.5, "y": 0.5, "z": 1}, 1), `no parameter "z"`)
+	wantError(t, must(b.Open(ctx, plane, b.Options{Constraints: []b.Constraint{b.AtMost("cost", 1)}})).Tell(ctx, 1, 1), "use Record")
+}
+
+func TestImportIsWholeAndAddsNothingTwice(t *testing.T) {
+	ctx, s := t.Context(), must(b.Open(t.Context(), plane, b.Options{}))
+	entry := func(number int, p b.Point, value float64) b.Entry {
+		return b.Entry{Number: number, Result: b.Result{Point: p, Metrics: b.Metrics{"value": value}}}
+	}
+	must(s.Ask(ctx))
+	entries := []b.Entry{entry(1, nil, 1), entry(0, b.Point{"x": 0.1, "y": 7}, 2), entry(0, b.Point{"x": 0.1, "y": 7}, 2)}
+	if _, err := s.Import(ctx, append(entries, entry(0, b.Point{"x": 0.1}, 2))); err == nil || states(s) != "p" {
+		t.Fatalf("a wrong entry gives %v, and the states %s", err, states(s))
+	}
+	first := must(s.Import(ctx, entries))
+	check(t, errors.Join(s.Amend(ctx, 1, entry(0, nil, 8).Result), s.Amend(ctx, 2, entry(0, nil, 9).Result)))
+	if again := must(s.Import(ctx, entries)); first != 3 || again != 0 || states(s) != "ccc" {
+		t.Errorf("%d and then %d were new; the states are %s", first, again, states(s))
+	}
+}
+
+func TestResultsOutsideTheBoundsTeachButAreNotSuggested(t *testing.T) {
+	ctx, s := t.Context(), must(b.Open(t.Context(), b.Space{x}, b.Options{Seed: 1}))
+	for _, v := range []float64{-0.6, -0.4, -0.2, 1.2, 1.4, 1.6} {
+		check(t, s.Add(ctx, b.Point{"x": v}, (v-0.8)*(v-0.8)))
+	}
+	if next := x.Of(must(s.Ask(ctx)).Point); math.Abs(next-0.8) > 0.15 {
+		t.Errorf("the first suggestion is %v", next)
+	}
+	check(t, s.Tell(ctx, 7, 100))
+	if best := must(s.Best(ctx)); best.Number != 7 {
+		t.Errorf("trial %d is recommended, from outside", best.Number)
+	}
+}
+
+func TestAStudyCanChange(t *testing.T) {
+	ctx, store := t.Context(), &b.MemoryStore{}
+	reopen := func(options b.Options, space ...b.Param) (*b.Study, error) {
+		options.Store = store
+		return b.Open(ctx, space, options)
+	}
+	loss := []b.Objective{{Name: "loss"}}
+	must(b.Minimize(ctx, plain(bowl), b.Space{x, y, b.Choice("c", "a", "b")}, b.Options{Store: store, Trials: 15, Objectives: loss}))
+	_, err := reopen(b.Options{}, x, y)
+	wantError(t, err, "c was removed")
+	_, err = reopen(b.Options{}, x, y, b.Choice("c", "a"), b.Bool("new"))
+	wantError(t, err, "new is new, and has no default")
+	_, err = b.Maximize(ctx, plain(bowl), b.Space{x, y, b.Choice("c", "a", "b")}, b.Options{Store: store})
+	wantError(t, err, "was to minimize loss, and is now to maximize loss")
+
+	s := must(reopen(b.Options{}, b.Float("x", -1, 2), b.Float("y", 0.5, 1), b.Choice("c", "b", "z"), b.Int("n", 1, 9).Default(4)))
+	estimate := must(s.Predict(ctx, b.Point{"x": 0.3, "y": 0.8, "c": "b", "n": 4}))[0]["loss"]
+	if first := must(s.Trial(1)); first.Point["n"] != 4 || math.Abs(estimate.Value) > 0.02 {
+		t.Errorf("trial 1 is at %v, and the estimate at the optimum is %v", first.Point, estimate)
+	}
+	if s := must(reopen(b.Options{KeepHistory: true}, x, y)); len(s.Trials()) != 15 || must(s.Best(ctx)).Value() > 0.01 {
+		t.Error("KeepHistory lost the history")
+	}
+}
+
+func TestAGoRuleIsNeverIgnored(t *testing.T) {
+	store := &b.MemoryStore{}
+	must(b.Minimize(t.Context(), plain(bowl), plane, b.Options{Store: store, Trials: 3, Rules: []b.Rule{{Holds: func(p b.Point) bool { return x.Of(p) < 0.2 }}}}))
+	must(stored(t, store).Best(t.Context()))
+	_, err := stored(t, store).Ask(t.Context())
+	wantError(t, err, "only the program which defined it")
+}
+
+func TestLibrariesNeedNoCgoOrDriver(t *testing.T) {
+	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{.ImportPath}} {{if .CgoFiles}}cgo{{end}}", ".", "../surrogate", "../acquisition", "../kernels")
+	for line := range strings.Lines(string(must(list.Output()))) {
+		if strings.HasSuffix(line, "cgo\n") || strings.HasPrefix(line, "github.com/") && !strings.HasPrefix(line, "github.com/tune/tune/") {
+			t.Errorf("they import %s", line)
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package runner
+
+import (
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tune/tune/bayesopt"
+)
+
+func TestSplitAndJoinAgreeWithAShell(t *testing.T) {
+	byShell := func(line string) []string {
+		output, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\0' `+line).Output()
+		if err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		return strings.Split(strings.TrimSuffix(string(output), "\x00"), "\x00")
+	}
+	lines := []string{`a  'b c'"d\"e\f" g\ h '' "" x#y {lr} "|" # note`, "a \\\n b\\\nc \"d\\\ne\""}
+	rng, letters := rand.New(rand.NewPCG(1, 2)), []rune("a '\"\\$`|;#*~{}\n\té-=")
+	for range 40 {
+		words := make([]string, 3)
+		for range 12 {
+			words[rng.IntN(3)] += string(letters[rng.IntN(len(letters))])
+		}
+		if lines = append(lines, Join(words)); !slices.Equal(byShell(Join(words)), words) {
+			t.Errorf("a shell reads %s as other than %q", Join(words), words)
+		}
+	}
+	for _, line := range lines {
+		if words, err := Split(line); err != nil || !slices.Equal(words, byShell(line)) {
+			t.Errorf("%s splits into %q (%v), want %q", line, words, err, byShell(line))
+		}
+	}
+}
+
+var params = []bayesopt.Spec{
+	bayesopt.Int("n", 1, 1e7).Spec(), bayesopt.Choice("s", "a b", "{n}", "").Spec(), bayesopt.Choice("flag", "", "-flto").Spec(),
+	bayesopt.Bool("amp").Spec(), bayesopt.Float("off", 0, 1).Default(0.5).Spec(),
+}
+
+func TestPlaceholders(t *testing.T) {
+	program := Program{Bools: map[string]Bool{"amp": {True: "--amp"}}}
+	for _, c := range []struct{ s, command, want string }{
+		{"a b", "x {n} -s {s} {flag} {amp}", "x 1000000 -s 'a b'"},
+		{"", "x -s {s}", "x -s ''"},
+		{"{n}", "x {s} {{n}} ${n} '{print $1}' {{.Name}} '{\"a\":{n}}'", `x '{n}' '{n}' '${n}' '{print $1}' '{{.Name}}' '{"a":1000000}'`},
+		{"a b", "x -v --off={off} --off {off} -c k={off} -- {off} {n}", "x -v -- 1000000"},
+		{"a b", "x {args}", "x --n=1000000 '--s=a b' --flag="},
+		{"a b", `sh -c 'y {n} "$1"' sh {s}`, `sh -c 'y 1000000 "$1"' sh 'a b'`},
+		{"a b", "env bash -o pipefail -ec 'y {s}'", "error"},
+		{"a b", "python -c 'y({s})'", "python -c 'y(a b)'"},
+	} {
+		templates, _ := Split(c.command)
+		words, err := program.fill(params, bayesopt.Point{"n": 1000000, "s": c.s, "flag": "", "amp": false}, map[string]string{}).words(templates)
+		if got := Join(words); got != c.want && (err == nil || c.want != "error") {
+			t.Errorf("%s becomes %s (%v), want %s", c.command, got, err, c.want)
+		}
+	}
+}
+
+func TestOnlyTheWordsOfANewParameterMayBeNew(t *testing.T) {
+	for _, c := range []struct {
+		was, is string
+		same    bool
+	}{
+		{"x -v {n}", "x -v {n} --off {off}", true},
+		{"x -v {n}", "x -v {off} {n}", true},
+		{"x --off=0.5 {n}", "x --off={off} {n}", true},
+		{"x --off 0.5 {n}", "x --off {off} {n}", true},
+		{"sh -c 'x {n} | wc'", "sh -c 'x {n} -o {off} | wc'", true},
+		{"x --lzma2=n={n}", "x --lzma2=n={n},off={off}", true},
+		{"x --off 0.7 {n}", "x --off {off} {n}", false},
+		{"x {n}", "x {n} --off {off} --big", false},
+		{"x {n}", "y {n} {off}", false},
+		{"sh -c 'x {n}'", "sh -c 'y {n} {off}'", false},
+	} {
+		was, _ := Split(c.was)
+		is, _ := Split(c.is)
+		differences := Program{Command: is}.Conflicts(Program{Command: was}, bayesopt.Definition{Params: params}, []string{"off"})
+		if (differences == nil) != c.same {
+			t.Errorf("from %s to %s: %q", c.was, c.is, differences)
+		}
+	}
+}

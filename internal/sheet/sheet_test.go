@@ -1,0 +1,127 @@
+package sheet
+
+import (
+	"encoding/csv"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tune/tune/bayesopt"
+)
+
+var lab = bayesopt.Definition{
+	Params:     []bayesopt.Spec{bayesopt.Float("heat", 0, 2000).Spec(), bayesopt.Choice("base", "NaOH", "-none-").Spec(), bayesopt.Bool("dry_air").Spec()},
+	Objectives: []bayesopt.Objective{{Name: "yield"}},
+}
+
+func summary(content string, d bayesopt.Definition, trials ...bayesopt.Trial) string {
+	s, err := Read(strings.NewReader(content), d, trials, nil)
+	if err != nil {
+		return err.Error()
+	}
+	var lines []string
+	for _, e := range s.Entries {
+		lines = append(lines, fmt.Sprint(e.Number, e.Point, e.Metrics, e.Err))
+	}
+	return strings.ReplaceAll(strings.Join(lines, "; "), "map", "")
+}
+
+func TestSheetsAsPeopleSaveThem(t *testing.T) {
+	const (
+		clean = "heat,base,dry_air,yield\n1200.5,NaOH,true,0.25\n80,'-none-,false,-1.125\n90,NaOH,true,\n"
+		want  = "0 [base:NaOH dry_air:true heat:1200.5] [yield:0.25] <nil>; 0 [base:-none- dry_air:false heat:80] [yield:-1.125] <nil>"
+	)
+	wide, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
+	for _, content := range []string{
+		clean, wide, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		"sep=;\n" + strings.NewReplacer(",", ";", ".", ",").Replace(clean),
+		"\"Yield, by heat\",,,\n\n,,,\n" + strings.ReplaceAll(clean, "\n", "\n,,,\n") + "heat,base,dry_air,yield\n",
+		"Notes, Yield ,DRY AIR, Base,Heat\n5\" flask, 0.25 ,TRUE, naoh,\"1,200.5\"\n\"two\nlines\",−1.125,no,-none-,8E+01\n",
+		"heat;base;dry_air;yield;\n1.200,5;NaOH;1;0,25%;\n80,0;-none-;0;-1,125 %;\n",
+	} {
+		if got := summary(content, lab); got != want {
+			t.Errorf("%q\ngives %s", content, got)
+		}
+	}
+}
+
+func TestErrorsNameTheRowColumnAndCause(t *testing.T) {
+	const header = "Title\nheat,base,dry_air,yield\n"
+	for content, want := range map[string]string{
+		header + "80,KOH,true,1":                              `row 3, column base: "KOH" is not one of NaOH, -none-`,
+		header + "\n80 C,NaOH,true,1":                         `row 4, column heat: "80 C" is not a number`,
+		header + ",NaOH,true,1":                               "row 3, column heat: the cell is empty",
+		header + "80,NaOH,true,n/a":                           `row 3, column yield: "n/a" is not a number`,
+		header + "80,NaOH,true,0,5":                           "row 3: it has 5 cells",
+		header + "\"1,200\",NaOH,true,1":                      "row 3, column heat: 1,200 may mean 1200 or 1.200",
+		header + "80,NaOH,true,50%\n80,NaOH,true,0.5":         "row 4, column yield: some of the column's numbers have a percent sign",
+		header + "80,Na\xd6H,true,1":                          "not UTF-8",
+		header + "80,NaOH,true,\"1\n80,NaOH,true,2\n":         "row 3: extraneous or missing",
+		"heat;base;dry_air;yield\n1.200;NaOH;true;1":          "row 2, column heat: 1.200 may mean",
+		"heat,base,dry_air,yeild\n80,NaOH,true,1":             "no column for yield",
+		"heat,dry_air,yield\n80,true,1":                       "no column for base",
+		"heat,Heat ,base,dry_air,yield\n80,90,NaOH,true,1":    "both stand for heat",
+		"PK\x03\x04\x14\x00":                                  "not CSV",
+		"a,b\n1,2":                                            "no row names the columns",
+		"trial,heat,base,dry_air,yield\n1,,,,1\n7,1,NaOH,1,1": "row 3, column trial: there is no trial 7",
+	} {
+		if got := summary(content, lab, bayesopt.Trial{Number: 1, Origin: bayesopt.FromAsk}); !strings.Contains(got, want) {
+			t.Errorf("%q\ngives %s\nwant %s", content, got, want)
+		}
+	}
+}
+
+func TestAnAskedSheetKeepsItsNumbersAndDigits(t *testing.T) {
+	asked := func(number int) bayesopt.Trial {
+		return bayesopt.Trial{Number: number, Origin: bayesopt.FromAsk, Outcome: bayesopt.Outcome{Point: bayesopt.Point{"heat": 123.45678}}}
+	}
+	got := summary("trial,heat,yield\n1,123.4568,1\n2,120,failed\n3,123.45678,\n", lab, asked(1), asked(2), asked(3))
+	if want := "1 [heat:123.45678] [yield:1] <nil>; 2 [heat:120] [] marked as failed"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOptunasExport(t *testing.T) {
+	got := summary(`,number,value,datetime_start,duration,params_base,params_dry_air,params_heat,state
+0,0,0.5,2027-01-02 10:00:00.1,0 days 00:00:01,NaOH,True,80.125,COMPLETE
+1,1,,2027-01-02 10:00:01.1,0 days 00:00:01,NaOH,False,81.0,FAIL
+2,2,0.9,2027-01-02 10:00:02.1,0 days 00:00:01,NaOH,False,82.0,PRUNED
+3,3,,2027-01-02 10:00:03.1,,NaOH,False,83.0,RUNNING
+4,4,,2027-01-02 10:00:04.1,,NaOH,,,FAIL
+`, lab)
+	if want := "0 [base:NaOH dry_air:true heat:80.125] [yield:0.5] <nil>; 0 [base:NaOH dry_air:false heat:81] [] marked as failed; " +
+		"0 [base:NaOH dry_air:false heat:82] [yield:0.9] stopped early"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTextIsNeverAFormulaAndReadsBack(t *testing.T) {
+	rng, letters := rand.New(rand.NewPCG(1, 2)), []rune("=+-@' \t\",;a1")
+	for range 2000 {
+		var value string
+		for range rng.IntN(5) {
+			value += string(letters[rng.IntN(len(letters))])
+		}
+		if shown := strings.TrimSpace(Escape(value)); shown != "" && strings.ContainsRune("=+-@", rune(shown[0])) {
+			t.Fatalf("%q is written as %q", value, shown)
+		}
+		var file strings.Builder
+		_ = csv.NewWriter(&file).WriteAll([][]string{{Escape("-x"), "y"}, {Escape(value), "1"}})
+		d := bayesopt.Definition{Params: []bayesopt.Spec{bayesopt.Choice("-x", value, "other").Spec()}, Objectives: []bayesopt.Objective{{Name: "y"}}}
+		if got := summary(file.String(), d); got != "0 [-x:"+value+"] [y:1] <nil>" {
+			t.Fatalf("%q reads back as %s", value, got)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("trial;heat;base;dry_air;yield;state\n1;1,5;NaOH;1;\"2\";fail")
+	f.Fuzz(func(t *testing.T, content string) {
+		if s, err := Read(strings.NewReader(content), lab, nil, nil); err == nil && len(s.Entries) != len(s.Rows) {
+			t.Errorf("%d entries in %d rows", len(s.Entries), len(s.Rows))
+		}
+	})
+}

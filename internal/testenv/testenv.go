@@ -1,0 +1,64 @@
+// Package testenv gives tests the servers and programs that they need, or skips them.
+// In CI, where .ci/run provides them all, a missing one fails the test.
+package testenv
+
+import (
+	"context"
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Variable returns the value of an environment variable that names something a test needs.
+func Variable(t testing.TB, name, what string) string {
+	t.Helper()
+	if os.Getenv(name) == "" {
+		missing(t, what+": "+name+" is not set")
+	}
+	return os.Getenv(name)
+}
+
+// Program returns the path of a program that a test needs.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name+": it is not on the PATH")
+	}
+	return path
+}
+
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("TUNE_TEST_ALL") != "" {
+		t.Fatal("needs " + what)
+	}
+	t.Skip("needs " + what)
+}
+
+// Postgres returns the URL of an empty schema, which is dropped after the test.
+func Postgres(t testing.TB) string {
+	t.Helper()
+	url, schema := Variable(t, "TUNE_TEST_POSTGRES", "PostgreSQL"), "test_"+strings.ToLower(rand.Text())
+	SQL(t, url, "CREATE SCHEMA "+schema)
+	t.Cleanup(func() { SQL(t, url, "DROP SCHEMA "+schema+" CASCADE") })
+	return url + "&search_path=" + schema
+}
+
+// SQL runs statements on PostgreSQL.
+func SQL(t testing.TB, url, statements string) {
+	t.Helper()
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, url)
+	if err == nil {
+		_, err = conn.Exec(ctx, statements)
+		_ = conn.Close(ctx)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
