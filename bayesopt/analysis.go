@@ -106,7 +106,7 @@ func (a *Analysis) model(ctx context.Context, v *snapshot, belief *search.Belief
 		a.Contour = v.contour(belief, v.History[a.Best.Number-1].X, [2]int(active))
 	}
 	var measured, predicted []float64
-	for i, e := range belief.LeaveOneOut() {
+	for i, e := range belief.LeftOut() {
 		if t := v.trials[i]; t.State == Complete {
 			a.Checks = append(a.Checks, Check{t.Number, t.Value(), v.estimate(0, e)})
 			measured, predicted = append(measured, t.Value()), append(predicted, v.estimate(0, e).Value)

@@ -58,14 +58,13 @@ type plan struct {
 func (s *Study) plan(origin Origin, attempt int) (p plan, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	number, budget, spent := len(s.trials)+1, s.options.Trials, len(s.trials)
+	number := len(s.trials) + 1
 	if origin == FromOptimize {
-		budget, spent = s.budget(), s.spent
 		if p.retake = s.firstAbandoned(); p.retake > 0 {
 			if number = p.retake; s.stillValid(s.trials[number-1].Point) {
 				p.point = s.trials[number-1].Point
 			}
-		} else if spent >= budget {
+		} else if s.spent >= s.budget() {
 			return p, errBudgetSpent
 		}
 	}
@@ -77,7 +76,7 @@ func (s *Study) plan(origin Origin, attempt int) (p plan, err error) {
 		stream += s.nonce + uint64(attempt)
 	}
 	p.Request = search.Request{
-		Problem: s.problem(), Remaining: max(budget-spent, 0), Random: rand.New(rand.NewPCG(s.definition.Seed, stream)),
+		Problem: s.problem(), Random: rand.New(rand.NewPCG(s.definition.Seed, stream)),
 		Tried: func(u []float64) bool {
 			k := key(s.coder.encode(s.coder.decode(u)))
 			s.mu.Lock()

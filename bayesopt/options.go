@@ -34,7 +34,7 @@ type Options struct {
 	Kernel kernels.Kernel
 
 	// Trials is the budget of Optimize, in total across restarts and workers. The default is
-	// DefaultTrials. Ask is not bound by it but, if it is given, explores less as it nears.
+	// DefaultTrials. Ask is not bound by it.
 	Trials int
 	// Time, if set, is how long one call of Optimize goes on starting trials.
 	Time time.Duration

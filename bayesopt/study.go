@@ -219,7 +219,7 @@ func (s *Study) observation(t Trial, u []float64) *search.Observation {
 	for _, objective := range s.definition.Objectives {
 		value, stdErr := measured(t.Metrics, objective.Name), t.StdErrs[objective.Name]
 		if forecast, ok := t.Forecast[objective.Name]; ok {
-			value, stdErr = forecast, math.Abs(forecast-value)/2
+			value, stdErr = forecast, math.Abs(forecast/4-value/4)
 		}
 		o.Outcomes, o.StdErrs = append(o.Outcomes, objective.sign()*value), append(o.StdErrs, stdErr)
 	}

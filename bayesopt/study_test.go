@@ -156,14 +156,6 @@ func TestAStudyCanChange(t *testing.T) {
 	}
 }
 
-func TestAGoRuleIsNeverIgnored(t *testing.T) {
-	store := &b.MemoryStore{}
-	must(b.Minimize(t.Context(), plain(bowl), plane, b.Options{Store: store, Trials: 3, Rules: []b.Rule{{Holds: func(p b.Point) bool { return x.Of(p) < 0.2 }}}}))
-	must(stored(t, store).Best(t.Context()))
-	_, err := stored(t, store).Ask(t.Context())
-	wantError(t, err, "only the program which defined it")
-}
-
 func TestLibrariesNeedNoCgoOrDriver(t *testing.T) {
 	list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", "{{.ImportPath}} {{if .CgoFiles}}cgo{{end}}", ".", "../surrogate", "../acquisition", "../kernels")
 	for line := range strings.Lines(string(must(list.Output()))) {

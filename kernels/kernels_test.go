@@ -19,6 +19,7 @@ func TestTheOthersMatchTheirFormulas(t *testing.T) {
 		points[i] = []float64{rng.NormFloat64(), float64(rng.IntN(3)) / 8, float64(rng.IntN(2)) * 1e9}
 	}
 	matern := func(r float64) float64 { r *= math.Sqrt(5); return (1 + r + r*r/3) * math.Exp(-r) }
+	cauchy := func(r float64) float64 { return 1 / (1 + r*r) }
 	differ := func(a, b float64) float64 { return map[bool]float64{true: 1}[a != b] }
 	for _, c := range []struct {
 		kernels.Kernel
@@ -29,8 +30,9 @@ func TestTheOthersMatchTheirFormulas(t *testing.T) {
 			return matern(math.Sqrt(math.Pow(x[0]-y[0], 2)+differ(x[1], y[1])+differ(x[2], y[2])) / 2)
 		}},
 		{kernels.Unordered(kernels.Additive(1, 2, 3), 2), func(x, y []float64) float64 {
-			return (matern(math.Abs(x[0]-y[0])) + matern(math.Abs(x[1]-y[1])/2) + matern(differ(x[2], y[2])/3)) / 3
+			return (cauchy(x[0]-y[0]) + cauchy((x[1]-y[1])/2) + cauchy(differ(x[2], y[2])/3)) / 3
 		}},
+		{kernels.On(kernels.Cauchy(2, 3), 0, 1), func(x, y []float64) float64 { return cauchy(math.Hypot((x[0]-y[0])/2, (x[1]-y[1])/3)) }},
 		{kernels.On(kernels.Power(kernels.DotProduct(0), 5), 0), func(x, y []float64) float64 { return math.Pow(x[0]*y[0], 5) }},
 	} {
 		simdtest.EachPath(t, func(t *testing.T) {

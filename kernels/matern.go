@@ -17,10 +17,10 @@ func Matern32(lengths ...float64) Kernel {
 
 // Matern52 is (1 + √5r + 5r²/3)·exp(-√5r), with r and the lengths as for [RBF]. Its samples have two derivatives.
 func Matern52(lengths ...float64) Kernel {
-	return radial("Matern52", lengths, func() profile { return &matern{twiceNu: 5, terms: matern52} })
+	return radial("Matern52", lengths, func() profile {
+		return &matern{twiceNu: 5, terms: [4]float64{1, 1.0 / 3, -5.0 / 6, -5.0 / 6}}
+	})
 }
-
-var matern52 = [4]float64{1, 1.0 / 3, -5.0 / 6, -5.0 / 6}
 
 // matern's value and slope are each a polynomial in t = √(2ν)·r times exp(-t); see simd.Matern.
 type matern struct {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -200,6 +201,17 @@ func TestCopyThereAndBack(t *testing.T) {
 			t.Error("a copy replaced a result that only the destination had")
 		}
 	})
+}
+
+func TestAGoRuleIsNeverIgnored(t *testing.T) {
+	ctx, x := t.Context(), bayesopt.Float("x", 0, 1)
+	options := bayesopt.Options{Store: open(t, filepath.Join(t.TempDir(), "tune.db"))}
+	ruled := options
+	ruled.Rules = []bayesopt.Rule{{Holds: func(p bayesopt.Point) bool { return x.Of(p) < 0.2 }}}
+	must(bayesopt.Open(ctx, bayesopt.Space{x}, ruled))
+	if _, err := must(bayesopt.Open(ctx, nil, options)).Ask(ctx); err == nil || !strings.Contains(err.Error(), "only the program which defined it") {
+		t.Errorf("asking without the rule gives %v", err)
+	}
 }
 
 func Example() {

@@ -47,7 +47,7 @@ func threeInputKernels() []k.Kernel {
 	cauchy := k.Func("Cauchy", func(x, y, values []float64) float64 {
 		return values[0] / (1 + math.Pow(floats.Distance(x, y, 2)/values[1], 2))
 	}, k.Hyper{Name: "height", Values: []float64{2}}, k.Hyper{Name: "width", Values: []float64{0.7}})
-	all := []k.Kernel{cauchy, k.Additive(), k.Additive(0.7), k.Product(k.On(k.Periodic(1, 0.7), 1), k.On(k.Sum(cauchy, k.RBF()), 2, 0))}
+	all := []k.Kernel{cauchy, k.Cauchy(), k.Additive(), k.Additive(0.7), k.Product(k.On(k.Periodic(1, 0.7), 1), k.On(k.Sum(cauchy, k.RBF()), 2, 0))}
 	for name, kernel := range referenceKernels {
 		if name != "periodic" && name != "seasonal" {
 			all = append(all, kernel)

@@ -37,6 +37,7 @@ var suites = map[string]suite{
 	"cholesky": {choleskyTasks, timeCholesky},
 	"gp":       {gpTasks, timeGP},
 	"kernels":  {kernelTasks, timeGP},
+	"suggest":  {suggestTasks, timeSuggest},
 }
 
 func main() {

@@ -32,7 +32,7 @@ func space(p problems.Problem) (space bayesopt.Space) {
 func campaign(suite problems.Suite, name string, seed, batch int, options bayesopt.Options) (regrets []float64, each time.Duration) {
 	ctx := context.Background()
 	p, evaluate := suite.Instance(name, seed)
-	options.Seed, options.Trials = uint64(seed)+1, p.Budget
+	options.Seed = uint64(seed) + 1
 	for i := range p.Objectives + p.Constraints {
 		if metric := fmt.Sprint("y", i); i < p.Objectives {
 			options.Objectives = append(options.Objectives, bayesopt.Objective{Name: metric})
@@ -60,7 +60,6 @@ func campaign(suite problems.Suite, name string, seed, batch int, options bayeso
 				result.Metrics[fmt.Sprint("y", i)] = v
 			}
 			must(0, study.Record(ctx, t.Number, result))
-			debug(t.Number, regret)
 		}
 	}
 	// Once a problem is solved, further trials cannot change its score.

@@ -170,3 +170,11 @@ func TestNoJobOutlivesTune(t *testing.T) {
 		})
 	}
 }
+
+func TestWorkersAsASlurmArray(t *testing.T) {
+	url := testenv.Postgres(t)
+	p := slurmProject(t, bowl("sleep 0.05;", "trials: 40\nstorage: "+url))
+	p.system("sbatch", "--array=1-4", "--chdir", p.dir, "--wrap", "tune run")
+	p.eventually("the array has ended", func() bool { return p.system("squeue", "-h") == "" })
+	p.wantExactly(40)
+}

@@ -99,7 +99,16 @@ func (s scale) Ticks(_, _ float64) (ticks []plot.Tick) {
 	if s.levels != nil {
 		return ticks
 	}
-	low, high, decades := s.low, s.high, s.log && s.high-s.low > 1.5
+	if width := s.high - s.low; s.log && 0.8 < width && width < 2.5 {
+		for k := 3 * math.Floor(s.low); k < 3*s.high+1; k++ {
+			decade := math.Floor(k / 3)
+			if v := []float64{1, 2, 5}[int(k-3*decade)] * math.Pow(10, decade); s.low <= math.Log10(v) && math.Log10(v) <= s.high {
+				ticks = append(ticks, plot.Tick{Value: s.at(v), Label: tickLabel(v)})
+			}
+		}
+		return ticks
+	}
+	low, high, decades := s.low, s.high, s.log && s.high-s.low > 1
 	if s.log && !decades {
 		low, high = math.Pow(10, low), math.Pow(10, high)
 	}

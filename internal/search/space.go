@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
 // A Grid places a discrete parameter's levels between 0 and 1.
@@ -82,18 +81,31 @@ func (d Dim) gap(a, b float64) float64 {
 	}
 }
 
-// Near reports whether two settings are so alike that running both at once would teach little.
-func (s Space) Near(a, b []float64) bool {
+// reach is the largest gap between two settings.
+func (s Space) reach(a, b []float64) (largest float64) {
 	for k, dim := range s.Dims {
-		if dim.gap(a[k], b[k]) > 0.02 {
-			return false
-		}
+		largest = max(largest, dim.gap(a[k], b[k]))
 	}
-	return true
+	return largest
 }
 
-func (s Space) same(a, b []float64) bool {
-	return slices.EqualFunc(a, b, func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) })
+// Near reports whether two settings are so alike that running both at once would teach little.
+func (s Space) Near(a, b []float64) bool { return s.reach(a, b) <= 0.02 }
+
+// features are settings as the models take them: centred, and with an inactive parameter at the
+// centre or in a category of its own. Trials then differ in it only where it is active.
+func (s Space) features(us [][]float64) [][]float64 {
+	x := matrix(len(us), len(s.Dims))
+	for i, u := range us {
+		for k, v := range u {
+			if !math.IsNaN(v) {
+				x[i][k] = v - 0.5
+			} else if s.Dims[k].Unordered {
+				x[i][k] = -1
+			}
+		}
+	}
+	return x
 }
 
 func clamp(v, low, high float64) float64 { return min(max(v, low), high) }

@@ -26,7 +26,7 @@ func (r Request) spread() ([]float64, error) {
 			return centre, nil
 		}
 	}
-	candidates, err := r.untried(int(knob("spreadn", 24)), min(1, knob("inner", 0.8)+0.02*float64(max(0, len(earlier)-8))))
+	candidates, err := r.untried(24, min(1, 0.7+0.02*float64(max(0, len(earlier)-8))))
 	if err != nil {
 		return nil, err
 	}

@@ -8,44 +8,40 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// A warp is an increasing map from an outcome to the scale on which it is modelled, where the
-// observed values have mean 0 and deviation 1.
+// A warp is an increasing map from an outcome to the scale on which it is modelled. It depends on neither the
+// outcome's units nor its origin. A logarithm keeps the very bad trials from drowning the differences between the good.
 type warp struct {
-	lowest, unit float64 // t = (y - lowest)/unit is 0 at the best value and 1 at the median
-	softness     float64 // of ln(t + softness); 0 for no logarithm
-	flip         bool
-	top          float64
+	lowest, unit float64 // t = (y - lowest)/unit is 0 at the best value and 1 at the median; halved, so as not to overflow
+	softness     float64 // s in ln(1 + t/s), or 0 for t itself
 	shift, scale float64
 }
 
-func newWarp(y []float64, softness, pess float64) warp {
+// newWarp scales the values to a deviation of 1. Zero, which the model expects where it knows nothing,
+// lies at their mean or, by the share pessimism, towards their worst.
+func newWarp(y []float64, softness, pessimism float64) warp {
 	sorted := slices.Sorted(slices.Values(y))
-	w := warp{lowest: sorted[0], unit: 1, softness: softness, scale: 1}
-	for _, v := range sorted[len(y)/2:] {
-		if v/2-w.lowest/2 > 0 {
-			w.unit = v/2 - w.lowest/2
-			break
-		}
+	w := warp{lowest: sorted[0] / 2, unit: 1, softness: softness, scale: 1}
+	if i := slices.IndexFunc(sorted[len(y)/2:], func(v float64) bool { return v/2 > w.lowest }); i >= 0 {
+		w.unit = sorted[len(y)/2+i]/2 - w.lowest
 	}
 	if softness < 0 {
-		w.flip, w.softness, w.top = true, -softness, w.reduced(sorted[len(y)-1])
+		w.softness = softness - w.reduced(sorted[len(y)-1])
 	}
 	z := w.all(y)
 	if w.shift, w.scale = stat.PopMeanStdDev(z, nil); !(w.scale > 0) {
 		w.scale = 1
 	}
-	w.shift += pess * (floats.Max(z) - w.shift)
+	w.shift += pessimism * (floats.Max(z) - w.shift)
 	return w
 }
 
-func (w warp) reduced(y float64) float64 { return clamp((y/2-w.lowest/2)/w.unit, -1e100, 1e100) }
+func (w warp) reduced(y float64) float64 { return clamp((y/2-w.lowest)/w.unit, -1e100, 1e100) }
 
+// apply goes on as a straight line below the best value.
 func (w warp) apply(y float64) float64 {
 	t := w.reduced(y)
-	if w.flip {
-		t = -math.Log(w.top - t + w.softness)
-	} else if w.softness > 0 {
-		t = math.Log1p(max(t, 0)/w.softness) + min(t, 0)/w.softness
+	if w.softness != 0 {
+		t = w.softness*math.Log1p(max(max(t, 0)/w.softness, -0.9999)) + min(t, 0)
 	}
 	return (t - w.shift) / w.scale
 }
@@ -58,21 +54,23 @@ func (w warp) all(y []float64) []float64 {
 	return z
 }
 
-// slope is the derivative of apply by t.
+// slope is the derivative of apply by t, which all warps of the same values share.
 func (w warp) slope(y float64) float64 {
-	if w.flip {
-		return 1 / (w.scale * (w.top - w.reduced(y) + w.softness))
-	}
-	if w.softness > 0 {
-		return 1 / (w.scale * (max(w.reduced(y), 0) + w.softness))
+	if w.softness != 0 {
+		return 1 / (w.scale * (1 + max(max(w.reduced(y), 0)/w.softness, -0.9999)))
 	}
 	return 1 / w.scale
 }
 
+// stretch turns a small difference at y into one on the model's scale.
+func (w warp) stretch(y, difference float64) float64 {
+	return min(difference/2/w.unit, 1e100) * w.slope(y)
+}
+
 func (w warp) invert(z float64) float64 {
 	t := z*w.scale + w.shift
-	if w.softness > 0 {
-		t = w.softness * (math.Expm1(max(t, 0)) + min(t, 0))
+	if w.softness != 0 {
+		t = w.softness*math.Expm1(max(t, 0)/w.softness) + min(t, 0)
 	}
-	return 2 * (w.lowest/2 + t*w.unit)
+	return 2 * (w.lowest + t*w.unit)
 }

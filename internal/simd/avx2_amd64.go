@@ -18,6 +18,7 @@ func useAVX2() {
 	Exp = expAVX2
 	Log = logAVX2
 	Sqrt = sqrtAVX2
+	Cauchy = cauchyAVX2
 	SinTurns = sinTurnsAVX2
 	Mul = mulAVX2
 	Add = addAVX2
@@ -64,6 +65,9 @@ func logAVX2(dst, x []Row)
 
 //go:noescape
 func sqrtAVX2(dst, x []Row)
+
+//go:noescape
+func cauchyAVX2(dst, x []Row)
 
 //go:noescape
 func sinTurnsAVX2(dst, x []Row)

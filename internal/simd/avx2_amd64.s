@@ -2247,9 +2247,9 @@ done23:
 	VZEROUPPER
 	RET
 
-// func sinTurnsAVX2(dst [][24]float64, x [][24]float64)
-// Requires: AVX, FMA3
-TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
+// func cauchyAVX2(dst [][24]float64, x [][24]float64)
+// Requires: AVX
+TEXT ·cauchyAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   x_base+24(FP), CX
 	MOVQ   dst_len+8(FP), DX
@@ -2258,6 +2258,36 @@ TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
 	JLE    done24
 
 loop24:
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y2
+	VMOVUPD constants<>+0(SB), Y1
+	VMOVUPD constants<>+0(SB), Y3
+	VADDPD  constants<>+0(SB), Y0, Y0
+	VADDPD  constants<>+0(SB), Y2, Y2
+	VDIVPD  Y0, Y1, Y0
+	VDIVPD  Y2, Y3, Y1
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x08, DX
+	JG      loop24
+
+done24:
+	VZEROUPPER
+	RET
+
+// func sinTurnsAVX2(dst [][24]float64, x [][24]float64)
+// Requires: AVX, FMA3
+TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   x_base+24(FP), CX
+	MOVQ   dst_len+8(FP), DX
+	IMUL3Q $0x00000018, DX, DX
+	TESTQ  DX, DX
+	JLE    done25
+
+loop25:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y2
 	VADDPD      constants<>+1120(SB), Y0, Y1
@@ -2315,45 +2345,15 @@ loop24:
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
 	SUBQ        $0x08, DX
-	JG          loop24
+	JG          loop25
 
-done24:
+done25:
 	VZEROUPPER
 	RET
 
 // func mulAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-72
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   a_base+24(FP), CX
-	MOVQ   b_base+48(FP), DX
-	MOVQ   dst_len+8(FP), BX
-	IMUL3Q $0x00000018, BX, BX
-	TESTQ  BX, BX
-	JLE    done25
-
-loop25:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y2
-	VMOVUPD (DX), Y1
-	VMOVUPD 32(DX), Y3
-	VMULPD  Y1, Y0, Y0
-	VMULPD  Y3, Y2, Y1
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x08, BX
-	JG      loop25
-
-done25:
-	VZEROUPPER
-	RET
-
-// func addAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
-// Requires: AVX
-TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   a_base+24(FP), CX
 	MOVQ   b_base+48(FP), DX
@@ -2367,8 +2367,8 @@ loop26:
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
 	VMOVUPD 32(DX), Y3
-	VADDPD  Y1, Y0, Y0
-	VADDPD  Y3, Y2, Y1
+	VMULPD  Y1, Y0, Y0
+	VMULPD  Y3, Y2, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	ADDQ    $0x00000040, AX
@@ -2381,9 +2381,9 @@ done26:
 	VZEROUPPER
 	RET
 
-// func divAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
+// func addAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
 // Requires: AVX
-TEXT ·divAVX2(SB), NOSPLIT, $0-72
+TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   a_base+24(FP), CX
 	MOVQ   b_base+48(FP), DX
@@ -2393,6 +2393,36 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	JLE    done27
 
 loop27:
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y2
+	VMOVUPD (DX), Y1
+	VMOVUPD 32(DX), Y3
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y1
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x08, BX
+	JG      loop27
+
+done27:
+	VZEROUPPER
+	RET
+
+// func divAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
+// Requires: AVX
+TEXT ·divAVX2(SB), NOSPLIT, $0-72
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   a_base+24(FP), CX
+	MOVQ   b_base+48(FP), DX
+	MOVQ   dst_len+8(FP), BX
+	IMUL3Q $0x00000018, BX, BX
+	TESTQ  BX, BX
+	JLE    done28
+
+loop28:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2407,9 +2437,9 @@ loop27:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x08, BX
-	JG      loop27
+	JG      loop28
 
-done27:
+done28:
 	VZEROUPPER
 	RET
 
@@ -2423,9 +2453,9 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done28
+	JLE          done29
 
-loop28:
+loop29:
 	VMOVUPD     (CX), Y2
 	VMOVUPD     32(CX), Y3
 	VFMADD213PD Y1, Y0, Y2
@@ -2435,9 +2465,9 @@ loop28:
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
 	SUBQ        $0x08, DX
-	JG          loop28
+	JG          loop29
 
-done28:
+done29:
 	VZEROUPPER
 	RET
 
@@ -2455,9 +2485,9 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	MOVQ         value_len+8(FP), BX
 	IMUL3Q       $0x00000018, BX, BX
 	TESTQ        BX, BX
-	JLE          done29
+	JLE          done30
 
-loop29:
+loop30:
 	VMOVUPD      (DX), Y4
 	VMOVUPD      32(DX), Y5
 	VSQRTPD      Y4, Y4
@@ -2538,9 +2568,9 @@ loop29:
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, DX
 	SUBQ         $0x08, BX
-	JG           loop29
+	JG           loop30
 
-done29:
+done30:
 	VZEROUPPER
 	RET
 

@@ -18,6 +18,7 @@ func useAVX512() {
 	Exp = expAVX512
 	Log = logAVX512
 	Sqrt = sqrtAVX512
+	Cauchy = cauchyAVX512
 	SinTurns = sinTurnsAVX512
 	Mul = mulAVX512
 	Add = addAVX512
@@ -64,6 +65,9 @@ func logAVX512(dst, x []Row)
 
 //go:noescape
 func sqrtAVX512(dst, x []Row)
+
+//go:noescape
+func cauchyAVX512(dst, x []Row)
 
 //go:noescape
 func sinTurnsAVX512(dst, x []Row)

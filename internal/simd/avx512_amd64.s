@@ -1397,9 +1397,9 @@ done14:
 	VZEROUPPER
 	RET
 
-// func sinTurnsAVX512(dst [][24]float64, x [][24]float64)
+// func cauchyAVX512(dst [][24]float64, x [][24]float64)
 // Requires: AVX, AVX512F
-TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
+TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   x_base+24(FP), CX
 	MOVQ   dst_len+8(FP), DX
@@ -1408,6 +1408,41 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	JLE    done15
 
 loop15:
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z2
+	VMOVUPD 128(CX), Z4
+	VMOVUPD constants<>+0(SB), Z1
+	VMOVUPD constants<>+0(SB), Z3
+	VMOVUPD constants<>+0(SB), Z5
+	VADDPD  constants<>+0(SB), Z0, Z0
+	VADDPD  constants<>+0(SB), Z2, Z2
+	VADDPD  constants<>+0(SB), Z4, Z4
+	VDIVPD  Z0, Z1, Z0
+	VDIVPD  Z2, Z3, Z1
+	VDIVPD  Z4, Z5, Z2
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, CX
+	SUBQ    $0x18, DX
+	JG      loop15
+
+done15:
+	VZEROUPPER
+	RET
+
+// func sinTurnsAVX512(dst [][24]float64, x [][24]float64)
+// Requires: AVX, AVX512F
+TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   x_base+24(FP), CX
+	MOVQ   dst_len+8(FP), DX
+	IMUL3Q $0x00000018, DX, DX
+	TESTQ  DX, DX
+	JLE    done16
+
+loop16:
 	VMOVUPD     (CX), Z0
 	VMOVUPD     64(CX), Z2
 	VMOVUPD     128(CX), Z4
@@ -1492,9 +1527,9 @@ loop15:
 	ADDQ        $0x000000c0, AX
 	ADDQ        $0x000000c0, CX
 	SUBQ        $0x18, DX
-	JG          loop15
+	JG          loop16
 
-done15:
+done16:
 	VZEROUPPER
 	RET
 
@@ -1507,9 +1542,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done16
+	JLE    done17
 
-loop16:
+loop17:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1526,9 +1561,9 @@ loop16:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
 	SUBQ    $0x18, BX
-	JG      loop16
+	JG      loop17
 
-done16:
+done17:
 	VZEROUPPER
 	RET
 
@@ -1541,9 +1576,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done17
+	JLE    done18
 
-loop17:
+loop18:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1560,9 +1595,9 @@ loop17:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
 	SUBQ    $0x18, BX
-	JG      loop17
+	JG      loop18
 
-done17:
+done18:
 	VZEROUPPER
 	RET
 
@@ -1575,9 +1610,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done18
+	JLE    done19
 
-loop18:
+loop19:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1597,9 +1632,9 @@ loop18:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
 	SUBQ    $0x18, BX
-	JG      loop18
+	JG      loop19
 
-done18:
+done19:
 	VZEROUPPER
 	RET
 
@@ -1613,9 +1648,9 @@ TEXT ·affineAVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done19
+	JLE          done20
 
-loop19:
+loop20:
 	VMOVUPD     (CX), Z2
 	VMOVUPD     64(CX), Z3
 	VMOVUPD     128(CX), Z4
@@ -1628,9 +1663,9 @@ loop19:
 	ADDQ        $0x000000c0, AX
 	ADDQ        $0x000000c0, CX
 	SUBQ        $0x18, DX
-	JG          loop19
+	JG          loop20
 
-done19:
+done20:
 	VZEROUPPER
 	RET
 
@@ -1648,9 +1683,9 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	MOVQ         value_len+8(FP), BX
 	IMUL3Q       $0x00000018, BX, BX
 	TESTQ        BX, BX
-	JLE          done20
+	JLE          done21
 
-loop20:
+loop21:
 	VMOVUPD      (DX), Z4
 	VMOVUPD      64(DX), Z5
 	VMOVUPD      128(DX), Z6
@@ -1769,9 +1804,9 @@ loop20:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, DX
 	SUBQ         $0x18, BX
-	JG           loop20
+	JG           loop21
 
-done20:
+done21:
 	VZEROUPPER
 	RET
 

@@ -21,6 +21,9 @@ func sinTurns(dst, x []Row) {
 	apply(dst, x, func(v float64) float64 { return math.Sin(2 * math.Pi * (v - math.RoundToEven(v))) })
 }
 
+// cauchy sets dst = 1/(1 + x).
+func cauchy(dst, x []Row) { apply(dst, x, func(v float64) float64 { return 1 / (1 + v) }) }
+
 // affine sets dst = scale·x + shift.
 func affine(dst, x []Row, scale, shift float64) {
 	apply(dst, x, func(v float64) float64 { return scale*v + shift })

@@ -28,10 +28,10 @@ var (
 	Distances                    func(dst, x, y []Row, weights, caps []float64)
 	DistanceSums, DifferenceSums func(dst, g, x, y []Row, weights, caps []float64)
 
-	Exp, Log, Sqrt, SinTurns func(dst, x []Row)
-	Mul, Div, Add            func(dst, a, b []Row)
-	Affine                   func(dst, x []Row, scale, shift float64)
-	Matern                   func(value, slope, squared []Row, c *[4]float64)
+	Exp, Log, Sqrt, SinTurns, Cauchy func(dst, x []Row)
+	Mul, Div, Add                    func(dst, a, b []Row)
+	Affine                           func(dst, x []Row, scale, shift float64)
+	Matern                           func(value, slope, squared []Row, c *[4]float64)
 )
 
 // A Path is one implementation of all the routines.
@@ -53,5 +53,6 @@ func useGo() {
 	SubMul, SubMulT, Solve, SolveT = subMul, subMulT, solve, solveT
 	Combine, SubRowDots, ColumnDots = combine, subRowDots, columnDots
 	Distances, DistanceSums, DifferenceSums = distances, distanceSums, differenceSums
-	Exp, Log, Sqrt, SinTurns, Mul, Div, Add, Affine, Matern = exp, log, sqrt, sinTurns, mul, div, add, affine, matern
+	Exp, Log, Sqrt, SinTurns, Cauchy = exp, log, sqrt, sinTurns, cauchy
+	Mul, Div, Add, Affine, Matern = mul, div, add, affine, matern
 }

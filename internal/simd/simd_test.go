@@ -45,6 +45,7 @@ func TestVectorPathsMatchPlainGo(t *testing.T) {
 		"Log near one":   {nearOne, 0, func(dst, a, _ []Row, n int) { Log(dst[:n], a) }},
 		"Sqrt":           {anySize, 0, func(dst, a, _ []Row, n int) { Sqrt(dst[:n], a) }},
 		"SinTurns":       {wide, 1e-15, func(dst, a, _ []Row, n int) { SinTurns(dst[:n], a) }},
+		"Cauchy":         {anySize, 0, func(dst, a, _ []Row, n int) { Cauchy(dst[:n], a) }},
 		"Mul":            {normal, 0, func(dst, a, b []Row, n int) { Mul(dst[:n], a, b) }},
 		"Div":            {normal, 0, func(dst, a, b []Row, n int) { Div(dst[:n], a, b) }},
 		"Add":            {normal, 0, func(dst, a, _ []Row, n int) { Add(dst[:n], dst, a) }},

@@ -5,6 +5,7 @@ package testenv
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -36,6 +37,10 @@ func missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("TUNE_TEST_ALL") != "" {
 		t.Fatal("needs " + what)
+	}
+	if log, err := os.OpenFile(os.Getenv("TUNE_TEST_SKIPS"), os.O_APPEND|os.O_WRONLY, 0); err == nil { // for .ci/test to sum up
+		_, _ = fmt.Fprintln(log, "tests that need "+what)
+		_ = log.Close()
 	}
 	t.Skip("needs " + what)
 }

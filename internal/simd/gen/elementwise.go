@@ -27,6 +27,7 @@ func (g *generator) elementwiseRoutines() {
 	unary("Exp", g.exp)
 	unary("Log", func(x vector) vector { return g.log(g.of(g.VADDPD, x, g.constant(tiny))) })
 	unary("Sqrt", func(x vector) vector { return g.into(g.VSQRTPD, x) })
+	unary("Cauchy", func(x vector) vector { return g.of(g.VDIVPD, g.load(g.constant(1)), g.of(g.VADDPD, x, g.constant(1))) })
 	unary("SinTurns", g.sinTurns)
 	binary("Mul", func(a, b vector) vector { return g.of(g.VMULPD, a, b) })
 	binary("Add", func(a, b vector) vector { return g.of(g.VADDPD, a, b) })

@@ -1,0 +1,166 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tune/tune/internal/parallel"
+	"github.com/tune/tune/surrogate"
+)
+
+// A model is a fitted form.
+type model struct {
+	*surrogate.GP
+	sample
+	warp     warp
+	evidence float64
+	merit    float64 // in log probability
+
+}
+
+// A contest chooses among the forms for one outcome, and remembers where each one's fit has got to.
+type contest struct {
+	Logs     [][]float64 `json:"logs"` // by form
+	Champion int         `json:"champion"`
+	// Turns counts the refits so far. The forms take them in rotation.
+	Turns float64 `json:"turns"`
+}
+
+// An entry is what a contest is run on.
+type entry struct {
+	sample
+	forms []form
+	// optimized tells that the outcome is an objective, of which only the good values matter.
+	optimized bool
+	// thorough refits every form to the end, whatever the cost.
+	thorough bool
+}
+
+// refitsAllUpTo is the number of trials up to which every form is refitted for every suggestion. Beyond it refits
+// thin out as their cost grows, which is also how little one more trial changes a fit.
+var refitsAllUpTo = knob("all", 60)
+
+// run returns the models that took part, the winner first.
+func (c *contest) run(ctx context.Context, p Problem, e entry) ([]*model, error) {
+	if len(c.Logs) != len(e.forms) || c.Champion < 0 || c.Champion >= len(e.forms) || !(c.Turns >= 0 && c.Turns < 1e15) {
+		*c = contest{Logs: make([][]float64, len(e.forms))}
+	}
+	n, evaluations := len(e.y), map[int]int{c.Champion: 0}
+	rate, effort := min(1, math.Pow(refitsAllUpTo/float64(n), 2)), 8
+	if e.thorough {
+		rate, effort = 1, coldEvaluations
+	}
+	next := c.Turns + rate*float64(len(e.forms))
+	for turn := int(c.Turns); turn < int(next); turn++ {
+		evaluations[turn%len(e.forms)] = effort
+	}
+	c.Turns = next
+	entrants := slices.Sorted(maps.Keys(evaluations))
+	models, errs := make([]*model, len(entrants)), make([]error, len(entrants))
+	parallel.For(len(entrants), time.Duration(n*len(entrants))*5*time.Microsecond, func(k int) {
+		i := entrants[k]
+		if models[k], errs[k] = p.fit(ctx, e, e.forms[i], &c.Logs[i], evaluations[i], len(entrants) > 1); errs[k] != nil {
+			c.Logs[i] = nil
+		}
+	})
+	fitted := slices.DeleteFunc(slices.Clone(models), func(m *model) bool { return m == nil })
+	if len(fitted) == 0 {
+		return nil, errs[0]
+	}
+	slices.SortStableFunc(fitted, func(a, b *model) int { return cmp.Compare(b.merit, a.merit) })
+	c.Champion = entrants[slices.Index(models, fitted[0])]
+	if e.optimized && on("outl", 1) {
+		fitted[0] = p.robust(ctx, e, e.forms[c.Champion], c.Logs[c.Champion], fitted[0], evaluations[c.Champion])
+	}
+	return fitted, nil
+}
+
+func (p Problem) fit(ctx context.Context, e entry, f form, logs *[]float64, evaluations int, judged bool) (m *model, err error) {
+	m = &model{sample: e.sample, warp: newWarp(e.y, f.softness, 0)}
+	if e.optimized && !e.thorough {
+		m.warp = newWarp(e.y, f.softness, knob("pess", 1.1))
+	}
+	variances := make([]float64, len(e.y))
+	for i, stdErr := range e.stdErrs {
+		variances[i] = math.Pow(m.warp.stretch(e.y[i], stdErr), 2)
+	}
+	kernel, t := p.kernel(f)
+	z := m.warp.all(e.y)
+	m.GP, err = surrogate.Fit(ctx, e.x, z, surrogate.Options{
+		Kernel: kernel, Noise: learnedNoise().Plus(variances), Raw: true, Optimizer: descent{t, logs, evaluations},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if m.merit = m.LogPosterior(); math.IsNaN(m.merit) {
+		return nil, errors.New("its likelihood is not a number")
+	}
+	for _, y := range e.y {
+		m.merit += math.Log(m.warp.slope(y))
+	}
+	m.evidence = m.merit
+	if judged && e.optimized && !e.thorough && p.Constraints == 0 && on("loo", 1) {
+		m.merit = 0.3*m.merit + m.foresight(z)
+	}
+	return m, nil
+}
+
+// robust refits a model with less trust in the trials that came out far worse than the others predict, as
+// a timing does when something else was running. It keeps the result only if that explains the trials much better.
+func (p Problem) robust(ctx context.Context, e entry, f form, logs []float64, m *model, evaluations int) *model {
+	means, stds := m.LeaveOneOut()
+	const surprise, price = 3, 5 // in deviations, and in log evidence for each outlier
+	outliers := 0.0
+	e.stdErrs = append(make([]float64, 0, len(e.y)), e.stdErrs...)[:len(e.y)]
+	for i, y := range e.y {
+		if miss := m.warp.apply(y) - means[i]; miss > surprise*stds[i] {
+			outliers++
+			e.stdErrs[i] = math.Hypot(e.stdErrs[i], math.Sqrt(miss*miss-surprise*surprise*stds[i]*stds[i])/m.warp.stretch(y, 1))
+		}
+	}
+	if outliers == 0 || len(e.y) <= 10 {
+		return m
+	}
+	refit, err := p.fit(ctx, e, f, &logs, evaluations, false)
+	if err != nil || refit.evidence < m.evidence+price*outliers {
+		return m
+	}
+	refit.merit = m.merit
+	return refit
+}
+
+// foresight is the log density of the best trials, each predicted from all the others. The evidence alone
+// would favour the form that best explains the bad trials, which are far more. The density is Student's t with
+// four degrees of freedom, so that one surprise does not decide the contest.
+func (m *model) foresight(z []float64) (sum float64) {
+	means, stds := m.LeaveOneOut()
+	good := slices.Sorted(slices.Values(z))[min(len(z)/2, 2*len(m.x[0])+2)]
+	for i := range z {
+		if r := (z[i] - means[i]) / stds[i]; z[i] <= good {
+			sum += math.Log(m.warp.slope(m.y[i])/stds[i]) - 2.5*math.Log1p(r*r/4)
+		}
+	}
+	return sum
+}
+
+// means is the model's mean at features.
+func (m *model) means(x [][]float64) []float64 {
+	means := make([]float64, len(x))
+	m.PredictTo(means, nil, x)
+	return means
+}
+
+// expecting returns the model as it will be once the points have given the values.
+// Its mean hardly changes, but it no longer looks to learn anything there.
+func (m *model) expecting(x [][]float64, values []float64) (_ *model, err error) {
+	informed := *m
+	if len(x) > 0 {
+		informed.GP, err = m.Add(x, values, nil)
+	}
+	return &informed, err
+}

@@ -1,0 +1,197 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/acquisition"
+)
+
+// A goal is what a suggestion maximizes.
+type goal struct {
+	// factors are surfaces over features. Each is a logarithm, so their sum scores a point.
+	factors []acquisition.Surface
+	// leaders are the settings that the best points probably lie near, the likeliest first.
+	leaders [][]float64
+}
+
+func (r Request) goal(ctx context.Context, m *fits) (g goal, err error) {
+	if len(m.Outcomes) != r.Objectives+r.Constraints {
+		m.Outcomes = make([]contest, r.Objectives+r.Constraints)
+	}
+	w := r.tame(r.window(m.Leader, windowSize))
+	if len(w.done) == 0 {
+		return g, ErrTooFew
+	}
+	// keeps is whether each pending trial is expected to keep the constraints.
+	pending, keeps := r.Space.features(r.settings(w.pending)), slices.Repeat([]bool{true}, len(w.pending))
+	for outcome := r.Objectives; outcome < r.Objectives+r.Constraints; outcome++ {
+		if s := r.sample(w.done, outcome); s.varies() {
+			factor, err := r.chance(ctx, &m.Outcomes[outcome], entry{sample: s, forms: r.forms()}, 0, pending, keeps)
+			if err != nil {
+				return g, err
+			}
+			g.factors = append(g.factors, factor)
+		}
+	}
+	feasible := slices.DeleteFunc(slices.Clone(w.done), func(i int) bool { return !r.History[i].Feasible(r.Objectives) || r.History[i].Outside })
+	leaders := feasible
+	if len(feasible) > 0 || len(g.factors) == 0 { // else the first aim is to keep the constraints at all
+		var gain acquisition.Surface
+		if gain, leaders, err = r.gain(ctx, m, w, feasible, keeps); err != nil {
+			return g, err
+		}
+		g.factors, m.Leader = append(g.factors, gain), leaders[0]
+	} else {
+		leaders = least(w.done, 5, func(i int) float64 { return slices.Max(r.History[i].Outcomes[r.Objectives:]) })
+	}
+	g.leaders = r.settings(leaders)
+	g.factors = append(g.factors, r.caution())
+	if len(w.failed) > 0 && on("crash", 1) {
+		factor, err := r.chance(ctx, &m.Crash, entry{sample: r.crashes(w), forms: []form{forms[1]}}, 0.5, nil, nil)
+		if err != nil {
+			return g, err
+		}
+		g.factors = append(g.factors, factor)
+	}
+	return g, nil
+}
+
+// crashes is 1 for each failure and 0 for each other trial. A regression finds a sharp edge in that where
+// there is one, and takes it for noise where trials fail at random.
+func (p Problem) crashes(w window) sample {
+	trials := slices.Concat(w.done, w.failed)
+	return sample{trials: trials, x: p.Space.features(p.settings(trials)), y: append(make([]float64, len(w.done)), slices.Repeat([]float64{1}, len(w.failed))...)}
+}
+
+// chance is the log probability that an outcome comes out under a limit. It clears keeps for the pending points where that is unlikely.
+func (p Problem) chance(ctx context.Context, c *contest, e entry, limit float64, pending [][]float64, keeps []bool) (acquisition.Surface, error) {
+	models, err := c.run(ctx, p, e)
+	if err != nil {
+		return nil, err
+	}
+	expected := models[0].means(pending)
+	for i, z := range expected {
+		keeps[i] = keeps[i] && z <= models[0].warp.apply(limit)
+	}
+	m, err := models[0].expecting(pending, expected)
+	if err != nil {
+		return nil, err
+	}
+	return acquisition.Over(m, below{m.NoiseVariance()}, m.warp.apply(limit)), nil
+}
+
+// An outlook is an objective's model, with what is under way taken into account.
+type outlook struct {
+	*model
+	// known is the mean at each trial that could be recommended, and then at the pending ones that should be feasible.
+	// Under noise these are a fairer bar than the measurements.
+	known []float64
+}
+
+// gain scores how much a point improves on the objectives. It also returns the leading trials.
+func (r Request) gain(ctx context.Context, m *fits, w window, feasible []int, keeps []bool) (acquisition.Surface, []int, error) {
+	if len(feasible) == 0 {
+		feasible = w.done
+	}
+	var outlooks []outlook
+	for objective := range r.Objectives {
+		s := r.sample(w.done, objective)
+		if !s.varies() {
+			continue
+		}
+		models, err := m.Outcomes[objective].run(ctx, r.Problem, entry{sample: s, forms: r.forms(), optimized: true})
+		if err != nil {
+			return nil, nil, err
+		}
+		o, err := r.outlook(models[0], w, feasible, keeps)
+		if err != nil {
+			return nil, nil, err
+		}
+		outlooks = append(outlooks, o)
+	}
+	switch len(outlooks) {
+	case 0:
+		return nil, nil, ErrTooFew
+	case 1:
+		o, places := outlooks[0], make([]int, len(feasible))
+		floats.ArgsortStable(slices.Clone(o.known[:len(feasible)]), places)
+		leaders := pick(feasible, places[:min(len(places), 5)])
+		return r.improvement(o, floats.Min(o.known)), leaders, nil
+	default:
+		surface, leaders := r.frontGain(outlooks, feasible)
+		return surface, leaders, nil
+	}
+}
+
+// outlook expects pending trials to come out as predicted, and takes failed ones to be no better than the best.
+func (p Problem) outlook(m *model, w window, feasible []int, keeps []bool) (o outlook, err error) {
+	o.known = m.means(p.Space.features(p.settings(feasible)))
+	x := p.Space.features(p.settings(slices.Concat(w.pending, w.failed)))
+	best, values := floats.Min(o.known), m.means(x)
+	for i, z := range values {
+		if i >= len(w.pending) {
+			values[i] = max(z, best)
+		} else if keeps[i] {
+			o.known = append(o.known, z)
+		}
+	}
+	o.model, err = m.expecting(x, values)
+	return o, err
+}
+
+// caution is a belief that the models lack: people put the values that they expect to be good in the
+// middle of a range, and its edges tell least about the rest. It fades as the trials come to show otherwise.
+func (p Problem) caution() acquisition.Surface {
+	weight := knob("edge", 1.2) * float64(len(p.Space.Dims)+2) / float64(len(p.History)+2)
+	return func(scores []float64, gradients, x [][]float64) {
+		clear(scores)
+		for k, dim := range p.Space.Dims {
+			if dim.Unordered || dim.Levels == 2 {
+				continue
+			}
+			for i := range x {
+				out := 2 * x[i][k]
+				if scores[i] -= weight * out * out * out * out; gradients != nil {
+					gradients[i][k] = -8 * weight * out * out * out
+				}
+			}
+		}
+	}
+}
+
+// sum adds surfaces.
+func sum(parts []acquisition.Surface) acquisition.Surface {
+	return func(scores []float64, gradients, x [][]float64) {
+		clear(scores)
+		for _, gradient := range gradients {
+			clear(gradient)
+		}
+		for _, part := range parts {
+			more, slopes := make([]float64, len(x)), like(gradients)
+			part(more, slopes, x)
+			floats.Add(scores, more)
+			for i := range slopes {
+				floats.Add(gradients[i], slopes[i])
+			}
+		}
+	}
+}
+
+// like returns a zero matrix of the same shape, or nil for none.
+func like(m [][]float64) [][]float64 {
+	if len(m) == 0 {
+		return nil
+	}
+	return matrix(len(m), len(m[0]))
+}
+
+func pick[T any](all []T, indexes []int) []T {
+	chosen := make([]T, len(indexes))
+	for k, i := range indexes {
+		chosen[k] = all[i]
+	}
+	return chosen
+}
