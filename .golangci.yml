@@ -5,6 +5,8 @@ linters:
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    staticcheck:
+      checks: [all, -QF*] # those are matters of taste, and !(a < b) is not a >= b for a NaN
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -68,9 +68,14 @@ func (s *Study) Import(ctx context.Context, entries []Entry) (fresh int, err err
 	return fresh, err
 }
 
-// resultsBySetting lists each trial's outcomes, the amended ones too.
-func (s *Study) resultsBySetting() map[uint64][]Outcome {
-	held := map[uint64][]Outcome{}
+// A holding is an outcome that a trial has, or had before it was amended.
+type holding struct {
+	Outcome
+	number int
+}
+
+func (s *Study) resultsBySetting() map[uint64][]holding {
+	held := map[uint64][]holding{}
 	for _, t := range s.trials {
 		outcomes := []Outcome{t.Outcome}
 		for _, change := range t.Changes {
@@ -80,23 +85,36 @@ func (s *Study) resultsBySetting() map[uint64][]Outcome {
 		}
 		for _, o := range outcomes {
 			k := key(s.coder.encode(o.Point))
-			held[k] = append(held[k], o)
+			held[k] = append(held[k], holding{o, t.Number})
 		}
 	}
 	return held
 }
 
+// supplement returns a trial with the needed metrics that it lacks and an outcome has, as after a
+// constraint was added, or none if there are none.
+func (s *Study) supplement(t Trial, o Outcome) Trial {
+	lacks := func(name string) bool { _, has := t.Metrics[name]; return !has }
+	if t.State != Complete || o.State != Complete || !slices.ContainsFunc(s.definition.Metrics(), lacks) {
+		return Trial{}
+	}
+	t = t.clone()
+	t.Metrics = merged(o.Metrics, t.Metrics)
+	return t
+}
+
 // enter returns the trial that an entry makes or changes, or none if the study holds its result already.
-func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]Outcome, next int) (Trial, error) {
+func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]holding, next int) (Trial, error) {
 	if entry.Number == 0 {
 		outcome, err := s.outcome(nil, entry.Result)
 		if err != nil {
 			return Trial{}, err
 		}
 		k := key(s.coder.encode(outcome.Point))
-		if i := slices.IndexFunc(held[k], func(o Outcome) bool { return s.sameResult(o, outcome) }); i >= 0 {
+		if i := slices.IndexFunc(held[k], func(h holding) bool { return s.sameResult(h.Outcome, outcome) }); i >= 0 {
+			t := s.trials[held[k][i].number-1]
 			held[k] = slices.Delete(held[k], i, i+1) // each stored result answers for one entry
-			return Trial{}, nil
+			return s.supplement(t, outcome), nil
 		}
 		return s.added(next, outcome), nil
 	}
@@ -110,15 +128,23 @@ func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]Outc
 	if outcome, err := s.outcome(t.Point, entry.Result); err == nil {
 		same := func(o Outcome) bool { return s.sameResult(o, outcome) && maps.Equal(s.typed(o.Point), outcome.Point) }
 		if same(t.Outcome) || slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
-			return Trial{}, nil
+			return s.supplement(t, outcome), nil
 		}
 	}
 	_, err = s.record(&t, entry.Result, false)
 	return t, err
 }
 
-// sameResult compares what the search uses, so that a further column does not make a result new.
-func (s *Study) sameResult(a, b Outcome) bool {
-	return a.State == b.State && (a.State != Complete ||
-		!slices.ContainsFunc(s.definition.Metrics(), func(name string) bool { return a.Metrics[name] != b.Metrics[name] }))
+// sameResult compares the metrics that the search uses and the stored outcome has, so that a
+// further column does not make a result new.
+func (s *Study) sameResult(stored, o Outcome) bool {
+	compared := 0
+	for _, name := range s.definition.Metrics() {
+		if value, has := stored.Metrics[name]; has && stored.State == Complete {
+			if compared++; value != o.Metrics[name] {
+				return false
+			}
+		}
+	}
+	return stored.State == o.State && (compared > 0 || o.State != Complete)
 }

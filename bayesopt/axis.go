@@ -148,11 +148,17 @@ func (a *axis) encode(value any) float64 {
 		_, _ = h.Write([]byte(a.Format(value)))
 		return 2 + float64(h.Sum32())
 	case isNumber && a.numeric():
-		above := sort.Search(a.levels, func(i int) bool { return identity(a.values[i]).(float64) > v })
-		if above == 0 || above == a.levels {
-			return (float64(above) + math.Copysign(0.5, float64(above)-0.5)) / float64(a.levels)
+		// Between two levels in proportion; past the ends, ever more slowly.
+		level := func(i int) float64 { return identity(a.values[i]).(float64) }
+		below := max(min(sort.Search(a.levels, func(i int) bool { return level(i) > v }), a.levels-1)-1, 0)
+		share := math.Copysign(1, v-level(below))
+		if a.levels > 1 {
+			share = (v - level(below)) / (level(below+1) - level(below))
 		}
-		return float64(above) / float64(a.levels)
+		inside := min(max(share, 0), 1)
+		if u := a.At(below) + (inside+math.Asinh(share-inside))/float64(a.levels); finite(u) {
+			return u
+		}
 	}
 	return math.NaN()
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNoBaseline reports that the parameters have no defaults to compare with.
-var ErrNoBaseline = errors.New("there is no baseline: give each parameter a default that the rules allow")
+var ErrNoBaseline = errors.New("there is no baseline: give each parameter a default (with -p, as in x=1..9:default=3) that the rules allow")
 
 // A Confirmation compares fresh runs of a recommendation and of the baseline, on the first objective.
 type Confirmation struct {

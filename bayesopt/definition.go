@@ -87,11 +87,14 @@ func (d Definition) Metrics() (names []string) {
 	return names
 }
 
-// Feasible reports whether a trial is complete, counts, has every needed metric and keeps the constraints.
+// Measured reports whether a trial is complete, and has every metric that is needed today.
+func (d Definition) Measured(t Trial) bool {
+	return t.State == Complete && !slices.ContainsFunc(d.Metrics(), func(name string) bool { _, has := t.Metrics[name]; return !has })
+}
+
+// Feasible reports whether a trial is measured, is not excluded and keeps the constraints.
 func (d Definition) Feasible(t Trial) bool {
-	return t.State == Complete && !t.Excluded &&
-		!slices.ContainsFunc(d.Metrics(), func(name string) bool { _, measured := t.Metrics[name]; return !measured }) &&
-		!slices.ContainsFunc(d.Constraints, func(c Constraint) bool { return c.excess(t.Metrics[c.Metric]) > 0 })
+	return d.Measured(t) && !t.Excluded && !slices.ContainsFunc(d.Constraints, func(c Constraint) bool { return c.excess(t.Metrics[c.Metric]) > 0 })
 }
 
 // Param finds a parameter by name.

@@ -1,6 +1,7 @@
 package bayesopt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,8 +45,8 @@ func optimize(ctx context.Context, f Func, space Space, options Options, maximiz
 		return Result{Metrics: Metrics{name: value}}
 	})
 	best, bestErr := study.Best(context.WithoutCancel(ctx))
-	if err == nil || errors.Is(err, bestErr) {
-		err = bestErr
+	if trials := study.Trials(); errors.Is(bestErr, ErrNoResult) && len(trials) > 0 {
+		bestErr = fmt.Errorf("%w; the last ended with: %s", bestErr, trials[len(trials)-1].Reason)
 	}
-	return best, err
+	return best, cmp.Or(err, bestErr)
 }

@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/tune/tune/kernels"
 )
 
 // Open starts a study, or resumes the stored one of the same name. Bounds and choices may differ
@@ -110,7 +112,13 @@ func (s *Study) define(space Space, adjust func(*Definition) error) (Definition,
 			return d, err
 		}
 	}
-	return d, d.validate()
+	if err := d.validate(); err != nil || o.Kernel == nil {
+		return d, err
+	}
+	if _, err := o.Kernel.Adapt(kernels.Scale{Spreads: slices.Repeat([]float64{1}, len(d.Params)), Variance: 1}); err != nil {
+		return d, fmt.Errorf("the kernel %w", err)
+	}
+	return d, nil
 }
 
 // redefine returns the edit that makes d the study's definition.
@@ -127,17 +135,18 @@ func (s *Study) redefine(d Definition) (Edit, error) {
 	if s.options.Tool.Conflicts != nil {
 		differences = append(differences, s.options.Tool.Conflicts(*s.stored)...)
 	}
+	if len(s.stored.Rules) > 0 && s.options.Rules == nil && s.options.Tool.Program == nil {
+		differences = append(differences, "it had rules, and none are given: to drop them, give an empty list")
+	}
 	c, unknown := newCoder(d), map[string]bool{}
 	for _, t := range s.trials {
 		filled := maps.Clone(t.Point)
 		for range 2 { // a new parameter may activate another
 			for _, a := range c.axes {
-				if _, known := s.stored.Param(a.Name); !known && a.lacks(filled) {
-					if a.Default == nil {
-						unknown[a.Name] = true
-					} else {
-						filled[a.Name] = a.canonical(a.Default)
-					}
+				if _, known := s.stored.Param(a.Name); a.lacks(filled) && a.Default != nil {
+					filled[a.Name] = a.canonical(a.Default)
+				} else if a.lacks(filled) && !known {
+					unknown[a.Name] = true
 				}
 			}
 		}

@@ -26,10 +26,10 @@ type Run struct {
 type Evaluator func(ctx context.Context, run Run) Result
 
 var (
-	// ErrInterrupted, in a Result's Err, tells Optimize that the run was cut short through no fault of
+	// ErrInterrupted in a Result's Err tells Optimize that the run was cut short through no fault of
 	// its setting. The trial runs again.
 	ErrInterrupted = errors.New("interrupted")
-	// ErrAbort, in a Result's Err, tells Optimize that the set-up is broken. It stops and returns that error.
+	// ErrAbort in a Result's Err tells Optimize that the set-up is broken. It stops and returns that error.
 	ErrAbort = errors.New("the campaign cannot go on")
 	// ErrTooManyFailures reports that Options.MaxFailures trials failed in a row.
 	ErrTooManyFailures = errors.New("too many failures")
@@ -112,7 +112,7 @@ func (s *Study) requeueFailures(ctx context.Context) error {
 
 // succeeded reports whether the objective is known to work.
 func (s *Study) succeeded() bool {
-	return slices.ContainsFunc(s.trials, func(t Trial) bool { return t.Origin == FromOptimize && t.State == Complete })
+	return slices.ContainsFunc(s.trials, func(t Trial) bool { return t.Origin == FromOptimize && s.definition.Measured(t) })
 }
 
 func (c *campaign) work(ctx context.Context, worker int) error {

@@ -74,7 +74,7 @@ func TestFailuresOfABrokenSetUpRunAgain(t *testing.T) {
 	run := func(options b.Options, space b.Space, fails func(trial int) error) (string, error) {
 		options.Store = store
 		s := must(b.Open(ctx, space, options))
-		err := s.Optimize(ctx, func(ctx context.Context, run b.Run) b.Result {
+		err := s.Optimize(ctx, func(_ context.Context, run b.Run) b.Result {
 			result := measured(run.Point["x"].(float64))
 			result.Err = fails(run.Trial)
 			return result

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"time"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -38,6 +39,9 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 			outcome.Metrics, outcome.StdErrs = average(repeats)
 		}
 		more := outcome.State == Complete && len(repeats) > 0 && len(repeats) < c.options.Repeats
+		slow := time.AfterFunc(5*time.Second, func() {
+			c.notify("trial %d ended as %s with %v, and is not stored yet", t.Number, outcome.State, outcome.Metrics)
+		})
 		stored, err := c.change(storing, t.Number, func(t *Trial) (bool, error) {
 			if !t.State.Finished() && (c.holds(*t) || !more) {
 				if t.Repeats = repeats; run.Repeat == 0 {
@@ -50,7 +54,7 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 			c.deliver(t, outcome)
 			return true, nil
 		})
-		if err != nil {
+		if slow.Stop(); err != nil {
 			return fmt.Errorf("trial %d ended as %s with %v, and that could not be stored: %w", t.Number, outcome.State, outcome.Metrics, err)
 		}
 		if !more {

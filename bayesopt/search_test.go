@@ -193,7 +193,7 @@ func TestFrontsSpreadInMixedDirections(t *testing.T) {
 				fifths[int(5*x.Of(trial.Point))] = true
 			}
 		}
-		if len(fifths) < 5 {
+		if len(fifths) < 5 && count <= 3 || len(fifths) < 3 { // a scalarization spreads less evenly
 			t.Errorf("with %d objectives the front covers only %v", count, fifths)
 		}
 	}
@@ -295,5 +295,30 @@ func TestAskedTrialsCanBeStopped(t *testing.T) {
 	}
 	if states(s) != "ccsc" {
 		t.Errorf("the states are %s", states(s))
+	}
+}
+
+func TestAPenaltyIsNeverRecommended(t *testing.T) {
+	for seed := range uint64(6) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		best, _ := search(t, func(p b.Point) float64 {
+			return map[bool]float64{true: 1e6, false: 1 - x.Of(p) + 0.02*rng.NormFloat64()}[x.Of(p) > 0.7]
+		}, b.Space{x}, b.Options{Trials: 25, Seed: 1 + seed, Objectives: []b.Objective{{Name: "value", Noisy: true}}})
+		if best.Value() > 0.5 {
+			t.Errorf("seed %d: the best is %v at %v", seed, best.Value(), best.Point)
+		}
+	}
+}
+
+func TestEarlyStoppingEndsARunThatHasDiverged(t *testing.T) {
+	steps := 0
+	_, err := b.Minimize(t.Context(), func(ctx context.Context, _ b.Point) (_ float64, err error) {
+		for ; steps < 100 && err == nil; steps++ {
+			err = b.Report(ctx, math.NaN())
+		}
+		return 0, err
+	}, plane, b.Options{Trials: 1, EarlyStopping: &b.EarlyStopping{Grace: 4}})
+	if wantError(t, err, "not been finite since step 1"); steps != 5 {
+		t.Errorf("it ran %d steps", steps)
 	}
 }

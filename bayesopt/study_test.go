@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/kernels"
 )
 
 var (
@@ -162,5 +163,39 @@ func TestLibrariesNeedNoCgoOrDriver(t *testing.T) {
 		if strings.HasSuffix(line, "cgo\n") || strings.HasPrefix(line, "github.com/") && !strings.HasPrefix(line, "github.com/tune/tune/") {
 			t.Errorf("they import %s", line)
 		}
+	}
+}
+
+func TestHistoryKeepsUpWithTheDefinition(t *testing.T) {
+	ctx, store := t.Context(), &b.MemoryStore{}
+	rule, sizes := []b.Rule{{Holds: func(b.Point) bool { return true }}}, b.Choice("size", 16, 32)
+	entries := func(metrics b.Metrics, size ...int) (all []b.Entry) {
+		for _, v := range size {
+			all = append(all, b.Entry{Result: b.Result{Point: b.Point{"size": v}, Metrics: metrics}})
+		}
+		return all
+	}
+	old := must(b.Open(ctx, b.Space{sizes}, b.Options{Store: store, Rules: rule}))
+	if first, second := must(old.Import(ctx, entries(b.Metrics{"value": 2}, 16, 128))), must(old.Import(ctx, entries(b.Metrics{"value": 2}, 1024))); first+second != 3 {
+		t.Errorf("%d and %d results were new", first, second)
+	}
+	_, err := b.Open(ctx, b.Space{sizes}, b.Options{Store: store})
+	wantError(t, err, "it had rules")
+	_, err = b.Open(ctx, plane, b.Options{Kernel: kernels.RBF(1, 2, 3)})
+	wantError(t, err, "3 values for 2 inputs")
+
+	// A constraint is added, and the same rows come again with its metric.
+	s := must(b.Open(ctx, b.Space{sizes}, b.Options{Store: store, Rules: rule, Constraints: []b.Constraint{b.AtMost("cost", 5)}}))
+	must(s.Import(ctx, entries(b.Metrics{"value": 2, "cost": 1}, 16, 128)))
+	if best := must(s.Best(ctx)); len(s.Trials()) != 3 || best.Metrics["cost"] != 1 {
+		t.Errorf("there are %d trials, and the best has %v", len(s.Trials()), best.Metrics)
+	}
+	// A parameter is added, while a process that does not know it tells one more result.
+	s = must(b.Open(ctx, b.Space{sizes, x.Default(1)}, b.Options{Store: store, Rules: rule, Constraints: []b.Constraint{}}))
+	number := must(old.Ask(ctx)).Number
+	wantError(t, old.Record(ctx, number, b.Result{Metrics: b.Metrics{"loss": 1}}), "missing: value")
+	check(t, errors.Join(old.Tell(ctx, number, 1), s.Refresh(ctx)))
+	if best := must(s.Best(ctx)); best.Number != number || best.Point["x"] != 1.0 {
+		t.Errorf("the best is trial %d at %v", best.Number, best.Point)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // A Result is what came of running a setting.
 type Result struct {
-	// Metrics must hold a finite value for each objective and constraint, or the trial fails.
+	// Metrics must hold each objective and constraint. One that is not finite fails the trial.
 	// Further metrics are kept too, where they are finite.
 	Metrics Metrics
 	// StdErrs holds the standard errors that are known.
@@ -21,8 +21,12 @@ type Result struct {
 	Point Point
 }
 
-// ErrFinished reports a result for a trial that already has another one. Amend replaces it.
-var ErrFinished = errors.New("it already has another result")
+var (
+	// ErrFinished reports a result for a trial that already has another one. Amend replaces it.
+	ErrFinished = errors.New("it already has another result")
+	// ErrIncomplete reports a result that has no error, and lacks an objective or a constrained metric.
+	ErrIncomplete = errors.New("a metric is missing")
+)
 
 // Tell is Record for a study of one metric.
 func (s *Study) Tell(ctx context.Context, number int, value float64) error {
@@ -96,8 +100,13 @@ func (s *Study) Exclude(ctx context.Context, number int, excluded bool) error {
 }
 
 func (s *Study) record(t *Trial, result Result, amend bool) (changed bool, err error) {
+	for _, name := range s.definition.Metrics() {
+		if _, told := result.Metrics[name]; !told && result.Err == nil { // most likely a slip, which must not fail the trial
+			return false, fmt.Errorf("trial %d: %w: %s", t.Number, ErrIncomplete, name)
+		}
+	}
 	outcome, err := s.outcome(t.Point, result)
-	if outcome.Excluded = t.Excluded; err != nil || t.Outcome.equal(outcome) {
+	if outcome.Excluded = t.Excluded; err != nil || t.equal(outcome) {
 		return false, err
 	}
 	switch {

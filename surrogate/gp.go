@@ -68,6 +68,11 @@ func Fit(ctx context.Context, x [][]float64, y []float64, options Options) (*GP,
 	if err == nil {
 		var inverse linalg.Inverse
 		hypers := append(gp.kernel.Hypers(), gp.noise)
+		if !options.Raw && floats.Norm(gp.y, 1) == 0 { // constant targets would shrink the variances to nothing
+			for i := range hypers {
+				hypers[i].Fixed = true
+			}
+		}
 		gp.logPrior, err = fit(ctx, hypers, options, likelihood{
 			condition: func(values []float64) (float64, error) {
 				gp.noise.Values[0] = values[copy(gp.values, values)]

@@ -55,6 +55,7 @@ func (gp *GP) joint(x [][]float64) filler {
 }
 
 // Sample draws count functions from the posterior, each as its values at the points x.
+// A nil rng gives the same ones each time.
 func (gp *GP) Sample(x [][]float64, count int, rng *rand.Rand) ([][]float64, error) {
 	if err := tile.Check(x); err != nil {
 		return nil, fmt.Errorf("surrogate: %w", err)
@@ -76,6 +77,9 @@ func SamplePrior(k kernels.Kernel, x [][]float64, count int, rng *rand.Rand) ([]
 func sample(means []float64, scale float64, covariance filler, count int, rng *rand.Rand) ([][]float64, error) {
 	if err := checkMemory(len(means)); err != nil {
 		return nil, fmt.Errorf("surrogate: %w", err)
+	}
+	if rng == nil {
+		rng = rand.New(rand.NewPCG(0, 0))
 	}
 	factor := linalg.NewCholesky(len(means))
 	if _, err := withJitter(func(jitter float64) bool {

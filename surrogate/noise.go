@@ -48,6 +48,9 @@ func (n Noise) Plus(variances []float64) Noise {
 // whose mean square is variance.
 func (n Noise) adapt(variance, scale float64) (kernels.Hyper, error) {
 	h := n.white
+	if len(h.Values) > 0 && !(h.Values[0] >= 0) {
+		return h, fmt.Errorf("noise is %v: a variance must not be negative", h.Values[0])
+	}
 	h.Name, h.Typical = "noise", []float64{variance / 100}
 	h.Min, h.Max = h.Min/scale/scale, h.Max/scale/scale
 	if len(h.Values) == 0 {

@@ -67,7 +67,7 @@ func (p *posterior) deviations(w *worker) (stds simd.Row) {
 	simd.ColumnDots(&stds, w.panel, w.panel)
 	prior := &w.Fill(nil, w.queries, 1)[0]
 	for l, explained := range &stds {
-		if stds[l] = 0; prior[l] > explained {
+		if stds[l] = 0; !(prior[l] <= explained) { // a NaN stays one
 			stds[l] = math.Sqrt(prior[l] - explained)
 		}
 	}

@@ -78,6 +78,9 @@ func (gp *GP) NoisyInterval(x []float64, probability float64) (low, high float64
 }
 
 func (gp *GP) interval(x []float64, probability, noise float64) (low, high float64) {
+	if !(probability >= 0 && probability <= 1) {
+		panic(fmt.Sprintf("surrogate: the probability %v is not between 0 and 1", probability))
+	}
 	mean, std := gp.Predict(x)
 	reach := distuv.UnitNormal.Quantile((1+probability)/2) * math.Hypot(std, noise)
 	return mean - reach, mean + reach

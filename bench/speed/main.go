@@ -4,6 +4,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -44,7 +45,7 @@ func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: speed PYTHON cholesky|gp|kernels|suggest...")
 	}
-	python := exec.Command(os.Args[1], "bench/speed/peers.py")
+	python := exec.CommandContext(context.Background(), os.Args[1], "bench/speed/peers.py")
 	python.Stderr = os.Stderr
 	requests, replies := json.NewEncoder(must(python.StdinPipe())), json.NewDecoder(must(python.StdoutPipe()))
 	must(0, python.Start())

@@ -67,14 +67,6 @@ func main() {
 func compare(all runs, suite problems.Suite, names []string) {
 	ours, times := runAll(suite, names, 1)
 	all["tune"] = ours
-	if os.Getenv("CURVES") != "" {
-		for _, name := range names {
-			for i, c := range ours[name] {
-				fmt.Println(curveLine(fmt.Sprint(suite[name]().Tolerance, ":", times[name].Seconds()*1e3), name, *firstSeed+i, c))
-			}
-		}
-		return
-	}
 	printScores(all, suite, names, times)
 	if *batch > 1 {
 		batched, _ := runAll(suite, names, *batch)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,7 +13,7 @@ import (
 // record runs a Python peer on each instance, and prints its curves. It reports on standard
 // error how long the peer's suggestions took.
 func record(python, peer string, suite problems.Suite, names []string, firstSeed, seeds int) {
-	process := exec.Command(python, "bench/trials/peers.py", peer)
+	process := exec.CommandContext(context.Background(), python, "bench/trials/peers.py", peer)
 	process.Stderr = os.Stderr
 	to, from := json.NewEncoder(must(process.StdinPipe())), json.NewDecoder(must(process.StdoutPipe()))
 	must(0, process.Start())

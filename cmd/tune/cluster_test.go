@@ -28,7 +28,7 @@ func (p project) system(words ...string) string {
 func TestWorkersRideOutKillsAndACrashOfPostgres(t *testing.T) {
 	script := testenv.Variable(t, "TUNE_TEST_POSTGRES_SCRIPT", "a PostgreSQL to restart")
 	const workers, budget = 64, 2000
-	data, err := os.MkdirTemp("/tmp", "postgres") // which the user postgres can reach
+	data, err := os.MkdirTemp("/tmp", "postgres") //nolint:usetesting // the user postgres must reach it
 	p := newProject(t, bowl("echo $3 >> runs;", fmt.Sprintln("trials:", budget)))
 	p.check(err)
 	t.Setenv("PGPORT", "15433")

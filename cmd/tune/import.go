@@ -29,7 +29,8 @@ func (a *app) importSheet() *cobra.Command {
 		}
 		refuse := func(err error) error { return usagef("%s: %w\nNothing was imported.", args[0], err) }
 		return a.withEither(cmd, storage.Open, func(s *session) error {
-			read, err := sheet.Read(file, s.view.Definition, s.Trials(), s.optionalMetrics())
+			before := s.Trials()
+			read, err := sheet.Read(file, s.view.Definition, before, s.optionalMetrics())
 			if err != nil {
 				return refuse(err)
 			}
@@ -42,6 +43,7 @@ func (a *app) importSheet() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
+			a.noteRepeats(s, before)
 			if read.Assumed != nil {
 				a.notef("There is no column for %s, so the default was taken.", strings.Join(read.Assumed, " or "))
 			}
@@ -50,4 +52,23 @@ func (a *app) importSheet() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// noteRepeats points out a new result for an old setting, since that may have been meant as a correction.
+func (a *app) noteRepeats(s *session, before []bayesopt.Trial) {
+	if len(before) == 0 {
+		return
+	}
+	earlier := map[string]int{}
+	for _, t := range before {
+		if !t.Excluded {
+			earlier[s.view.Setting(t.Point)] = t.Number
+		}
+	}
+	for _, t := range s.Trials()[len(before):] {
+		if number, repeated := earlier[s.view.Setting(t.Point)]; repeated {
+			a.notef("Trial %d repeats the setting of trial %d, and both count. If it is a correction: tune tell %[2]d --exclude", t.Number, number)
+			return
+		}
+	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/internal/config"
+	"github.com/tune/tune/internal/text"
 )
 
 func main() { os.Exit(execute()) }
@@ -48,14 +49,14 @@ func execute() int {
 	err := a.root().ExecuteContext(ctx)
 	if stop, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
 		if err != nil && !errors.Is(err, context.Canceled) && !errors.Is(err, syscall.EPIPE) {
-			a.notef("error: %v", err)
+			a.notef("error: %s", text.Redact(err.Error()))
 		}
 		return stop.status()
 	}
 	if err == nil {
 		return 0
 	}
-	a.notef("error: %v", err)
+	a.notef("error: %s", text.Redact(err.Error()))
 	_, usage := errors.AsType[usageError](err)
 	if _, misconfigured := errors.AsType[*config.Error](err); usage || misconfigured || errors.Is(err, bayesopt.ErrNoSetting) {
 		return 2
@@ -73,13 +74,13 @@ func subscribe() <-chan os.Signal {
 	return signals
 }
 
-// watchSignals stops cleanly on the first signal, and at once on a further Ctrl-C. Even then no trial lives on.
+// watchSignals stops cleanly on the first signal, and at once on a further one. Even then no trial lives on.
 func watchSignals(signals <-chan os.Signal, cancel context.CancelCauseFunc) {
 	stop := signalError{(<-signals).(syscall.Signal)}
 	cancel(stop)
 	first := time.Now()
 	for s := range signals {
-		if s == syscall.SIGINT && time.Since(first) > 200*time.Millisecond { // a wrapper may pass on the terminal's
+		if s != syscall.SIGHUP && time.Since(first) > 200*time.Millisecond { // a wrapper may pass on the terminal's
 			os.Exit(stop.status())
 		}
 	}

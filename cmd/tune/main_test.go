@@ -102,9 +102,9 @@ func (p project) tune(args ...string) string {
 	return p.wait(p.start(args...), 0)
 }
 
-func (p project) trials(args ...string) (trials []bayesopt.Trial) {
+func (p project) trials() (trials []bayesopt.Trial) {
 	p.Helper()
-	for line := range strings.Lines(p.tune(append([]string{"trials", "--format=json"}, args...)...)) {
+	for line := range strings.Lines(p.tune("trials", "--format=json")) {
 		trials = append(trials, bayesopt.Trial{})
 		p.check(json.Unmarshal([]byte(line), &trials[len(trials)-1]))
 	}

@@ -49,8 +49,16 @@ func (a *app) withStored(cmd *cobra.Command, open opener, use func(*session) err
 		if err != nil {
 			return err
 		}
+		a.noteEdits(cmd, s)
 		return use(s)
 	})
+}
+
+// noteEdits tells of changes to the configuration that the stored study has not taken up yet.
+func (a *app) noteEdits(cmd *cobra.Command, s *session) {
+	if c, err := config.Load(cmd.Flags(), nil); err == nil && c.Differs(s.view.Definition) {
+		a.notef("This is the study as it is stored. %s differs from it, which tune run, ask or import takes up.", c.File)
+	}
 }
 
 func (a *app) stored(ctx context.Context, db *storage.DB, c *config.Campaign) (*session, error) {

@@ -40,10 +40,12 @@ func (p *progress) budget() int { return cmp.Or(p.options.Trials, bayesopt.Defau
 
 func (p *progress) start(s *session) {
 	p.session, p.began, p.before = s, time.Now(), s.Done()
+	resuming := false
 	for _, t := range s.Trials() {
 		p.improves(t)
+		resuming = resuming || t.State == bayesopt.Complete
 	}
-	if p.before > 0 {
+	if p.before > 0 && resuming && !p.options.RetryFailed {
 		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, p.budget()))
 	}
 	if p.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"; p.live {
@@ -84,7 +86,7 @@ func (p *progress) finished(t bayesopt.Trial) {
 	case t.State == bayesopt.Complete && !view.Feasible(t):
 		remark = "  (breaks a constraint)"
 	case t.State == bayesopt.Failed || t.State == bayesopt.Interrupted:
-		p.lastFailure, colour = t.Number, "31"
+		p.lastFailure, remark, colour = t.Number, fmt.Sprintf("  (see tune logs %d)", t.Number), "31"
 	}
 	p.ran[t.Number] = true
 	line := fmt.Sprintf("trial %d  %s  at %s%s", t.Number, view.Outcome(t), text.Clip(view.Setting(t.Point), 300), remark)

@@ -41,9 +41,13 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 		case err != nil:
 			return err
 		case c.Params == nil:
-			return hinted(usagef("there are no parameters to tune"), "give them with -p, or in a config.yaml, which tune init writes")
+			return hinted(usagef("there are no parameters to tune"), "give them with -p, or in a config.yaml, which tune init writes; to resume, repeat the whole command")
 		case c.Command == nil:
 			return hinted(usagef("there is no command to run"), "give it after --, or under command in config.yaml; for trials by hand, use tune ask")
+		}
+		if c.Options.Parallel > 1 && c.SharesFiles(c.Params) {
+			c.Options.Parallel = 1
+			a.notef("Trials run one at a time, so that none gets what prepare has made for another. To run them together, let prepare work in {trial.dir} or by {slot}.")
 		}
 		p := newProgress(a.stderr, c.Options)
 		c.Options.RetryFailed, c.Options.OnTrial, c.Options.OnNotice = *retry, p.finished, p.note
@@ -69,6 +73,8 @@ func (a *app) runCampaign(ctx context.Context, s *session, p *progress, format r
 	switch {
 	case runErr != nil:
 		return runErr
+	case errors.Is(err, bayesopt.ErrNoResult) && len(p.ran) == 0:
+		return hinted(err, "none was run now: raise --trials")
 	case errors.Is(err, bayesopt.ErrNoResult):
 		return s.withLastOutput(err, p.lastFailure)
 	case errors.Is(err, bayesopt.ErrInfeasible):

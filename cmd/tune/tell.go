@@ -62,18 +62,14 @@ func (a *app) tell() *cobra.Command {
 }
 
 func (s *session) record(cmd *cobra.Command, t bayesopt.Trial, result bayesopt.Result, amend bool) (err error) {
-	// A slip in typing must not fail the trial.
-	onlyMoves := len(result.Metrics) == 0 && len(result.Point) > 0 && (amend || !t.State.Finished())
-	for _, name := range s.view.Metrics() {
-		_, told := result.Metrics[name]
-		if _, had := t.Metrics[name]; !told && !(amend && had) && result.Err == nil && !onlyMoves {
-			return usagef("trial %d needs a value for %s, as in %[2]s=1.5; for a setting that does not work, use --failed", t.Number, name)
-		}
-	}
+	onlyMoves := len(result.Metrics) == 0 && len(result.Point) > 0 && !t.State.Finished()
 	if amend || onlyMoves {
 		err = s.Amend(cmd.Context(), t.Number, result)
 	} else {
 		err = s.Record(cmd.Context(), t.Number, result)
+	}
+	if errors.Is(err, bayesopt.ErrIncomplete) {
+		return hinted(usageError{err}, "give it as NAME=VALUE; for a setting that does not work, use --failed")
 	}
 	if errors.Is(err, bayesopt.ErrFinished) {
 		return hinted(usageError{err}, "it has %s; to correct it, add --amend", s.view.Outcome(t))

@@ -3,16 +3,13 @@ package config
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/internal/runner"
 	"github.com/tune/tune/kernels"
 )
 
@@ -28,14 +25,6 @@ type Campaign struct {
 	Recipe
 
 	given map[string]field
-}
-
-// A Recipe is what a study stores for the command, beyond its definition.
-type Recipe struct {
-	runner.Program
-	Acquisition string  `json:"acquisition,omitempty"`
-	Kappa       float64 `json:"kappa,omitzero"`
-	Kernel      string  `json:"kernel,omitempty"`
 }
 
 var kernelsByName = map[string]func(...float64) kernels.Kernel{
@@ -131,80 +120,6 @@ func readAcquisition(c *Campaign, f field) (err error) {
 		return f.errorf("the weight of ucb must be above zero")
 	}
 	return err
-}
-
-// apply sets the search's options as the recipe has them.
-func (r Recipe) apply(o *bayesopt.Options) {
-	o.Acquisition = map[string]acquisition.Function{"pi": acquisition.PI{}, "ucb": acquisition.UCB{Kappa: r.Kappa}}[r.Acquisition]
-	if kernel, ok := kernelsByName[r.Kernel]; ok {
-		o.Kernel = kernel()
-	}
-}
-
-// recipeOf reads a stored definition's recipe. A study that was made in Go has an empty one.
-func recipeOf(d bayesopt.Definition) (r Recipe, err error) {
-	if d.Program != nil {
-		if err = json.Unmarshal(d.Program, &r); err != nil {
-			err = fmt.Errorf("the stored command is damaged: %w", err)
-		}
-	}
-	return r, err
-}
-
-// Restore readies a stored study for use without its configuration: it compiles the rules, and sets the
-// search's options. It returns the study's recipe.
-func Restore(d *bayesopt.Definition, o *bayesopt.Options) (Recipe, error) {
-	r, err := recipeOf(*d)
-	revive := func(rule *bayesopt.Rule, condition bool) {
-		if err == nil && rule != nil && rule.Text != "" {
-			if rule.Holds, err = compile(rule.Text, condition, d.Params); err != nil {
-				err = fmt.Errorf("the stored rule %s: %w", rule.Text, err)
-			}
-		}
-	}
-	for i := range d.Rules {
-		revive(&d.Rules[i], false)
-	}
-	for _, spec := range d.Params {
-		revive(spec.When, true)
-	}
-	r.apply(o)
-	return r, err
-}
-
-// Named reports whether the study's name was given, and is not just the default.
-func (c *Campaign) Named() bool {
-	return c.given["name"].node != nil || c.given["parameters"].node != nil
-}
-
-// Study returns the arguments of bayesopt.Open that define the campaign's study.
-func (c *Campaign) Study(store bayesopt.Store) (space bayesopt.Space, options bayesopt.Options) {
-	for _, spec := range c.Params {
-		space = append(space, spec)
-	}
-	options, stored := c.Options, c.Recipe
-	c.apply(&options)
-	stored.Program = c.Stored(c.Params)
-	options.Store = store
-	options.Tool.Program, _ = json.Marshal(stored) // it has only text and finite numbers
-	options.Tool.Conflicts = func(old bayesopt.Definition) []string {
-		was, err := recipeOf(old)
-		if err != nil {
-			return []string{err.Error()}
-		}
-		var added []string
-		for _, spec := range c.Params {
-			if _, known := old.Param(spec.Name); !known {
-				added = append(added, spec.Name)
-			}
-		}
-		return stored.Conflicts(was.Program, c.definition(), added)
-	}
-	return space, options
-}
-
-func (c *Campaign) definition() bayesopt.Definition {
-	return bayesopt.Definition{Params: c.Params, Objectives: c.Options.Objectives, Constraints: c.Options.Constraints}
 }
 
 // Schema returns the JSON Schema of config.yaml.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/tune/tune/internal/runner"
@@ -18,14 +19,26 @@ func readCommand(f field) (words []string, err error) {
 	return words, err
 }
 
-func readSlurm(f field) ([]string, error) {
+// ownOptions match the options of srun that tune needs for itself.
+var ownOptions = regexp.MustCompile(`^(-[oinN]|--(output|input|pty|ntasks|ntasks-per-node|nodes|multi-prog)(=|$))`)
+
+func readSlurm(f field) (options []string, err error) {
 	if on, err := f.boolean(); err == nil {
 		return map[bool][]string{true: {}}[on], nil
 	}
-	if f.isList() {
-		return f.texts()
+	if options, err = f.texts(); !f.isList() {
+		options, err = readCommand(f)
 	}
-	return readCommand(f)
+	for i, option := range options {
+		value := strings.TrimSpace(ownOptions.ReplaceAllString(option, ""))
+		if value == "" && i+1 < len(options) {
+			value = options[i+1]
+		}
+		if ownOptions.MatchString(option) && (value != "1" || strings.ContainsAny(option[:2], "oi")) {
+			return nil, f.errorf("leave out %s: each trial is one task, whose input and output tune needs (see tune logs)", option)
+		}
+	}
+	return options, err
 }
 
 func readPairs(f field) (map[string]string, error) {

@@ -28,7 +28,9 @@ func byName(name []byte) finder {
 				return
 			}
 			if from = i + len(name); !continuesName(line[:i]) {
-				if m, ok := afterName(line[from:]); ok {
+				// The metric "value" has a word for a name, as in "using the default value 3".
+				prose := string(name) == "value" && isLetter(at(line, i-2)) && at(line, from) == ' ' && isDigit(at(line, from+1))
+				if m, ok := afterName(line[from:]); ok && !prose {
 					found(m)
 				}
 			}
@@ -75,7 +77,7 @@ func afterName(s []byte) (m match, ok bool) {
 		}
 	}
 	m.quantity, _, m.err = readQuantity(s[i:])
-	return m, m.err == nil || errors.Is(m.err, errComma) || assigned && errors.Is(m.err, errNotWhole)
+	return m, m.err == nil || errors.Is(m.err, errComma) || assigned
 }
 
 // byRegex finds what the first group matches, or the whole expression if it has none.

@@ -123,25 +123,50 @@ func readQuantity(s []byte) (q quantity, n int, err error) {
 	if q.value, n, err = readNumber(s); err != nil || n == len(s) {
 		return q, n, err
 	}
-	if q.unit, n = readUnit(s, n); seconds[q.unit] >= 60 { // it may go on, as in 1m30s or 2 h 5 min
-		for last := q.unit; isDigit(at(s, skipSpaces(s, n))); {
-			start := skipSpaces(s, n)
-			part, length, err := readNumber(s[start:])
-			unit, end := readUnit(s, start+length)
-			if err != nil || seconds[unit] == 0 || seconds[unit] >= seconds[last] {
-				break
-			}
-			q = quantity{q.value*seconds[q.unit] + math.Copysign(part*seconds[unit], q.value), "s"}
-			last, n = unit, end
-		}
+	if q.unit, n = readUnit(s, n); q.unit != "" && seconds[q.unit] > 0 {
+		q, n = readLesserTimes(s, q, n)
 	}
-	// What follows must not continue the token, as in 1.2.3, 3/10, 12:30, 2027-01-02, 1'000, 0x1f or 1e.
-	next, after := at(s, n), at(s, n+1)
-	if isDigit(next) || next == '_' || q.unit == "e" || q.unit == "E" || isDigit(after) && strings.IndexByte(".:/-+'^*", next) >= 0 {
-		return q, n, errNotWhole
-	}
-	if q.unit == "" && next == ' ' && skipDigits(s, n+1) == n+4 && n <= 4 && bytes.IndexByte(s[:n], '.') < 0 { // as in 1 234
+	// Most numbers are followed by nothing that could continue them.
+	if rest := s[n:min(len(s), n+12)]; q.unit == "e" || q.unit == "E" || mayContinue(rest) && continues(q, s[:n], rest) {
 		return q, n, errNotWhole
 	}
 	return q, n, nil
+}
+
+// readLesserTimes reads on after a time that ends at n, as in 1m30s or "2 h, 5 min".
+func readLesserTimes(s []byte, q quantity, n int) (quantity, int) {
+	for last := q.unit; ; {
+		start := n
+		if at(s, n) == ',' && seconds[last] >= 60 {
+			start++
+		}
+		start = skipSpaces(s, start)
+		part, length, err := readNumber(s[start:])
+		unit, end := readUnit(s, start+length)
+		if err != nil || !isDigit(s[start]) || seconds[unit] == 0 || seconds[unit] >= seconds[last] {
+			return q, n
+		}
+		q = quantity{q.value*seconds[q.unit] + math.Copysign(part*seconds[unit], q.value), "s"}
+		last, n = unit, end
+	}
+}
+
+func mayContinue(rest []byte) bool {
+	for _, c := range rest[:min(len(rest), 4)] {
+		if isDigit(c) || c == '_' || c == '\b' {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	// continued matches the rest of 1.2.3, 3/10, 3 / 10, 12:30, 2027-01-02, 1'000, 0x1f, 1.5×10³, and of a number that is redrawn.
+	continued = regexp.MustCompile(`^([\d_]|([-.:/+'^*×\x{a0}\x{202f}]| [/×] |\x08+)\d)`)
+	clock     = regexp.MustCompile(`^,? \d+:\d`)
+)
+
+func continues(q quantity, number, rest []byte) bool {
+	thousands := q.unit == "" && rest[0] == ' ' && skipDigits(rest, 1) == 4 && len(number) <= 4 && bytes.IndexByte(number, '.') < 0 // as in 1 234
+	return thousands || continued.Match(rest) || seconds[q.unit] >= 3600 && clock.Match(rest)
 }

@@ -36,6 +36,9 @@ func (t *tracker) reading() Reading {
 		if r.Err == nil && c.last.err != nil {
 			r.Err = c.problem(c.last.err)
 		}
+		if r.Err == nil && c.blank {
+			r.Err = c.problem(errors.New("its last mention has no number: if that line means something else, give the metric a regex"))
+		}
 		if math.IsNaN(c.last.value) || math.IsInf(c.last.value, 0) {
 			r.Value, r.Line = c.last.value, text.Clip(string(c.line), 200)
 		}
@@ -73,6 +76,7 @@ type cursor struct {
 	last           match
 	line           []byte // where it stood
 	inLine, unsent bool   // it is of the line being read; it is not yet a step
+	blank          bool   // a later mention has no number
 	conflict       bool
 
 	steps, finite int
@@ -82,8 +86,8 @@ type cursor struct {
 }
 
 func (c *cursor) search(line []byte, from, to int) {
-	was := c.inLine
-	if c.find(line, from, to, c.take); c.inLine && !was {
+	was, wasBlank := c.inLine, c.blank
+	if c.find(line, from, to, c.take); c.inLine && !was || c.blank && !wasBlank {
 		shown := 0
 		if len(line) > 200 {
 			shown = max(0, from+bytes.Index(line[from:], c.required)-60)
@@ -93,6 +97,12 @@ func (c *cursor) search(line []byte, from, to int) {
 }
 
 func (c *cursor) accept(m match) {
+	// A name with no number is no step, as it may be a setting ("loss: mse"). But it must not have the last word.
+	if errors.Is(m.err, errNoNumber) {
+		c.blank = c.blank || !c.inLine
+		return
+	}
+	c.blank = false
 	same := m.quantity == c.last.quantity || math.IsNaN(m.value) && math.IsNaN(c.last.value)
 	c.conflict = c.conflict || c.inLine && (!same || (m.err == nil) != (c.last.err == nil))
 	c.last, c.inLine, c.unsent = m, true, true

@@ -25,7 +25,7 @@ var seconds = func() map[string]float64 {
 }()
 
 // size matches the other units that are told from an ordinary word after a space.
-var size = regexp.MustCompile(`^(%|[kKMGT]|[kKMGT]?i?(B|b|bit|bits|bps|[Bb]ytes|Hz|FLOPS|W|J)|[kmgt]b|thousand|million|billion)$`)
+var size = regexp.MustCompile(`^(%|[kKMGT]|[kKMGT]?i?(B|b|bit|bits|bps|[Bb]ytes|Hz|FLOPS|W|J)|[kmgt]b|(kilo|mega|giga|tera)bytes|thousand|million|billion)$`)
 
 // readUnit reads the unit after a number that ends at i, and returns where it ends.
 func readUnit(s []byte, i int) (unit string, end int) {
@@ -51,6 +51,9 @@ func readUnit(s []byte, i int) (unit string, end int) {
 		if _, n, err := readNumber(s[next:]); err != nil || !startsWithTime(s[skipSpaces(s, next+n):]) {
 			return "", i
 		}
+	}
+	if length == 0 && len(word) == 1 && word[0] != '%' && isDigit(at(s, next)) {
+		return "", i
 	}
 	if length > 0 || seconds[string(per)] > 0 || mayBeSize(stem) && size.Match(stem) {
 		return string(word), end

@@ -108,9 +108,9 @@ func (p *page) contour() (template.HTML, []band) {
 	}
 	var rings [bands][]plotter.XYs
 	for row := range cells {
-		for start, end := 0, 1; start < cells; start = end {
-			b := bandAt(start, row)
-			for end = start + 1; end < cells && bandAt(end, row) == b; {
+		for end := 0; end < cells; {
+			start, b := end, bandAt(end, row)
+			for end < cells && bandAt(end, row) == b {
 				end++
 			}
 			left, right, bottom, top := float64(start)/cells, float64(end)/cells, float64(row)/cells, float64(row+1)/cells

@@ -68,7 +68,8 @@ func (s Study) WritePage(to io.Writer, trials, front []bayesopt.Trial, a bayesop
 }
 
 func (p *page) recommend(best bayesopt.Recommendation) {
-	p.Comparison, p.Command = p.Gain(best, p.Analysis.Baseline), p.Program.CommandLine(p.Params, best.Trial)
+	command, _ := p.Program.CommandLine(p.Params, best.Trial)
+	p.Comparison, p.Command = p.Gain(best, p.Analysis.Baseline), text.Redact(command) // a page is passed on
 	for _, name := range p.Metrics() {
 		if value, measured := best.Metrics[name]; measured {
 			p.Values = append(p.Values, [2]string{name, Number(value)})

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -177,7 +178,7 @@ func (s Study) Setting(p bayesopt.Point) string {
 	var words []string
 	for _, spec := range s.Params {
 		if value, active := p[spec.Name]; active {
-			words = append(words, spec.Name+"="+spec.Format(value))
+			words = append(words, spec.Name+"="+cmp.Or(spec.Format(value), `""`))
 		}
 	}
 	return text.Plain(strings.Join(words, " "))

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,6 +97,8 @@ func (c checker) inScript(spec bayesopt.Spec, name string) error {
 	return checkInert(name, values)
 }
 
+var formatted = regexp.MustCompile(`^(.+):\d*(\.\d+)?[defg]$`)
+
 // awkStatements are braces that look like a placeholder, and are not.
 var awkStatements = []string{"print", "next", "exit", "getline"}
 
@@ -103,6 +106,9 @@ var awkStatements = []string{"print", "next", "exit", "getline"}
 // slip of the hand, or if they make up all of a value.
 func (c checker) text(s string, isValue bool) error {
 	for _, name := range identifiers(s) {
+		if m := formatted.FindStringSubmatch(name); m != nil && slices.Contains(c.known, m[1]) {
+			return fmt.Errorf("{%s}: a placeholder takes no format: write {%s}, and round with the parameter's step", name, m[1])
+		}
 		if c.used[name] = true; slices.Contains(c.known, name) || !identifier.MatchString(name) || slices.Contains(awkStatements, name) {
 			continue
 		}

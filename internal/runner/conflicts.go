@@ -31,6 +31,11 @@ func (p Program) Conflicts(old Program, d bayesopt.Definition, added []string) (
 			}
 		}
 	}
+	for _, what := range slices.Sorted(maps.Keys(old.Digests)) {
+		if is, kept := p.Digests[what]; kept && is != old.Digests[what] && added == nil { // a new parameter needs its lines
+			differences = append(differences, what+" has changed")
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(old.Bools)) {
 		if _, kept := d.Param(name); kept && p.Bools[name] != old.Bools[name] {
 			differences = append(differences, fmt.Sprintf("the spelling of %s has changed", name))

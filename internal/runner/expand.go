@@ -108,7 +108,7 @@ func (f filling) words(templates []string) (words []string, err error) {
 		switch {
 		case template == "{args}":
 			words = append(words, f.args...)
-		case !active && i > 0 && isFlag(templates[i-1]) && !strings.HasPrefix(template, "-"):
+		case !active && i > 0 && isValueOf(templates[i-1], template):
 			words = words[:len(words)-1]
 		case active && (word != "" || !f.absent[strings.Trim(template, "{}")]):
 			words = append(words, word)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,15 +49,24 @@ func (p Program) job(f filling) (j job, err error) {
 	return j, nil
 }
 
-// CommandLine is a trial's command, ready to paste into a shell in the working directory.
-// It is empty if there is none.
-func (p Program) CommandLine(params []bayesopt.Spec, t bayesopt.Trial) string {
-	j, err := p.Stored(params).job(p.filling(params, bayesopt.Run{Trial: t.Number, Point: t.Point, Seed: t.Seed}, p.trialDir(t.Number)))
-	if err != nil {
-		return ""
+// CommandLine is a trial's command, ready to paste into a shell in the working directory, or empty if there is
+// none. It also returns the variables that it needs, and does not show.
+func (p Program) CommandLine(params []bayesopt.Spec, t bayesopt.Trial) (line string, unset []string) {
+	p, dir := p.public(), p.trialDir(t.Number)
+	f := p.filling(params, bayesopt.Run{Trial: t.Number, Point: t.Point, Seed: t.Seed}, dir)
+	j, err := p.job(f)
+	if err != nil || p.Command == nil {
+		return "", nil
 	}
-	return j.String()
+	for _, source := range slices.Sorted(maps.Keys(p.Templates)) { // later trials have written over a shared destination
+		if destination, active := f.text(p.Templates[source]); active && !strings.Contains(p.Templates[source], "{trial.") {
+			line += Join([]string{"cp", keptCopy(dir, source), destination}) + " && "
+		}
+	}
+	return line + j.String(), p.Withheld
 }
+
+func keptCopy(dir, source string) string { return filepath.Join(dir, "filled-"+url.PathEscape(source)) }
 
 // String writes the job as a line of shell, without its verify step.
 func (j job) String() (line string) {
@@ -104,13 +114,20 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 			return err
 		}
 		template, err := os.ReadFile(p.path(source))
-		if destination, active := f.text(destination); err == nil && active {
-			if err = os.MkdirAll(filepath.Dir(p.path(destination)), 0o777); err == nil {
-				err = os.WriteFile(p.path(destination), []byte(f.file(string(template))), info.Mode().Perm()|0o200)
-			}
-		}
 		if err != nil {
 			return err
+		}
+		destination, active := f.text(destination)
+		for _, path := range []string{keptCopy(dir, source), p.path(destination)} {
+			if !active {
+				break
+			}
+			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+				return err
+			}
+			if err := os.WriteFile(path, []byte(f.file(string(template))), info.Mode().Perm()|0o200); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

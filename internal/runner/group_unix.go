@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"os/signal"
 	"syscall"
 )
 
@@ -22,6 +23,9 @@ const keeperScript = `trap '' HUP INT TERM; while read -r pid; do step=$pid; don
 
 // newGroup starts a keeper that sends the given signal if tune dies.
 func newGroup(last syscall.Signal) (g *group, err error) {
+	// A trial is in the terminal's background, where a prompt for a password would stop it for good.
+	// It inherits that these are ignored, and gets an error instead.
+	signal.Ignore(syscall.SIGTTIN, syscall.SIGTTOU)
 	g = &group{keeper: exec.Command("/bin/sh", "-c", keeperScript, fmt.Sprint(int(last)))} //nolint:noctx // it must outlive any context
 	g.keeper.SysProcAttr, g.keeper.Env, g.keeper.Dir = &syscall.SysProcAttr{Setpgid: true}, []string{}, "/"
 	if g.lifeline, err = g.keeper.StdinPipe(); err == nil {

@@ -35,10 +35,10 @@ func watchMemory(pid int) func(*os.ProcessState) int64 {
 		close(stop)
 		peak, reported := <-sampled, 1024*int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // narrower on 32-bit systems
 		const slack = 1 << 20                                                              // the kernel's counters are approximate
-		if reported > floor+slack || peak == 0 {                                           // for a program too quick to sample, it is an upper bound
+		if reported > floor+slack {
 			return reported
 		}
-		return peak
+		return max(peak, int64(os.Getpagesize())) // of a program that was too quick to sample, no more is known
 	}
 }
 

@@ -2,12 +2,18 @@
 package runner
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
+	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/internal/metric"
+	"github.com/tune/tune/internal/text"
 )
 
 // The metrics that tune measures itself.
@@ -36,6 +42,7 @@ type Program struct {
 	Env map[string]string `json:"env,omitempty"`
 	// Withheld names the variables that Stored took out of Env.
 	Withheld  []string          `json:"withheld_env,omitempty"`
+	Digests   map[string]string `json:"digests,omitempty"`
 	Templates map[string]string `json:"templates,omitempty"` // from a source to its destination
 	Bools     map[string]Bool   `json:"bools,omitempty"`
 	Slots     []string          `json:"slots,omitempty"`
@@ -52,19 +59,57 @@ type Bool struct {
 	False string `json:"if_false"`
 }
 
-// Stored is the program without the values of variables that hold no placeholder, as they may be secrets.
-func (p Program) Stored(params []bayesopt.Spec) Program {
-	all := p.Env
-	p.Env = nil
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if !slices.ContainsFunc(identifiers(all[name]), func(n string) bool { return isKnown(n, params) }) {
+// private matches the names of variables that may hold a secret, or that differ between machines
+// without changing any result.
+var private = regexp.MustCompile(`(?i)token|key|secret|pass|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
+
+func isPrivate(name, value string) bool {
+	return private.MatchString(name) || text.Redact(value) != value
+}
+
+// without returns the program with the chosen variables withheld.
+func (p Program) without(withhold func(name, value string) bool) Program {
+	p.Env, p.Withheld = maps.Clone(p.Env), slices.Clone(p.Withheld)
+	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
+		if withhold(name, p.Env[name]) {
 			p.Withheld = append(p.Withheld, name)
-		} else {
-			if p.Env == nil {
-				p.Env = map[string]string{}
-			}
-			p.Env[name] = all[name]
+			delete(p.Env, name)
 		}
 	}
 	return p
+}
+
+// public is the program as it may be shown.
+func (p Program) public() Program {
+	return p.without(func(name, value string) bool {
+		return isPrivate(name, value) && len(identifiers(value)) == 0 || text.Redact(value) != value
+	})
+}
+
+// Stored is the program as a study keeps it. The values of variables are withheld unless they pass
+// something to the program. Digests let a later run notice that those, or the templates, have changed.
+func (p Program) Stored(params []bayesopt.Spec) Program {
+	p.Digests = map[string]string{}
+	digest := func(content string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(content))) }
+	for source := range p.Templates {
+		content, _ := os.ReadFile(p.path(source)) // Check has read it
+		p.Digests["the template "+source] = digest(string(content))
+	}
+	return p.without(func(name, value string) bool {
+		constant := !slices.ContainsFunc(identifiers(value), func(n string) bool { return isKnown(n, params) })
+		if constant && !isPrivate(name, value) {
+			p.Digests["the variable "+name] = digest(value)
+		}
+		return constant || text.Redact(value) != value
+	})
+}
+
+// SharesFiles reports whether trials that ran together would undo each other's prepare step: it
+// takes a parameter, and nothing tells it where to keep apart what it makes.
+func (p Program) SharesFiles(params []bayesopt.Spec) bool {
+	prepare := identifiers(strings.Join(p.Prepare, " "))
+	apart := func(name string) bool { return name == "trial.dir" || name == "trial.number" || name == "trial.params" }
+	return slices.ContainsFunc(prepare, func(name string) bool { return isKnown(name, params) }) &&
+		!slices.Contains(prepare, "slot") && !slices.ContainsFunc(prepare, apart) &&
+		!slices.ContainsFunc(identifiers(strings.Join(slices.Collect(maps.Values(p.Env)), " ")), apart)
 }

@@ -35,18 +35,22 @@ type Runner struct {
 func New(program Program, study *bayesopt.Study, note func(string)) *Runner {
 	r := &Runner{program: program, study: study, definition: study.Definition(), note: note}
 	r.proven.Store(slices.ContainsFunc(study.Trials(), func(t bayesopt.Trial) bool {
-		return t.Origin == bayesopt.FromOptimize && t.State == bayesopt.Complete
+		return t.Origin == bayesopt.FromOptimize && r.definition.Measured(t)
 	}))
 	return r
 }
 
-// Evaluate is a bayesopt.Evaluator. The repeats of a trial share its folder.
+// Evaluate is a bayesopt.Evaluator. The repeats of a trial share its log.
 func (r *Runner) Evaluate(ctx context.Context, run bayesopt.Run) bayesopt.Result {
 	dir := r.program.trialDir(run.Trial)
+	own := dir
 	if run.Repeat > 0 {
-		return r.evaluate(ctx, run, dir, os.MkdirAll(dir, 0o777))
+		own = filepath.Join(dir, fmt.Sprint("repeat-", run.Repeat+1))
 	}
-	return r.evaluate(ctx, run, dir, freshDir(dir))
+	if err := freshDir(own); err != nil {
+		return abort(err)
+	}
+	return r.evaluate(ctx, run, own, dir)
 }
 
 // EvaluateAside is Evaluate for runs that are no trials: each gets a folder of its own.
@@ -58,7 +62,10 @@ func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.R
 	if err == nil {
 		dir, err = os.MkdirTemp(dir, "")
 	}
-	return r.evaluate(ctx, run, dir, err)
+	if err != nil {
+		return abort(err)
+	}
+	return r.evaluate(ctx, run, dir, dir)
 }
 
 // A fault is why a run failed. It may stand for one of bayesopt's errors, without that error's words.
@@ -74,10 +81,7 @@ func abort(err error) bayesopt.Result {
 	return bayesopt.Result{Err: fault{err.Error(), bayesopt.ErrAbort}}
 }
 
-func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir string, dirErr error) bayesopt.Result {
-	if dirErr != nil {
-		return abort(dirErr)
-	}
+func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir, logDir string) bayesopt.Result {
 	f := r.program.filling(r.definition.Params, run, dir)
 	j, err := r.program.job(f)
 	if err == nil {
@@ -87,7 +91,7 @@ func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir string, dir
 		return abort(err)
 	}
 	if !r.shown.Swap(true) {
-		shown, _ := r.program.Stored(f.params).job(f)
+		shown, _ := r.program.public().job(f)
 		r.note(fmt.Sprintf("trial %d runs: %s", run.Trial, shown))
 	}
 	running, stop := context.WithCancelCause(ctx)
@@ -103,7 +107,7 @@ func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir string, dir
 	if err != nil {
 		return abort(err)
 	}
-	log, err := openLog(dir)
+	log, err := openLog(logDir)
 	if err != nil {
 		return abort(err)
 	}
@@ -117,7 +121,7 @@ func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir string, dir
 		r.note(fmt.Sprintf("the log of trial %d is not whole: %v", run.Trial, err))
 	}
 	result := r.result(end, reader.Close(), log.last(1<<14))
-	if cause := context.Cause(running); end.Verdict == cancelled && errors.Is(cause, bayesopt.ErrStopped) {
+	if cause := context.Cause(running); end.Verdict == cancelled && cause != nil && ctx.Err() == nil {
 		result.Err = cause
 	}
 	return result
@@ -182,7 +186,7 @@ func namesSeen(cause error, output []byte) string {
 	if names := metric.Names(metric.Plain(output)); len(names) > 0 {
 		return "; these names had numbers: " + text.Clip(strings.Join(names, ", "), 400)
 	}
-	return "; the output has no name with a number after it"
+	return "; the output has no name with a number after it (for another layout, give the metric a regex)"
 }
 
 // LastLines returns the end of a trial's output, fit to show on a terminal.

@@ -34,6 +34,9 @@ func Split(command string) (words []string, err error) {
 		case r == '"' || r == '\'':
 			quote, started = r, true
 		case unicode.IsSpace(r):
+			if r == '\n' && (started || words != nil) && startsCommand(runes[i:]) {
+				return nil, fmt.Errorf("it has a second line: to go on in the same command, end the first with a backslash; %s", shellHint)
+			}
 			if started {
 				words, started = append(words, word.String()), false
 				word.Reset()
@@ -54,6 +57,12 @@ func Split(command string) (words []string, err error) {
 		return nil, errors.New("it ends with a backslash")
 	}
 	return words, nil
+}
+
+// startsCommand reports whether a further line looks like a command, and not like more options.
+func startsCommand(rest []rune) bool {
+	i := slices.IndexFunc(rest, func(r rune) bool { return !unicode.IsSpace(r) })
+	return i >= 0 && !strings.ContainsRune("-#{", rest[i])
 }
 
 var (
@@ -93,4 +102,15 @@ func isScript(words []string, i int) bool {
 // isFlag reports whether a word is an option that may take the next word as its value.
 func isFlag(word string) bool {
 	return len(word) > 1 && word[0] == '-' && word != "--" && !strings.ContainsAny(word, "={")
+}
+
+var (
+	option  = regexp.MustCompile(`^-[-\pL]`)
+	setting = regexp.MustCompile(`^[^{]+=`)
+	// setter matches the flags that are known to take name=value. Elsewhere such a word stands by itself.
+	setter = regexp.MustCompile(`^(-[cDeoX]|--(set|conf|config|define|env|opt|option|param|arg|var|build-arg))$`)
+)
+
+func isValueOf(flag, word string) bool {
+	return isFlag(flag) && !option.MatchString(word) && (!setting.MatchString(word) || setter.MatchString(flag))
 }

@@ -48,6 +48,7 @@ func TestPlaceholders(t *testing.T) {
 		{"", "x -s {s}", "x -s ''"},
 		{"{n}", "x {s} {{n}} ${n} '{print $1}' {{.Name}} '{\"a\":{n}}'", `x '{n}' '{n}' '${n}' '{print $1}' '{{.Name}}' '{"a":1000000}'`},
 		{"a b", "x -v --off={off} --off {off} -c k={off} -- {off} {n}", "x -v -- 1000000"},
+		{"a b", "x --verbose train.k={off} --shift -{off}", "x --verbose"},
 		{"a b", "x {args}", "x --n=1000000 '--s=a b' --flag="},
 		{"a b", `sh -c 'y {n} "$1"' sh {s}`, `sh -c 'y 1000000 "$1"' sh 'a b'`},
 		{"a b", "env bash -o pipefail -ec 'y {s}'", "error"},

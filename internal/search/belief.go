@@ -2,12 +2,9 @@ package search
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"math"
-
-	"github.com/tune/tune/kernels"
-	"github.com/tune/tune/surrogate"
+	"slices"
 )
 
 // A Belief is the model of an outcome that is shown to people. Unlike the search's, it is fitted
@@ -33,21 +30,28 @@ func (p Problem) Believe(ctx context.Context, outcome int) (*Belief, error) {
 	entryOf := func(size int) entry {
 		w := p.window(-1, math.MaxInt)
 		w.done = blend(w.done, size, share{0.25, p.merit(min(outcome, p.Objectives-1))}, share{1, scatter})
-		return entry{sample: p.sample(p.tame(w).done, outcome), forms: p.forms(), optimized: true, thorough: true}
+		s := p.sample(w.done, outcome)
+		if tame := p.sample(p.tame(w).done, outcome).y; len(tame) < len(s.y) && outcome < p.Objectives {
+			// Wild values stay in as just clearly bad, so that the model does not call their settings good.
+			lowest, highest := slices.Min(tame), slices.Max(tame)
+			for i := range s.y {
+				s.y[i] = min(s.y[i], highest+(highest-lowest))
+			}
+		}
+		return entry{sample: s, forms: p.forms(), optimized: true, thorough: true}
 	}
 	e, c := entryOf(fittedSize), contest{}
 	if !e.varies() {
 		return nil, ErrTooFew
 	}
-	models, err := c.run(ctx, p, e)
+	winner, err := c.run(ctx, p, e)
 	if err != nil {
 		return nil, err
 	}
-	b := &Belief{model: models[0], problem: p}
+	b := &Belief{model: winner, small: winner, problem: p}
 	if whole := entryOf(beliefSize); len(whole.y) > len(e.y) {
 		b.model, err = p.fit(ctx, whole, e.forms[c.Champion], &c.Logs[c.Champion], 0, false)
 	}
-	b.small = models[0]
 	return b, err
 }
 
@@ -76,7 +80,8 @@ func (b *Belief) Estimates(us [][]float64) []Estimate {
 
 // Surest returns the one of some trials that the model is surest is good.
 func (b *Belief) Surest(trials []int) (int, Estimate) {
-	trials = least(trials, 2*beliefSize, func(i int) float64 { return b.problem.History[i].Outcomes[0] })
+	// A model can be wrong about a trial, so only the better half by measurement comes into question.
+	trials = least(trials, min((len(trials)+1)/2, 2*beliefSize), func(i int) float64 { return b.problem.History[i].Outcomes[0] })
 	means, stds := b.predict(b.problem.settings(trials))
 	best := 0
 	for k := range trials {
@@ -107,44 +112,4 @@ func (b *Belief) Noise(u []float64) float64 {
 		told += stdErr / float64(len(b.y))
 	}
 	return math.Hypot(told, b.warp.invert(means[0]+math.Sqrt(variance)/2)-b.warp.invert(means[0]-math.Sqrt(variance)/2))
-}
-
-// Noisy reports whether the same setting gives other values each time. A fitted noise is no proof, as it also
-// soaks up a function's roughness. The two differ only between trials that lie close together, so
-// this asks whether noise explains the trials clearly better than a rough function does.
-func (b *Belief) Noisy(ctx context.Context) bool {
-	m, history := b.small, b.problem.History
-	seen := map[string]float64{}
-	for k, i := range b.trials {
-		setting := fmt.Sprint(history[i].X)
-		if y, repeated := seen[setting]; !history[i].Partial && (b.stdErrs[k] > 0 || repeated && y != b.y[k]) {
-			return true
-		}
-		if !history[i].Partial {
-			seen[setting] = b.y[k]
-		}
-	}
-	noise := m.NoiseVariance()
-	if noise < 1e-6 {
-		return false
-	}
-	hypers := m.Kernel().Hypers()
-	for i := range hypers {
-		hypers[i].Fixed = true
-	}
-	variances := make([]float64, len(m.y))
-	for i, stdErr := range m.stdErrs {
-		variances[i] = math.Pow(m.warp.stretch(m.y[i], stdErr), 2)
-	}
-	fit := func(noise surrogate.Noise) float64 {
-		rough := kernels.Product(kernels.Constant(m.NoiseVariance()), kernels.Bounded(kernels.Matern12(0.1), "length", knob("rough", 0.02), 1))
-		gp, err := surrogate.Fit(ctx, m.x, m.warp.all(m.y), surrogate.Options{
-			Kernel: kernels.Sum(m.Kernel().With(hypers), rough), Noise: noise.Plus(variances), Raw: true, Optimizer: surrogate.LBFGS{Evaluations: 12, Tolerance: 0.05},
-		})
-		if err != nil {
-			return math.Inf(-1)
-		}
-		return gp.LogMarginalLikelihood()
-	}
-	return fit(surrogate.LearnedNoise(noise)) > fit(surrogate.FixedNoise(1e-9))+knob("bf", 1.5)
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -17,9 +16,8 @@ import (
 type model struct {
 	*surrogate.GP
 	sample
-	warp     warp
-	evidence float64
-	merit    float64 // in log probability
+	warp  warp
+	merit float64 // in log probability
 
 }
 
@@ -43,10 +41,10 @@ type entry struct {
 
 // refitsAllUpTo is the number of trials up to which every form is refitted for every suggestion. Beyond it refits
 // thin out as their cost grows, which is also how little one more trial changes a fit.
-var refitsAllUpTo = knob("all", 60)
+const refitsAllUpTo = 60.0
 
-// run returns the models that took part, the winner first.
-func (c *contest) run(ctx context.Context, p Problem, e entry) ([]*model, error) {
+// run returns the winner.
+func (c *contest) run(ctx context.Context, p Problem, e entry) (*model, error) {
 	if len(c.Logs) != len(e.forms) || c.Champion < 0 || c.Champion >= len(e.forms) || !(c.Turns >= 0 && c.Turns < 1e15) {
 		*c = contest{Logs: make([][]float64, len(e.forms))}
 	}
@@ -68,31 +66,27 @@ func (c *contest) run(ctx context.Context, p Problem, e entry) ([]*model, error)
 			c.Logs[i] = nil
 		}
 	})
-	fitted := slices.DeleteFunc(slices.Clone(models), func(m *model) bool { return m == nil })
-	if len(fitted) == 0 {
+	var winner *model
+	for k, m := range models {
+		if m != nil && (winner == nil || m.merit > winner.merit) {
+			winner, c.Champion = m, entrants[k]
+		}
+	}
+	if winner == nil {
 		return nil, errs[0]
 	}
-	slices.SortStableFunc(fitted, func(a, b *model) int { return cmp.Compare(b.merit, a.merit) })
-	c.Champion = entrants[slices.Index(models, fitted[0])]
-	if e.optimized && on("outl", 1) {
-		fitted[0] = p.robust(ctx, e, e.forms[c.Champion], c.Logs[c.Champion], fitted[0], evaluations[c.Champion])
-	}
-	return fitted, nil
+	return winner, nil
 }
 
 func (p Problem) fit(ctx context.Context, e entry, f form, logs *[]float64, evaluations int, judged bool) (m *model, err error) {
 	m = &model{sample: e.sample, warp: newWarp(e.y, f.softness, 0)}
 	if e.optimized && !e.thorough {
-		m.warp = newWarp(e.y, f.softness, knob("pess", 1.1))
-	}
-	variances := make([]float64, len(e.y))
-	for i, stdErr := range e.stdErrs {
-		variances[i] = math.Pow(m.warp.stretch(e.y[i], stdErr), 2)
+		m.warp = newWarp(e.y, f.softness, 1.1)
 	}
 	kernel, t := p.kernel(f)
 	z := m.warp.all(e.y)
 	m.GP, err = surrogate.Fit(ctx, e.x, z, surrogate.Options{
-		Kernel: kernel, Noise: learnedNoise().Plus(variances), Raw: true, Optimizer: descent{t, logs, evaluations},
+		Kernel: kernel, Noise: p.noise().Plus(m.warp.variances(e.sample)), Raw: true, Optimizer: descent{t, logs, evaluations},
 	})
 	if err != nil {
 		return nil, err
@@ -103,35 +97,10 @@ func (p Problem) fit(ctx context.Context, e entry, f form, logs *[]float64, eval
 	for _, y := range e.y {
 		m.merit += math.Log(m.warp.slope(y))
 	}
-	m.evidence = m.merit
-	if judged && e.optimized && !e.thorough && p.Constraints == 0 && on("loo", 1) {
+	if judged && e.optimized && !e.thorough && p.Constraints == 0 {
 		m.merit = 0.3*m.merit + m.foresight(z)
 	}
 	return m, nil
-}
-
-// robust refits a model with less trust in the trials that came out far worse than the others predict, as
-// a timing does when something else was running. It keeps the result only if that explains the trials much better.
-func (p Problem) robust(ctx context.Context, e entry, f form, logs []float64, m *model, evaluations int) *model {
-	means, stds := m.LeaveOneOut()
-	const surprise, price = 3, 5 // in deviations, and in log evidence for each outlier
-	outliers := 0.0
-	e.stdErrs = append(make([]float64, 0, len(e.y)), e.stdErrs...)[:len(e.y)]
-	for i, y := range e.y {
-		if miss := m.warp.apply(y) - means[i]; miss > surprise*stds[i] {
-			outliers++
-			e.stdErrs[i] = math.Hypot(e.stdErrs[i], math.Sqrt(miss*miss-surprise*surprise*stds[i]*stds[i])/m.warp.stretch(y, 1))
-		}
-	}
-	if outliers == 0 || len(e.y) <= 10 {
-		return m
-	}
-	refit, err := p.fit(ctx, e, f, &logs, evaluations, false)
-	if err != nil || refit.evidence < m.evidence+price*outliers {
-		return m
-	}
-	refit.merit = m.merit
-	return refit
 }
 
 // foresight is the log density of the best trials, each predicted from all the others. The evidence alone

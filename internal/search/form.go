@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -40,12 +39,6 @@ var forms = []form{
 func (p Problem) forms() []form {
 	if p.Kernel != nil {
 		return forms[:3]
-	}
-	if !on("forms", 1) {
-		return forms[:1]
-	}
-	if !on("warps", 1) {
-		return slices.DeleteFunc(slices.Clone(forms), func(f form) bool { return f.softness != 0 })
 	}
 	return forms
 }
@@ -100,10 +93,10 @@ func (p Problem) kernel(f form) (kernels.Kernel, tie) {
 	lengths := slices.Repeat([]float64{typicalLength(d)}, d)
 	interacting := f.shape(lengths...)
 	terms, t := []kernels.Kernel{scaled(f.interacting, kernels.Bounded(withLengths(interacting, d, f.spread), "length", 1e-3, 1e3))}, tie{}
-	if d > 1 && on("add", 1) {
+	if d > 1 {
 		terms, t = append(terms, scaled(f.additive, kernels.Additive(lengths...))), tie{from: 1, to: d + 2, count: d}
 	}
-	if len(ordered) > 0 && on("quad", 1) {
+	if len(ordered) > 0 {
 		// (1 + x·y/m)², where m is the mean of x·x over the cube.
 		m := float64(len(ordered)) / 12
 		square := kernels.Power(kernels.Fixed(kernels.DotProduct(math.Sqrt(m)), "sigma0"), 2)
@@ -112,56 +105,11 @@ func (p Problem) kernel(f form) (kernels.Kernel, tie) {
 	return kernels.Unordered(kernels.Sum(terms...), unordered...), t
 }
 
-func learnedNoise() surrogate.Noise {
+// noise is expected to be next to none, unless the user says otherwise.
+func (p Problem) noise() surrogate.Noise {
 	prior := belief{-10, 3, 3}
+	if p.Noisy {
+		prior = belief{-3, 1, 2}
+	}
 	return surrogate.LearnedNoise(math.Exp(prior.logMedian)).Bounded(1e-9, 3).WithPrior(prior)
-}
-
-// A tie makes the hyperparameters from one place on the same as those from an earlier one. The additive
-// term shares its lengths with the interacting one, so there are half as many to learn.
-type tie struct{ from, to, count int }
-
-func (t tie) expand(free []float64) []float64 {
-	return slices.Insert(slices.Clone(free), t.to, free[t.from:t.from+t.count]...)
-}
-
-func (t tie) contract(all []float64) []float64 {
-	return slices.Delete(slices.Clone(all), t.to, t.to+t.count)
-}
-
-// A descent is a surrogate.Optimizer that goes on for a few steps from where the last one ended.
-type descent struct {
-	tie
-	logs        *[]float64 // where it starts, if they fit the problem, and where it ends
-	evaluations int
-}
-
-// coldEvaluations is enough to come near an optimum from the priors.
-const coldEvaluations = 30
-
-// Minimize implements surrogate.Optimizer.
-func (d descent) Minimize(ctx context.Context, all surrogate.Problem) (_ []float64, err error) {
-	free, whole := surrogate.Problem{Start: *d.logs, Lower: d.contract(all.Lower), Upper: d.contract(all.Upper)}, make([]float64, len(all.Start))
-	if len(free.Start) != len(free.Lower) {
-		free.Start, d.evaluations = d.contract(all.Start), coldEvaluations
-	}
-	free.Loss = func(gradient, x []float64) float64 {
-		loss := all.Loss(whole, d.expand(x))
-		copy(gradient, d.contract(whole))
-		for k := range d.count {
-			gradient[d.from+k] += whole[d.to+k]
-		}
-		return loss
-	}
-	logs := free.Start
-	if d.evaluations > 0 {
-		if logs, err = (surrogate.LBFGS{Evaluations: d.evaluations, Tolerance: 0.1}).Minimize(ctx, free); err != nil {
-			return nil, err
-		}
-	}
-	*d.logs = make([]float64, len(logs))
-	for i, v := range logs {
-		(*d.logs)[i] = math.Round(v*1e3) / 1e3 // keeps the memo short
-	}
-	return d.expand(logs), nil
 }

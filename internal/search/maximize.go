@@ -66,7 +66,7 @@ func (c *climber) allowed(count int, draw func(i int) []float64) (us [][]float64
 
 // rank scores settings, keeps them, and returns them from the best down.
 func (c *climber) rank(us [][]float64) []acquisition.Peak {
-	peaks := slices.CompactFunc(acquisition.Rank(c.surface, us), func(a, b acquisition.Peak) bool { return c.Space.reach(a.X, b.X) == 0 })
+	peaks := slices.CompactFunc(acquisition.Rank(c.surface, us), func(a, b acquisition.Peak) bool { return c.Space.within(a.X, b.X, 0) })
 	c.ranked = append(c.ranked, peaks...)
 	return peaks
 }

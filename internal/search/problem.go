@@ -45,6 +45,8 @@ type Problem struct {
 	Space                   Space
 	History                 []*Observation // may hold nils
 	Objectives, Constraints int
+	// Noisy tells that the objectives are known to be.
+	Noisy bool
 	// Memo is that of the last Suggestion, or nil.
 	Memo []byte
 

@@ -37,7 +37,7 @@ func (r Request) goal(ctx context.Context, m *fits) (g goal, err error) {
 		}
 	}
 	feasible := slices.DeleteFunc(slices.Clone(w.done), func(i int) bool { return !r.History[i].Feasible(r.Objectives) || r.History[i].Outside })
-	leaders := feasible
+	var leaders []int
 	if len(feasible) > 0 || len(g.factors) == 0 { // else the first aim is to keep the constraints at all
 		var gain acquisition.Surface
 		if gain, leaders, err = r.gain(ctx, m, w, feasible, keeps); err != nil {
@@ -49,7 +49,7 @@ func (r Request) goal(ctx context.Context, m *fits) (g goal, err error) {
 	}
 	g.leaders = r.settings(leaders)
 	g.factors = append(g.factors, r.caution())
-	if len(w.failed) > 0 && on("crash", 1) {
+	if len(w.failed) > 0 {
 		factor, err := r.chance(ctx, &m.Crash, entry{sample: r.crashes(w), forms: []form{forms[1]}}, 0.5, nil, nil)
 		if err != nil {
 			return g, err
@@ -68,84 +68,24 @@ func (p Problem) crashes(w window) sample {
 
 // chance is the log probability that an outcome comes out under a limit. It clears keeps for the pending points where that is unlikely.
 func (p Problem) chance(ctx context.Context, c *contest, e entry, limit float64, pending [][]float64, keeps []bool) (acquisition.Surface, error) {
-	models, err := c.run(ctx, p, e)
+	m, err := c.run(ctx, p, e)
 	if err != nil {
 		return nil, err
 	}
-	expected := models[0].means(pending)
+	expected := m.means(pending)
 	for i, z := range expected {
-		keeps[i] = keeps[i] && z <= models[0].warp.apply(limit)
+		keeps[i] = keeps[i] && z <= m.warp.apply(limit)
 	}
-	m, err := models[0].expecting(pending, expected)
-	if err != nil {
+	if m, err = m.expecting(pending, expected); err != nil {
 		return nil, err
 	}
 	return acquisition.Over(m, below{m.NoiseVariance()}, m.warp.apply(limit)), nil
 }
 
-// An outlook is an objective's model, with what is under way taken into account.
-type outlook struct {
-	*model
-	// known is the mean at each trial that could be recommended, and then at the pending ones that should be feasible.
-	// Under noise these are a fairer bar than the measurements.
-	known []float64
-}
-
-// gain scores how much a point improves on the objectives. It also returns the leading trials.
-func (r Request) gain(ctx context.Context, m *fits, w window, feasible []int, keeps []bool) (acquisition.Surface, []int, error) {
-	if len(feasible) == 0 {
-		feasible = w.done
-	}
-	var outlooks []outlook
-	for objective := range r.Objectives {
-		s := r.sample(w.done, objective)
-		if !s.varies() {
-			continue
-		}
-		models, err := m.Outcomes[objective].run(ctx, r.Problem, entry{sample: s, forms: r.forms(), optimized: true})
-		if err != nil {
-			return nil, nil, err
-		}
-		o, err := r.outlook(models[0], w, feasible, keeps)
-		if err != nil {
-			return nil, nil, err
-		}
-		outlooks = append(outlooks, o)
-	}
-	switch len(outlooks) {
-	case 0:
-		return nil, nil, ErrTooFew
-	case 1:
-		o, places := outlooks[0], make([]int, len(feasible))
-		floats.ArgsortStable(slices.Clone(o.known[:len(feasible)]), places)
-		leaders := pick(feasible, places[:min(len(places), 5)])
-		return r.improvement(o, floats.Min(o.known)), leaders, nil
-	default:
-		surface, leaders := r.frontGain(outlooks, feasible)
-		return surface, leaders, nil
-	}
-}
-
-// outlook expects pending trials to come out as predicted, and takes failed ones to be no better than the best.
-func (p Problem) outlook(m *model, w window, feasible []int, keeps []bool) (o outlook, err error) {
-	o.known = m.means(p.Space.features(p.settings(feasible)))
-	x := p.Space.features(p.settings(slices.Concat(w.pending, w.failed)))
-	best, values := floats.Min(o.known), m.means(x)
-	for i, z := range values {
-		if i >= len(w.pending) {
-			values[i] = max(z, best)
-		} else if keeps[i] {
-			o.known = append(o.known, z)
-		}
-	}
-	o.model, err = m.expecting(x, values)
-	return o, err
-}
-
 // caution is a belief that the models lack: people put the values that they expect to be good in the
 // middle of a range, and its edges tell least about the rest. It fades as the trials come to show otherwise.
 func (p Problem) caution() acquisition.Surface {
-	weight := knob("edge", 1.2) * float64(len(p.Space.Dims)+2) / float64(len(p.History)+2)
+	weight := 1.2 * float64(len(p.Space.Dims)+2) / float64(len(p.History)+2)
 	return func(scores []float64, gradients, x [][]float64) {
 		clear(scores)
 		for k, dim := range p.Space.Dims {

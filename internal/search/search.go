@@ -8,8 +8,8 @@
 //	warp      the scale on which an outcome is modelled
 //	form      the kernel, and the beliefs about its hyperparameters
 //	contest   several models compete to predict the good trials
-//	score     what a point is worth: improvement, feasibility and the chance of a crash
-//	front     the same for several objectives
+//	score     what a point is worth: its gain, and the chances that it is feasible and does not crash
+//	gain      the improvement of one objective; front and volume, that of several
 //	maximize  the search for the point that is worth most
 package search
 
@@ -52,7 +52,7 @@ type fits struct {
 }
 
 // opening is the number of trials before a model is worth asking.
-var opening = int(knob("init", 5))
+const opening = 5
 
 // Suggest chooses the next setting.
 func Suggest(ctx context.Context, r Request) (s Suggestion, err error) {

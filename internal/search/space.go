@@ -81,16 +81,18 @@ func (d Dim) gap(a, b float64) float64 {
 	}
 }
 
-// reach is the largest gap between two settings.
-func (s Space) reach(a, b []float64) (largest float64) {
+// within reports whether no gap between two settings is over a limit.
+func (s Space) within(a, b []float64, limit float64) bool {
 	for k, dim := range s.Dims {
-		largest = max(largest, dim.gap(a[k], b[k]))
+		if dim.gap(a[k], b[k]) > limit {
+			return false
+		}
 	}
-	return largest
+	return true
 }
 
 // Near reports whether two settings are so alike that running both at once would teach little.
-func (s Space) Near(a, b []float64) bool { return s.reach(a, b) <= 0.02 }
+func (s Space) Near(a, b []float64) bool { return s.within(a, b, 0.02) }
 
 // features are settings as the models take them: centred, and with an inactive parameter at the
 // centre or in a category of its own. Trials then differ in it only where it is active.

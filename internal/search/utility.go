@@ -15,7 +15,7 @@ func (p Problem) improvement(o outlook, bar float64) acquisition.Surface {
 	case widened:
 	case acquisition.PI:
 		if chosen.Margin == 0 { // it would creep forward by the smallest steps
-			f = acquisition.PI{Margin: min(0.1, 3*math.Sqrt(o.NoiseVariance())+knob("pim", 0.01))}
+			f = acquisition.PI{Margin: 0.01}
 		}
 	default:
 		f = logarithm{f}
@@ -28,7 +28,7 @@ type widened float64
 
 // bold is the default. A fit that takes its hyperparameters for certain is too sure of
 // itself, and one step's improvement leaves out what the step teaches.
-var bold = widened(knob("sig", 1.2))
+const bold widened = 1.2
 
 func (f widened) Score(mean, std, best float64) float64 { return first(f.Slopes(mean, std, best)) }
 
@@ -48,9 +48,6 @@ func (f informative) Score(mean, std, best float64) float64 { return first(f.Slo
 
 func (f informative) Slopes(mean, std, best float64) (score, byMean, byStd float64) {
 	score, byMean, byStd = acquisition.Slopes(f.Function, mean, std, best)
-	if !on("aug", 1) {
-		return
-	}
 	total := f.noise + std*std
 	kept := math.Sqrt(f.noise / total)
 	return score + math.Log(1+1e-12-kept), byMean, byStd + kept*std/total/(1+1e-12-kept)

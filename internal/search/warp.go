@@ -12,12 +12,13 @@ import (
 // outcome's units nor its origin. A logarithm keeps the very bad trials from drowning the differences between the good.
 type warp struct {
 	lowest, unit float64 // t = (y - lowest)/unit is 0 at the best value and 1 at the median; halved, so as not to overflow
-	softness     float64 // s in ln(1 + t/s), or 0 for t itself
+	softness     float64 // s in s·ln(1 + t/s), or 0 for t itself
 	shift, scale float64
 }
 
 // newWarp scales the values to a deviation of 1. Zero, which the model expects where it knows nothing,
-// lies at their mean or, by the share pessimism, towards their worst.
+// lies at their mean or, by the share pessimism, towards their worst. A negative softness turns the
+// logarithm about, for outcomes that are flat but for a few good spots; it counts from the worst value.
 func newWarp(y []float64, softness, pessimism float64) warp {
 	sorted := slices.Sorted(slices.Values(y))
 	w := warp{lowest: sorted[0] / 2, unit: 1, softness: softness, scale: 1}
@@ -73,4 +74,13 @@ func (w warp) invert(z float64) float64 {
 		t = w.softness*math.Expm1(max(t, 0)/w.softness) + min(t, 0)
 	}
 	return 2 * (w.lowest + t*w.unit)
+}
+
+// variances puts a sample's standard errors on the model's scale.
+func (w warp) variances(s sample) []float64 {
+	variances := make([]float64, len(s.y))
+	for i, stdErr := range s.stdErrs {
+		variances[i] = math.Pow(w.stretch(s.y[i], stdErr), 2)
+	}
+	return variances
 }

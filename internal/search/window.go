@@ -2,13 +2,12 @@ package search
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 )
 
 // windowSize bounds the trials of a model, and with them its cost.
-var windowSize = int(knob("win", 200))
+const windowSize = 200
 
 // A window is the trials that the models see, as indexes into the history.
 type window struct {
@@ -38,7 +37,7 @@ func (p Problem) window(leader, size int) (w window) {
 	}
 	exact := p.distanceFrom(leader)
 	distance := func(i int) float64 {
-		if d := exact(i); d > knob("clu", 0.0004)*float64(len(p.Space.Dims)) {
+		if d := exact(i); d > 0.0004*float64(len(p.Space.Dims)) {
 			return d
 		}
 		return math.Inf(1) // the crowd right at the leader is the zoom's business, and is among the best anyway
@@ -49,7 +48,7 @@ func (p Problem) window(leader, size int) (w window) {
 	for objective := range p.Objectives {
 		shares = append(shares, share{0.05 + 0.15*float64(objective+1)/float64(p.Objectives), p.merit(objective)})
 	}
-	w.done = blend(w.done, size, append(shares, share{knob("wnear", 0.75), distance}, share{1, scatter})...)
+	w.done = blend(w.done, size, append(shares, share{0.75, distance}, share{1, scatter})...)
 	return w
 }
 
@@ -129,56 +128,4 @@ func least(indexes []int, count int, rank func(int) float64) []int {
 		lowest[i] = kept[i].index
 	}
 	return lowest
-}
-
-// A sample is the data of one model.
-type sample struct {
-	trials     []int
-	x          [][]float64 // as features
-	y, stdErrs []float64
-}
-
-// ErrTooFew reports that there is not enough to model.
-var ErrTooFew = errors.New("there are too few results to model: at least two that differ are needed")
-
-func (p Problem) settings(trials []int) [][]float64 {
-	us := make([][]float64, len(trials))
-	for k, i := range trials {
-		us[k] = p.History[i].X
-	}
-	return us
-}
-
-// sample gathers an outcome of the trials that have it.
-func (p Problem) sample(trials []int, outcome int) (s sample) {
-	for _, i := range trials {
-		if o := p.History[i]; o.has(outcome) {
-			s.trials, s.y, s.stdErrs = append(s.trials, i), append(s.y, o.Outcomes[outcome]), append(s.stdErrs, o.StdErrs[outcome])
-		}
-	}
-	s.x = p.Space.features(p.settings(s.trials))
-	return s
-}
-
-func (s sample) varies() bool { return len(s.y) > 1 && slices.Min(s.y) < slices.Max(s.y) }
-
-// tame moves the trials whose objective is wildly worse than all the rest to the failures. Such a value is a
-// penalty or a diverged run, and no scale holds both it and the differences between the others.
-func (p Problem) tame(w window) window {
-	const gap = 1000
-	for objective := range p.Objectives {
-		value := func(i int) float64 { return p.History[i].Outcomes[objective] / 2 }
-		sorted := least(slices.DeleteFunc(slices.Clone(w.done), func(i int) bool { return !p.History[i].has(objective) }), len(w.done), value)
-		spread := 0.0 // of the lower trials: a tight cluster far below the rest has simply converged
-		for k := 1; k < len(sorted); k++ {
-			lower, next := value(sorted[k-1])-value(sorted[0]), value(sorted[k])-value(sorted[0])
-			if k > 2 && spread > 0.2 && lower > 0 && next/gap > lower {
-				w.failed = slices.Concat(w.failed, sorted[k:])
-				w.done = slices.DeleteFunc(slices.Clone(w.done), func(i int) bool { return slices.Contains(sorted[k:], i) })
-				break
-			}
-			spread = max(spread, p.Space.reach(p.History[sorted[k]].X, p.History[sorted[0]].X))
-		}
-	}
-	return w
 }

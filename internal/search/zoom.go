@@ -18,7 +18,7 @@ func (r Request) zoomed(leader int) (z zoom, near Request, ok bool) {
 	if n-leader > 2*size {
 		every = 8
 	}
-	if 2*n < 3*size || n%every != 0 || r.Objectives > 1 || leader < 0 || leader >= n || !r.History[leader].has(0) || !on("zoom", 1) {
+	if 2*n < 3*size || n%every != 0 || r.Objectives > 1 || leader < 0 || leader >= n || !r.History[leader].has(0) {
 		return z, near, false
 	}
 	var known []int

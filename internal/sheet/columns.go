@@ -1,11 +1,15 @@
 package sheet
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tune/tune/bayesopt"
 )
@@ -42,7 +46,7 @@ func newVocabulary(d bayesopt.Definition, metrics []string) vocabulary {
 
 // fold drops what people change in a title without meaning to.
 func fold(title string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), " ")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(title)), func(r rune) bool { return unicode.IsSpace(r) || r == '_' }), " ")
 }
 
 func (v vocabulary) name(title string) string {
@@ -50,8 +54,10 @@ func (v vocabulary) name(title string) string {
 	if name, ok := v.exact[title]; ok {
 		return name
 	}
-	return v.folded[fold(title)]
+	return cmp.Or(v.folded[fold(title)], v.folded[fold(unitInTitle.ReplaceAllString(title, ""))])
 }
+
+var unitInTitle = regexp.MustCompile(`[(\[][^()]*[)\]]$`)
 
 // columns maps names to their places in the header.
 func (v vocabulary) columns(header []string, d bayesopt.Definition) (map[string]int, error) {
@@ -66,13 +72,13 @@ func (v vocabulary) columns(header []string, d bayesopt.Definition) (map[string]
 		}
 	}
 	if slices.ContainsFunc(header, func(title string) bool { return strings.HasPrefix(fold(title), "params ") }) {
-		// Optuna does not name its objectives.
-		for k, o := range d.Objectives {
-			title := map[bool]string{true: "value", false: "values " + strconv.Itoa(k)}[len(d.Objectives) == 1]
-			i := slices.IndexFunc(header, func(t string) bool { return fold(t) == title })
-			if _, named := columns[o.Name]; !named && i >= 0 {
-				columns[o.Name] = i
-			}
+		// Optuna does not name its objectives. Of several, only the user knows which is which.
+		o := d.Objectives[0]
+		_, named := columns[o.Name]
+		if i := slices.IndexFunc(header, func(t string) bool { return fold(t) == "value" }); !named && i >= 0 && len(d.Objectives) == 1 {
+			columns[o.Name] = i
+		} else if !named && slices.Contains(header, "values_0") {
+			return nil, errors.New("it does not tell which objective is values_0, and which values_1: give those columns the objectives' names")
 		}
 	}
 	return columns, nil

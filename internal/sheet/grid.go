@@ -53,7 +53,7 @@ func readGrid(from io.Reader, known func(title string) bool, wanted []string) (g
 	if g.rows, err = cut(content[start:], g.delimiter, skipped, false); errors.Is(err, csv.ErrBareQuote) || errors.Is(err, csv.ErrQuote) {
 		strictErr := err
 		g.rows, err = cut(content[start:], g.delimiter, skipped, true)
-		if slices.ContainsFunc(g.rows, func(r row) bool { return g.swallows(r) }) {
+		if slices.ContainsFunc(g.rows, g.swallows) {
 			err = strictErr
 		}
 	}
@@ -64,9 +64,11 @@ func readGrid(from io.Reader, known func(title string) bool, wanted []string) (g
 	return g, nil
 }
 
+// swallows reports whether a row looks like several that a stray quote has joined.
 func (g grid) swallows(r row) bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool {
-		return strings.Contains(cell, "\n") && strings.ContainsRune(cell, g.delimiter) || strings.Contains(cell, `" `+string(g.delimiter)) || strings.Contains(cell, `"`+string(g.delimiter))
+		return strings.Contains(cell, "\n") && strings.ContainsRune(cell, g.delimiter) ||
+			strings.Contains(cell, `" `+string(g.delimiter)) || strings.Contains(cell, `"`+string(g.delimiter))
 	})
 }
 

@@ -69,9 +69,15 @@ func (n notation) plain(cell string) (string, error) {
 		return r.point, nil
 	case r.point == "" || n.commas && !n.points:
 		return r.comma, nil
+	case strings.Contains(cell, ",") && n.semicolons: // the points may be tune's own, and the commas the user's
+		return "", ambiguous(cell, r)
 	case n.points && !n.commas || !n.points && !n.semicolons && !strings.Contains(cell, ","):
 		return r.point, nil
 	default:
-		return "", fmt.Errorf("%s may mean %s or %s: save numbers without thousands separators, or with a fourth decimal", cell, r.point, r.comma)
+		return "", ambiguous(cell, r)
 	}
+}
+
+func ambiguous(cell string, r reading) error {
+	return fmt.Errorf("%s may mean %s or %s: save numbers without thousands separators, or with a fourth decimal", cell, r.point, r.comma)
 }

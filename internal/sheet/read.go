@@ -56,7 +56,10 @@ func Read(from io.Reader, d bayesopt.Definition, trials []bayesopt.Trial, option
 		}
 	}
 	r.metrics = slices.Compact(slices.Sorted(slices.Values(append(r.metrics, optional...))))
-	r.survey()
+	if r.survey(); r.asked && !r.fromAsk() {
+		return s, errors.New("its column trial has the numbers of trials from tune ask, but other settings: " +
+			"if the numbering is the sheet's own, rename that column; else record the results with tune tell")
+	}
 	for _, row := range r.rows {
 		entry, finished, err := r.entry(row, &s)
 		switch {
@@ -96,6 +99,26 @@ func (r *reader) survey() {
 			r.asked = true
 		}
 	}
+}
+
+// fromAsk reports whether the numbered rows are the trials that were asked for, and not a log's own.
+func (r *reader) fromAsk() bool {
+	alike := 0
+	for _, row := range r.rows {
+		if t, ok := r.trial(row); ok && t.Origin == bayesopt.FromAsk {
+			p, _ := r.point(row, t.Point) // a cell that is wrong is reported with its row
+			for name, value := range p {
+				spec, _ := r.definition.Param(name)
+				typed, isFloat := value.(float64)
+				if was, _ := t.Point[name].(float64); value == t.Point[name] || isFloat && math.Abs(typed-was) < 0.05*(spec.Max-spec.Min) {
+					alike++
+				} else {
+					alike--
+				}
+			}
+		}
+	}
+	return alike >= 0 || slices.ContainsFunc(r.header, func(title string) bool { return strings.HasPrefix(fold(title), "predicted.") })
 }
 
 func (r *reader) cell(row row, name string) string {
@@ -175,14 +198,18 @@ func (r *reader) point(row row, suggested bayesopt.Point) (bayesopt.Point, error
 			p[spec.Name] = unescape(row.cells[i]) // a choice may be empty, or have spaces of its own
 			continue
 		}
-		if cell == "" {
+		if cell == "" || spec.When != nil && !spec.Contains(cell) && slices.Contains([]string{"-", "n/a", "na", "nan"}, strings.ToLower(cell)) {
 			continue
 		}
+		percent := strings.HasSuffix(cell, "%")
 		value, err := spec.Parse(cell)
 		if spec.Kind != bayesopt.ChoiceKind || err != nil || !spec.Contains(value) {
 			if cell, err = r.number(spec.Name, cell); err == nil {
 				value, err = spec.Parse(cell)
 			}
+		}
+		if err == nil && percent && !spec.Contains(value) {
+			err = fmt.Errorf("%s%% is read as %[1]s, which is out of range: write the plain number", cell)
 		}
 		if err != nil {
 			return nil, inColumn(spec.Name, err)
@@ -214,7 +241,7 @@ func (r *reader) result(row row) (result bayesopt.Result, finished bool, err err
 	case slices.Contains(stopWords, state):
 		result.Err = bayesopt.ErrStopped
 	case !slices.Contains(otherStates, state):
-		return result, false, inColumn(StateColumn, fmt.Errorf("%q is not complete, failed, stopped or pending", state))
+		return result, false, inColumn(StateColumn, fmt.Errorf("%q is not complete, failed, stopped or pending: if the column means something else, rename it", state))
 	}
 	for _, name := range r.metrics {
 		if slices.Contains(failureWords, strings.ToLower(r.cell(row, name))) {
@@ -249,9 +276,9 @@ func (r *reader) measure(row row, name, suffix string, into bayesopt.Metrics) er
 
 // ParseMetric reads a result that a person typed. NaN and inf are read, and fail the trial.
 func ParseMetric(cell string) (float64, error) {
-	value, err := strconv.ParseFloat(cell, 64)
+	value, err := strconv.ParseFloat(strings.TrimSuffix(cell, "%"), 64)
 	if err != nil || strings.ContainsAny(cell, "xX_") {
-		return 0, fmt.Errorf("%q is not a number", text.Clip(cell, 60))
+		return 0, fmt.Errorf("%q is not a number like 71.5", text.Clip(cell, 60))
 	}
 	return value, nil
 }

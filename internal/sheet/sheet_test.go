@@ -39,12 +39,19 @@ func TestSheetsAsPeopleSaveThem(t *testing.T) {
 		clean, wide, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
 		"sep=;\n" + strings.NewReplacer(",", ";", ".", ",").Replace(clean),
 		"\"Yield, by heat\",,,\n\n,,,\n" + strings.ReplaceAll(clean, "\n", "\n,,,\n") + "heat,base,dry_air,yield\n",
-		"Notes, Yield ,DRY AIR, Base,Heat\n5\" flask, 0.25 ,TRUE, naoh,\"1,200.5\"\n\"two\nlines\",−1.125,no,-none-,8E+01\n",
+		"Notes, Yield [%] ,DRY AIR, Base,Heat (°C)\n5\" flask, 0.25 ,TRUE, naoh,\"1,200.5\"\n\"two\nlines\",−1.125,no,-none-,8E+01\n",
 		"heat;base;dry_air;yield;\n1.200,5;NaOH;1;0,25%;\n80,0;-none-;0;-1,125 %;\n",
 	} {
 		if got := summary(content, lab); got != want {
 			t.Errorf("%q\ngives %s", content, got)
 		}
+	}
+}
+
+func TestAccentsMayBeCodedEitherWay(t *testing.T) {
+	d := bayesopt.Definition{Params: []bayesopt.Spec{bayesopt.Choice("Säure", "Kälk").Spec()}, Objectives: lab.Objectives}
+	if got := summary("Sa\u0308ure,yield\nKa\u0308lk,1", d); got != "0 [Säure:Kälk] [yield:1] <nil>" {
+		t.Error(got)
 	}
 }
 
@@ -61,9 +68,13 @@ func TestErrorsNameTheRowColumnAndCause(t *testing.T) {
 		header + "80,Na\xd6H,true,1":                          "not UTF-8",
 		header + "80,NaOH,true,\"1\n80,NaOH,true,2\n":         "row 3: extraneous or missing",
 		"heat;base;dry_air;yield\n1.200;NaOH;true;1":          "row 2, column heat: 1.200 may mean",
-		"heat,base,dry_air,yeild\n80,NaOH,true,1":             "no column for yield",
+		"heat,base,dry_air,result\n80,NaOH,true,1":            "no column for yield",
 		"heat,dry_air,yield\n80,true,1":                       "no column for base",
 		"heat,Heat ,base,dry_air,yield\n80,90,NaOH,true,1":    "both stand for heat",
+		"heat;base;dry_air;yield\n0.25;NaOH;true;1,234":       "row 2, column yield: 1,234 may mean",
+		header + "3000%,NaOH,true,1":                          "out of range",
+		"params_heat,values_0,values_1\n1,2,3":                "which objective is values_0",
+		"Trial,heat,base,dry_air,yield\n1,500,NaOH,true,1":    "if the numbering is the sheet's own",
 		"PK\x03\x04\x14\x00":                                  "not CSV",
 		"a,b\n1,2":                                            "no row names the columns",
 		"trial,heat,base,dry_air,yield\n1,,,,1\n7,1,NaOH,1,1": "row 3, column trial: there is no trial 7",

@@ -19,19 +19,28 @@ type Row = [Lanes]float64
 
 // The routines in use. Their plain twins, of the same names, document them.
 var (
-	SubMul, SubMulT func(c, a []Row, column int, b []Row)
-	Solve, SolveT   func(x, u []Row, column int)
-	Combine         func(dst *Row, weights []float64, b []Row)
-	SubRowDots      func(dst []float64, a []Row, x *Row)
-	ColumnDots      func(dst *Row, a, b []Row)
+	SubMul     func(c, a []Row, column int, b []Row)
+	SubMulT    func(c, a []Row, column int, b []Row)
+	Solve      func(x, u []Row, column int)
+	SolveT     func(x, u []Row, column int)
+	Combine    func(dst *Row, weights []float64, b []Row)
+	SubRowDots func(dst []float64, a []Row, x *Row)
+	ColumnDots func(dst *Row, a, b []Row)
 
-	Distances                    func(dst, x, y []Row, weights, caps []float64)
-	DistanceSums, DifferenceSums func(dst, g, x, y []Row, weights, caps []float64)
+	Distances      func(dst, x, y []Row, weights, caps []float64)
+	DistanceSums   func(dst, g, x, y []Row, weights, caps []float64)
+	DifferenceSums func(dst, g, x, y []Row, weights, caps []float64)
 
-	Exp, Log, Sqrt, SinTurns, Cauchy func(dst, x []Row)
-	Mul, Div, Add                    func(dst, a, b []Row)
-	Affine                           func(dst, x []Row, scale, shift float64)
-	Matern                           func(value, slope, squared []Row, c *[4]float64)
+	Exp      func(dst, x []Row)
+	Log      func(dst, x []Row)
+	Sqrt     func(dst, x []Row)
+	SinTurns func(dst, x []Row)
+	Cauchy   func(dst, x []Row)
+	Mul      func(dst, a, b []Row)
+	Div      func(dst, a, b []Row)
+	Add      func(dst, a, b []Row)
+	Affine   func(dst, x []Row, scale, shift float64)
+	Matern   func(value, slope, squared []Row, c *[4]float64)
 )
 
 // A Path is one implementation of all the routines.

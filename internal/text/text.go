@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -74,3 +75,8 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+var password = regexp.MustCompile(`(?i)(:/+[^\s:/@]*:)\S+(@)|(password=)[^\s&"']+`)
+
+// Redact hides the passwords of URLs and connection strings.
+func Redact(s string) string { return password.ReplaceAllString(s, "${1}${3}***${2}") }
