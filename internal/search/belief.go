@@ -50,7 +50,7 @@ func (p Problem) Believe(ctx context.Context, outcome int) (*Belief, error) {
 	}
 	b := &Belief{model: winner, small: winner, problem: p}
 	if whole := entryOf(beliefSize); len(whole.y) > len(e.y) {
-		b.model, err = p.fit(ctx, whole, e.forms[c.Champion], &c.Logs[c.Champion], 0, false)
+		b.model, err = p.fit(ctx, whole, e.forms[c.Champion], &c.Logs[c.Champion], 0)
 	}
 	return b, err
 }

@@ -16,9 +16,9 @@ import (
 type model struct {
 	*surrogate.GP
 	sample
-	warp  warp
-	merit float64 // in log probability
-
+	warp warp
+	// evidence is the log probability of the outcome's own values, which is why it compares across warps.
+	evidence float64
 }
 
 // A contest chooses among the forms for one outcome, and remembers where each one's fit has got to.
@@ -62,13 +62,13 @@ func (c *contest) run(ctx context.Context, p Problem, e entry) (*model, error) {
 	models, errs := make([]*model, len(entrants)), make([]error, len(entrants))
 	parallel.For(len(entrants), time.Duration(n*len(entrants))*5*time.Microsecond, func(k int) {
 		i := entrants[k]
-		if models[k], errs[k] = p.fit(ctx, e, e.forms[i], &c.Logs[i], evaluations[i], len(entrants) > 1); errs[k] != nil {
+		if models[k], errs[k] = p.fit(ctx, e, e.forms[i], &c.Logs[i], evaluations[i]); errs[k] != nil {
 			c.Logs[i] = nil
 		}
 	})
 	var winner *model
 	for k, m := range models {
-		if m != nil && (winner == nil || m.merit > winner.merit) {
+		if m != nil && (winner == nil || m.evidence > winner.evidence) {
 			winner, c.Champion = m, entrants[k]
 		}
 	}
@@ -78,43 +78,25 @@ func (c *contest) run(ctx context.Context, p Problem, e entry) (*model, error) {
 	return winner, nil
 }
 
-func (p Problem) fit(ctx context.Context, e entry, f form, logs *[]float64, evaluations int, judged bool) (m *model, err error) {
+func (p Problem) fit(ctx context.Context, e entry, f form, logs *[]float64, evaluations int) (m *model, err error) {
 	m = &model{sample: e.sample, warp: newWarp(e.y, f.softness, 0)}
 	if e.optimized && !e.thorough {
 		m.warp = newWarp(e.y, f.softness, 1.1)
 	}
 	kernel, t := p.kernel(f)
-	z := m.warp.all(e.y)
-	m.GP, err = surrogate.Fit(ctx, e.x, z, surrogate.Options{
+	m.GP, err = surrogate.Fit(ctx, e.x, m.warp.all(e.y), surrogate.Options{
 		Kernel: kernel, Noise: p.noise().Plus(m.warp.variances(e.sample)), Raw: true, Optimizer: descent{t, logs, evaluations},
 	})
 	if err != nil {
 		return nil, err
 	}
-	if m.merit = m.LogPosterior(); math.IsNaN(m.merit) {
+	if m.evidence = m.LogPosterior(); math.IsNaN(m.evidence) {
 		return nil, errors.New("its likelihood is not a number")
 	}
 	for _, y := range e.y {
-		m.merit += math.Log(m.warp.slope(y))
-	}
-	if judged && e.optimized && !e.thorough && p.Constraints == 0 {
-		m.merit = 0.3*m.merit + m.foresight(z)
+		m.evidence += math.Log(m.warp.slope(y))
 	}
 	return m, nil
-}
-
-// foresight is the log density of the best trials, each predicted from all the others. The evidence alone
-// would favour the form that best explains the bad trials, which are far more. The density is Student's t with
-// four degrees of freedom, so that one surprise does not decide the contest.
-func (m *model) foresight(z []float64) (sum float64) {
-	means, stds := m.LeaveOneOut()
-	good := slices.Sorted(slices.Values(z))[min(len(z)/2, 2*len(m.x[0])+2)]
-	for i := range z {
-		if r := (z[i] - means[i]) / stds[i]; z[i] <= good {
-			sum += math.Log(m.warp.slope(m.y[i])/stds[i]) - 2.5*math.Log1p(r*r/4)
-		}
-	}
-	return sum
 }
 
 // means is the model's mean at features.

@@ -7,7 +7,7 @@
 //	zoom      steps among just the nearest trials, to refine the best
 //	warp      the scale on which an outcome is modelled
 //	form      the kernel, and the beliefs about its hyperparameters
-//	contest   several models compete to predict the good trials
+//	contest   several models compete to explain the trials
 //	score     what a point is worth: its gain, and the chances that it is feasible and does not crash
 //	gain      the improvement of one objective; front and volume, that of several
 //	maximize  the search for the point that is worth most
