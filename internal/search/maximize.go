@@ -9,7 +9,7 @@ import (
 )
 
 // The effort of a search. A model takes 24 points for the price of one, so the counts are multiples of that.
-var (
+const (
 	farCandidates, nearCandidates = 48, 96
 	farStarts, nearStarts         = 6, 6
 	climbSteps, sweeps            = 10, 4
