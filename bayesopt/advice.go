@@ -30,12 +30,15 @@ const (
 func (v *snapshot) advise(a Analysis) (advice []Advice) {
 	if a.Best != nil && a.Feasible && v.Objectives == 1 {
 		var values []float64 // of the feasible trials, in order and to minimize
-		for _, o := range v.History {
+		searched := 0        // how many of the last of them the search chose: only their lack of gain says anything of its future
+		for i, o := range v.History {
 			if o.Eligible(v.Objectives) {
-				values = append(values, o.Outcomes[0])
+				if values, searched = append(values, o.Outcomes[0]), searched+1; v.trials[i].Origin == FromAdd {
+					searched = 0
+				}
 			}
 		}
-		advice = slices.Concat(v.bounds(a), v.outside(a), v.progress(a, values))
+		advice = slices.Concat(v.bounds(a), v.outside(a), v.progress(a, values, searched))
 	}
 	if len(a.Checks) >= 15 && a.Agreement < 0.4 {
 		advice = append(advice, Advice{Kind: PoorModel, Text: "The model cannot yet predict a trial from the others, so take its " +
@@ -76,7 +79,7 @@ func (v *snapshot) outside(a Analysis) []Advice {
 	return nil
 }
 
-func (v *snapshot) progress(a Analysis, values []float64) []Advice {
+func (v *snapshot) progress(a Analysis, values []float64, searched int) []Advice {
 	const opening = 10
 	if len(values) < 2*opening {
 		return nil
@@ -91,7 +94,7 @@ func (v *snapshot) progress(a Analysis, values []float64) []Advice {
 	}
 	recent := max(opening+5, len(values)/3)
 	before, now := slices.Min(values[:len(values)-recent]), slices.Min(values)
-	if before-now <= max(0.005*(median(values[:opening])-now), a.Noise/2) {
+	if searched >= recent && before-now <= max(0.005*(median(values[:opening])-now), a.Noise/2) {
 		return []Advice{{Kind: Converged, Text: fmt.Sprintf(
 			"The last %d results brought next to no gain, so further trials in this space look unlikely to help.", recent)}}
 	}

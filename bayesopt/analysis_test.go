@@ -84,6 +84,10 @@ func TestAdvice(t *testing.T) {
 	if a := campaign(12, bowl); len(a.Advice) > 0 {
 		t.Errorf("a young, healthy campaign gets the advice %v", a.Advice)
 	}
+	worse := 0.0
+	if a := analyzed(t, 3, 60, func([]float64) float64 { worse++; return worse }); has(a, b.Converged, "") {
+		t.Errorf("imported results alone get the advice %v", a.Advice)
+	}
 	flaky := analyzed(t, 3, 60, func(u []float64) float64 { return u[0] + 0*math.Sqrt(rng.Float64()-0.2) })
 	if slices.ContainsFunc(flaky.Advice, func(a b.Advice) bool { return a.Kind == b.FailuresCluster }) {
 		t.Errorf("random failures get the advice %v", flaky.Advice)

@@ -10,7 +10,7 @@ import (
 
 // Noisy reports whether the same setting gives other values each time. A fitted noise is no proof, as it also
 // soaks up a function's roughness. The two differ only between trials that lie close together, so unless
-// repeats tell, this asks whether there are such trials and noise explains them clearly better than a rough function.
+// repeats tell, this asks whether there are such trials and noise explains them ten times better than a rough function.
 func (b *Belief) Noisy(ctx context.Context) bool {
 	neighbours := 0
 	for k, i := range b.trials {
@@ -29,7 +29,7 @@ func (b *Belief) Noisy(ctx context.Context) bool {
 			}
 		}
 	}
-	return neighbours > 0 && b.small.NoiseVariance() > 1e-5 && b.small.oddsOfNoise(ctx) > 1
+	return neighbours > 0 && b.small.NoiseVariance() > 1e-5 && b.small.oddsOfNoise(ctx) > math.Ln10
 }
 
 // oddsOfNoise is the log Bayes factor of the model with noise and a rough term against it with the rough term alone.
