@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -66,7 +67,7 @@ func (g *generator) scalar(name string) vector {
 // mapVectors sets the outputs to f of the inputs, a register at a time.
 func (g *generator) mapVectors(outputs, inputs []string, f func([]vector) []vector) {
 	pointers := map[string]reg.Register{}
-	names := append(outputs, inputs...)
+	names := slices.Concat(outputs, inputs)
 	for _, name := range names {
 		pointers[name] = g.base(name)
 	}
