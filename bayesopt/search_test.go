@@ -229,9 +229,9 @@ func TestWithoutNoiseTheBestMeasuredIsRecommended(t *testing.T) {
 }
 
 func TestConfirmTellsGainsFromLuck(t *testing.T) {
-	campaigns := 200
+	const campaigns = 200
 	if testing.Short() {
-		campaigns = 20
+		t.Skip("fewer campaigns would not tell the rates")
 	}
 	// claims counts the campaigns that confirm a gain, where the true one is as given.
 	claims := func(gain float64) (share float64) {

@@ -16,7 +16,7 @@ func plotProgress(path string, all runs, suite problems.Suite, names []string) e
 	var panels []*plot.Plot
 	for i, name := range names {
 		p := plot.New()
-		p.Title.Text, p.Legend.Top = name, true
+		p.Title.Text, p.Legend.Left = name, true
 		p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
 		for j, optimizer := range append([]string{"tune"}, all.peersOn(name)...) {
 			var points plotter.XYs
