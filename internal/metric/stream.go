@@ -122,6 +122,8 @@ func escapeEnd(s []byte) int {
 		case kind == '[' && i > 1 && c >= '@', kind == ']' && (c == '\a' || c == '\\' && s[i-1] == escape),
 			kind != '[' && kind != ']' && c >= '0':
 			return i + 1
+		case i > 1 && s[i-1] == escape: // another code starts, so this one never ends
+			return 1
 		}
 	}
 	return -1
