@@ -94,8 +94,7 @@ func (s *Study) resultsBySetting() map[uint64][]holding {
 // supplement returns a trial with the needed metrics that it lacks and an outcome has, as after a
 // constraint was added, or none if there are none.
 func (s *Study) supplement(t Trial, o Outcome) Trial {
-	lacks := func(name string) bool { _, has := t.Metrics[name]; return !has }
-	if t.State != Complete || o.State != Complete || !slices.ContainsFunc(s.definition.Metrics(), lacks) {
+	if t.State != Complete || o.State != Complete || s.definition.Measured(t) {
 		return Trial{}
 	}
 	t = t.clone()

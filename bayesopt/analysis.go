@@ -93,7 +93,7 @@ func (a *Analysis) model(ctx context.Context, v *snapshot, belief *search.Belief
 	slices.SortStableFunc(a.Importances, func(a, b Importance) int { return cmp.Compare(b.Total, a.Total) })
 	var active []int // the indexes of those that the best trial has
 	for _, importance := range a.Importances {
-		k := slices.IndexFunc(v.coder.axes, func(x *axis) bool { return x.Name == importance.Param })
+		k := v.coder.index(importance.Param)
 		anchor := v.anchor(a.Best.Number-1, k)
 		if anchor == a.Best.Number-1 {
 			active = append(active, k)
@@ -108,14 +108,16 @@ func (a *Analysis) model(ctx context.Context, v *snapshot, belief *search.Belief
 	var measured, predicted []float64
 	for i, e := range belief.LeftOut() {
 		if t := v.trials[i]; t.State == Complete {
-			a.Checks = append(a.Checks, Check{t.Number, t.Value(), v.estimate(0, e)})
-			measured, predicted = append(measured, t.Value()), append(predicted, v.estimate(0, e).Value)
+			check := Check{t.Number, t.Value(), v.estimate(0, e)}
+			a.Checks = append(a.Checks, check)
+			measured, predicted = append(measured, check.Measured), append(predicted, check.Predicted.Value)
 		}
 	}
 	if r := stat.Correlation(ranks(measured), ranks(predicted), nil); finite(r) {
 		a.Agreement = r
 	}
-	if v.noisy(ctx, belief) {
+	// Judging the noise takes two fits, which the choice of a feasible best has made already.
+	if a.Best.Estimate != nil || !a.Feasible && v.noisy(ctx, belief) {
 		a.Noise = belief.Noise(v.History[a.Best.Number-1].X)
 	}
 }

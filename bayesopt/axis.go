@@ -72,10 +72,11 @@ func (a *axis) scaled(v float64) float64 {
 }
 
 func (a *axis) number(u float64) float64 {
-	if v := a.low + u*(a.high-a.low); !a.Log {
-		return v
+	v := a.low + u*(a.high-a.low)
+	if a.Log {
+		return math.Exp(v)
 	}
-	return math.Exp(a.low + u*(a.high-a.low))
+	return v
 }
 
 func (a *axis) unit(v float64) float64 {

@@ -48,6 +48,11 @@ func (c *coder) space() (s search.Space) {
 	return s
 }
 
+// index finds a parameter's axis.
+func (c *coder) index(name string) int {
+	return slices.IndexFunc(c.axes, func(a *axis) bool { return a.Name == name })
+}
+
 func (c *coder) encode(p Point) []float64 {
 	u := make([]float64, len(c.axes))
 	for k, a := range c.axes {

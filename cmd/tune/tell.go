@@ -43,10 +43,11 @@ func (a *app) tell() *cobra.Command {
 			if *failed {
 				result.Err = errors.New("marked as failed")
 			}
-			if marking := *exclude || *include; err == nil && (!marking || *failed || len(args) > 1) {
+			marking := *exclude || *include
+			if err == nil && (!marking || *failed || len(args) > 1) {
 				err = s.record(cmd, t, result, *amend)
 			}
-			if err == nil && (*exclude || *include) {
+			if err == nil && marking {
 				err = s.Exclude(cmd.Context(), t.Number, *exclude)
 			}
 			if err == nil {

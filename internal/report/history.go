@@ -23,7 +23,7 @@ func (p *page) scaleOf(o bayesopt.Objective) scale {
 			values = append(values, v)
 		}
 	}
-	return metricScale(o.Name, values, map[bool]int{true: -1, false: 1}[o.Maximize])
+	return metricScale(o, values)
 }
 
 func (p *page) tooltip(t bayesopt.Trial) string {
@@ -95,7 +95,7 @@ func (p *page) curves() template.HTML {
 	for _, t := range shown {
 		values, last = append(values, t.Curves[o.Name].Values...), slices.Max(append([]int{last}, t.Curves[o.Name].Steps...))
 	}
-	x, y := paramScale(bayesopt.Int("step", 1, last).Spec()), metricScale(o.Name, values, map[bool]int{true: -1, false: 1}[o.Maximize])
+	x, y := paramScale(bayesopt.Int("step", 1, last).Spec()), metricScale(o, values)
 	c := newChart(x, y)
 	for i, t := range shown {
 		var points []point

@@ -117,8 +117,9 @@ func (p *page) tabulate() {
 	if len(p.Objectives) > 1 && len(p.pareto) > 0 {
 		p.FrontTable = rows(thinned(p.pareto, 100))
 	}
-	sample, _ := json.Marshal(rows(thinned(p.trials, 100))[1:])
-	shown, room := p.trials, tableBytes/(1+len(sample)/max(1, len(thinned(p.trials, 100))))
+	some := thinned(p.trials, 100)
+	sample, _ := json.Marshal(rows(some)[1:])
+	shown, room := p.trials, tableBytes/(1+len(sample)/max(1, len(some)))
 	if p.LeftOut = max(len(shown)-room, 0); p.LeftOut > 0 {
 		badness := func(t bayesopt.Trial) float64 {
 			if !p.Feasible(t) {

@@ -47,22 +47,22 @@ func paramScale(spec bayesopt.Spec) (s scale) {
 }
 
 // metricScale keeps a few wild values from flattening the others: it takes logarithms or, failing that,
-// leaves them at the edge. worse is the direction in which they may lie, or 0 for neither.
-func metricScale(title string, values []float64, worse int) scale {
+// leaves them at the edge on the objective's worse side.
+func metricScale(o bayesopt.Objective, values []float64) scale {
 	if len(values) == 0 {
-		return rangeScale(title, 0, 1, false)
+		return rangeScale(o.Name, 0, 1, false)
 	}
 	sorted, n := slices.Sorted(slices.Values(values)), len(values)
 	low, high := sorted[0], sorted[n-1]
 	if low > 0 && high/low > 30 && high/low < 1e9 {
-		return rangeScale(title, low, high, true)
+		return rangeScale(o.Name, low, high, true)
 	}
-	if reach := 3 * (sorted[n-1-n/5] - low); worse > 0 && reach > 0 {
+	if reach := 3 * (sorted[n-1-n/5] - low); !o.Maximize && reach > 0 {
 		high = min(high, low+reach)
-	} else if reach := 3 * (high - sorted[n/5]); worse < 0 && reach > 0 {
+	} else if reach := 3 * (high - sorted[n/5]); o.Maximize && reach > 0 {
 		low = max(low, high-reach)
 	}
-	return rangeScale(title, low, high, false)
+	return rangeScale(o.Name, low, high, false)
 }
 
 // at places a number, at the edge if it lies beyond.
