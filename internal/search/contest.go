@@ -79,10 +79,11 @@ func (c *contest) run(ctx context.Context, p Problem, e entry) (*model, error) {
 }
 
 func (p Problem) fit(ctx context.Context, e entry, f form, logs *[]float64, evaluations int) (m *model, err error) {
-	m = &model{sample: e.sample, warp: newWarp(e.y, f.softness, 0)}
+	pessimism := 0.0
 	if e.optimized && !e.thorough {
-		m.warp = newWarp(e.y, f.softness, 1.1)
+		pessimism = 1.1
 	}
+	m = &model{sample: e.sample, warp: newWarp(e.y, f.softness, pessimism)}
 	kernel, t := p.kernel(f)
 	m.GP, err = surrogate.Fit(ctx, e.x, m.warp.all(e.y), surrogate.Options{
 		Kernel: kernel, Noise: p.noise().Plus(m.warp.variances(e.sample)), Raw: true, Optimizer: descent{t, logs, evaluations},
