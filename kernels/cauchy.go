@@ -13,6 +13,8 @@ func Cauchy(lengths ...float64) Kernel {
 
 type cauchy struct{}
 
+func (cauchy) stretch() float64 { return 1 }
+
 func (cauchy) fill(value, squared []simd.Row) { simd.Cauchy(value, squared) }
 
 func (cauchy) weigh(dst, w, value, _ []simd.Row, _ bool) {
@@ -36,14 +38,14 @@ type additive struct {
 }
 
 func (a *additive) Fill(x, y tile.Group, rows int) []simd.Row {
-	a.set(x, y)
-	value := a.value[:rows]
+	a.set(x, y, 1)
+	value := a.value.Rows(rows)
 	if clear(value); x == nil {
 		simd.Affine(value, value, 0, 1)
 		return value
 	}
 	for k := range a.terms {
-		term := a.terms[k][:rows]
+		term := a.terms[k].Rows(rows)
 		simd.Distances(term, x[k:], y[k:], a.weights[k:k+1], a.caps[k:])
 		simd.Cauchy(term, term)
 		simd.Add(value, value, term)
@@ -57,14 +59,14 @@ func (a *additive) Backward(w []simd.Row, byInput tile.Group) {
 	if a.x == nil {
 		return
 	}
-	shared, chain, factor := a.shared[:len(w)], a.chain[:len(w)], -1/float64(len(a.terms))
+	shared, chain, factor := a.shared.Rows(len(w)), a.chain.Rows(len(w)), -1/float64(len(a.terms))
 	if byInput == nil {
 		factor *= -2
 	}
 	simd.Affine(shared, w, factor, 0)
 	for k := range a.terms {
-		simd.Mul(chain, shared, a.terms[k][:])
-		simd.Mul(chain, chain, a.terms[k][:])
+		simd.Mul(chain, shared, a.terms[k].All())
+		simd.Mul(chain, chain, a.terms[k].All())
 		if byInput != nil {
 			simd.DifferenceSums(byInput[k:], chain, a.x[k:], a.y[k:], a.slopes[k:k+1], a.caps[k:])
 		} else {

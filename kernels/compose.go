@@ -67,8 +67,8 @@ type sum struct {
 }
 
 func (s *sum) Fill(x, y tile.Group, rows int) []simd.Row {
-	simd.Add(s.value[:rows], s.a.Fill(x, y, rows), s.b.Fill(x, y, rows))
-	return s.value[:rows]
+	simd.Add(s.value.Rows(rows), s.a.Fill(x, y, rows), s.b.Fill(x, y, rows))
+	return s.value.Rows(rows)
 }
 
 func (s *sum) Backward(w []simd.Row, byInput tile.Group) {
@@ -84,12 +84,12 @@ type product struct {
 
 func (p *product) Fill(x, y tile.Group, rows int) []simd.Row {
 	p.first, p.second = p.a.Fill(x, y, rows), p.b.Fill(x, y, rows)
-	simd.Mul(p.value[:rows], p.first, p.second)
-	return p.value[:rows]
+	simd.Mul(p.value.Rows(rows), p.first, p.second)
+	return p.value.Rows(rows)
 }
 
 func (p *product) Backward(w []simd.Row, byInput tile.Group) {
-	chain := p.chain[:len(w)]
+	chain := p.chain.Rows(len(w))
 	simd.Mul(chain, w, p.second)
 	p.a.Backward(chain, byInput)
 	simd.Mul(chain, w, p.first)

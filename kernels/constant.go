@@ -19,15 +19,15 @@ type constant struct {
 }
 
 func (c *constant) Fill(_, _ tile.Group, rows int) []simd.Row {
-	if c.value[0][0] != c.Values[0] {
-		clear(c.value[:])
-		simd.Affine(c.value[:], c.value[:], 0, c.Values[0])
+	if all := c.value.All(); all[0][0] != c.Values[0] {
+		clear(all)
+		simd.Affine(all, all, 0, c.Values[0])
 	}
-	return c.value[:rows]
+	return c.value.Rows(rows)
 }
 
 func (c *constant) Backward(w []simd.Row, byInput tile.Group) {
 	if byInput == nil {
-		simd.ColumnDots(&c.Gradient[0], w, c.value[:])
+		simd.ColumnDots(&c.Gradient[0], w, c.value.All())
 	}
 }

@@ -22,7 +22,7 @@ type dot struct {
 
 func (d *dot) Fill(x, y tile.Group, rows int) []simd.Row {
 	d.x, d.y = x, y
-	value, sign := d.value[:rows], 1.0
+	value, sign := d.value.Rows(rows), 1.0
 	clear(value)
 	if x == nil {
 		simd.ColumnDots(&value[0], y, y)

@@ -45,12 +45,13 @@ func (p *pairwise) Fill(x, y tile.Group, rows int) []simd.Row {
 			p.x[l][k], p.y[l][k] = x[k][l], y[k][l]
 		}
 	}
-	for i := range rows {
+	value := p.value.Rows(rows)
+	for i := range value {
 		for l := range simd.Lanes {
-			p.value[i][l] = p.covariance(p.first(i, l), p.y[l], p.Values)
+			value[i][l] = p.covariance(p.first(i, l), p.y[l], p.Values)
 		}
 	}
-	return p.value[:rows]
+	return value
 }
 
 func (p *pairwise) first(i, l int) []float64 {

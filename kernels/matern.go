@@ -12,13 +12,13 @@ func Matern12(lengths ...float64) Kernel {
 
 // Matern32 is (1 + √3r)·exp(-√3r), with r and the lengths as for [RBF]. Its samples have one derivative.
 func Matern32(lengths ...float64) Kernel {
-	return radial("Matern32", lengths, func() profile { return &matern{twiceNu: 3, terms: [4]float64{1, 0, -1.5, 0}} })
+	return radial("Matern32", lengths, func() profile { return &matern{twiceNu: 3, terms: [4]float64{1, 0, -0.5, 0}} })
 }
 
 // Matern52 is (1 + √5r + 5r²/3)·exp(-√5r), with r and the lengths as for [RBF]. Its samples have two derivatives.
 func Matern52(lengths ...float64) Kernel {
 	return radial("Matern52", lengths, func() profile {
-		return &matern{twiceNu: 5, terms: [4]float64{1, 1.0 / 3, -5.0 / 6, -5.0 / 6}}
+		return &matern{twiceNu: 5, terms: [4]float64{1, 1.0 / 3, -1.0 / 6, -1.0 / 6}}
 	})
 }
 
@@ -29,9 +29,10 @@ type matern struct {
 	slope   tile.Tile
 }
 
+func (m *matern) stretch() float64 { return m.twiceNu }
+
 func (m *matern) fill(value, squared []simd.Row) {
-	simd.Affine(value, squared, m.twiceNu, 0)
-	simd.Matern(value, m.slope[:], value, &m.terms)
+	simd.Matern(value, m.slope.All(), squared, &m.terms)
 }
 
 func (m *matern) weigh(dst, w, _, squared []simd.Row, _ bool) {
@@ -40,5 +41,5 @@ func (m *matern) weigh(dst, w, _, squared []simd.Row, _ bool) {
 		simd.Div(dst, w, dst)
 		w = dst
 	}
-	simd.Mul(dst, w, m.slope[:])
+	simd.Mul(dst, w, m.slope.All())
 }

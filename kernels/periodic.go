@@ -26,8 +26,10 @@ type periodic struct {
 	turns, exponent, scratch tile.Tile
 }
 
+func (*periodic) stretch() float64 { return 1 }
+
 func (p *periodic) fill(value, squared []simd.Row) {
-	l, turns, exponent := p.scale.Values[0], p.turns[:len(value)], p.exponent[:len(value)]
+	l, turns, exponent := p.scale.Values[0], p.turns.Rows(len(value)), p.exponent.Rows(len(value))
 	simd.Sqrt(turns, squared)
 	simd.Affine(exponent, turns, 0.5, 0)
 	simd.SinTurns(exponent, exponent)
@@ -38,14 +40,14 @@ func (p *periodic) fill(value, squared []simd.Row) {
 
 // weigh uses dk/ds = -k·π·sin(2πt)/tℓ² and dk/d(ln ℓ) = -2k·e.
 func (p *periodic) weigh(dst, w, value, _ []simd.Row, byHyper bool) {
-	l, scratch := p.scale.Values[0], p.scratch[:len(dst)]
+	l, scratch := p.scale.Values[0], p.scratch.Rows(len(dst))
 	simd.Mul(dst, w, value)
 	simd.Affine(dst, dst, -2, 0)
 	if byHyper {
-		simd.ColumnDots(&p.scale.Gradient[0], dst, p.exponent[:])
+		simd.ColumnDots(&p.scale.Gradient[0], dst, p.exponent.All())
 	}
-	simd.SinTurns(scratch, p.turns[:])
-	simd.Div(scratch, scratch, p.turns[:])
+	simd.SinTurns(scratch, p.turns.All())
+	simd.Div(scratch, scratch, p.turns.All())
 	simd.Affine(scratch, scratch, math.Pi/(2*l*l), 0)
 	simd.Mul(dst, dst, scratch)
 }

@@ -35,9 +35,9 @@ type power struct {
 }
 
 func (p *power) Fill(x, y tile.Group, rows int) []simd.Row {
-	base, lower := p.base.Fill(x, y, rows), p.lower[:rows]
+	base, lower := p.base.Fill(x, y, rows), p.lower.Rows(rows)
 	if p.exponent == math.Trunc(p.exponent) { // by squaring, as the base may be negative
-		square := p.value[:rows]
+		square := p.value.Rows(rows)
 		copy(square, base)
 		simd.Affine(lower, base, 0, 1)
 		for n := uint64(p.exponent) - 1; n > 0; n /= 2 {
@@ -51,13 +51,13 @@ func (p *power) Fill(x, y tile.Group, rows int) []simd.Row {
 		simd.Affine(lower, lower, p.exponent-1, 0)
 		simd.Exp(lower, lower)
 	}
-	simd.Mul(p.value[:rows], lower, base)
-	return p.value[:rows]
+	simd.Mul(p.value.Rows(rows), lower, base)
+	return p.value.Rows(rows)
 }
 
 func (p *power) Backward(w []simd.Row, byInput tile.Group) {
-	chain := p.chain[:len(w)]
-	simd.Mul(chain, w, p.lower[:])
+	chain := p.chain.Rows(len(w))
+	simd.Mul(chain, w, p.lower.All())
 	simd.Affine(chain, chain, p.exponent, 0)
 	p.base.Backward(chain, byInput)
 }

@@ -24,8 +24,10 @@ type rational struct {
 	base, exponent tile.Tile
 }
 
+func (*rational) stretch() float64 { return 1 }
+
 func (r *rational) fill(value, squared []simd.Row) {
-	alpha, base, exponent := r.alpha.Values[0], r.base[:len(value)], r.exponent[:len(value)]
+	alpha, base, exponent := r.alpha.Values[0], r.base.Rows(len(value)), r.exponent.Rows(len(value))
 	simd.Affine(base, squared, 1/(2*alpha), 1)
 	simd.Log(exponent, base)
 	simd.Affine(exponent, exponent, -alpha, 0)
@@ -36,9 +38,9 @@ func (r *rational) fill(value, squared []simd.Row) {
 func (r *rational) weigh(dst, w, value, squared []simd.Row, byHyper bool) {
 	simd.Mul(dst, w, value)
 	if byHyper {
-		simd.ColumnDots(&r.alpha.Gradient[0], dst, r.exponent[:])
+		simd.ColumnDots(&r.alpha.Gradient[0], dst, r.exponent.All())
 	}
-	simd.Div(dst, dst, r.base[:])
+	simd.Div(dst, dst, r.base.All())
 	simd.Affine(dst, dst, 0.5, 0)
 	if byHyper {
 		simd.ColumnDots(&r.alpha.Gradient[0], dst, squared)

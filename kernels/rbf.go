@@ -29,12 +29,8 @@ type gaussian struct{}
 
 func newGaussian() profile { return gaussian{} }
 
-func (gaussian) fill(value, squared []simd.Row) {
-	simd.Affine(value, squared, -0.5, 0)
-	simd.Exp(value, value)
-}
+func (gaussian) stretch() float64 { return -0.5 }
 
-func (gaussian) weigh(dst, w, value, _ []simd.Row, _ bool) {
-	simd.Mul(dst, w, value)
-	simd.Affine(dst, dst, -0.5, 0)
-}
+func (gaussian) fill(value, squared []simd.Row) { simd.Exp(value, squared) }
+
+func (gaussian) weigh(dst, w, value, _ []simd.Row, _ bool) { simd.Mul(dst, w, value) }

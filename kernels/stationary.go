@@ -7,8 +7,10 @@ import (
 	"github.com/tune/tune/internal/tile"
 )
 
-// A profile turns the squared, scaled distance s = r² into a covariance.
+// A profile turns s, a multiple of the squared and scaled distance r², into a covariance.
 type profile interface {
+	// stretch is that multiple. The metric applies it at no cost.
+	stretch() float64
 	// fill sets value = k(s).
 	fill(value, squared []simd.Row)
 	// weigh sets dst = w∘dk/ds, after fill. If asked, it also adds up the gradient by
@@ -38,11 +40,11 @@ func newMetric(lengths tile.Binding) metric {
 }
 
 // set takes the points of a Fill, and the lengths as they are now.
-func (m *metric) set(x, y tile.Group) {
+func (m *metric) set(x, y tile.Group, stretch float64) {
 	m.x, m.y = x, y
 	for k, categorical := range m.lengths.Categorical {
 		l := m.lengths.Values[min(k, len(m.lengths.Values)-1)]
-		m.weights[k] = 1 / (l * l)
+		m.weights[k] = stretch / (l * l)
 		if m.slopes[k] = 2 * m.weights[k]; categorical {
 			m.weights[k], m.slopes[k] = m.weights[k]/mismatch, 0
 		}
@@ -61,22 +63,22 @@ func newStationary(lengths tile.Binding, p profile) *stationary {
 }
 
 func (s *stationary) Fill(x, y tile.Group, rows int) []simd.Row {
-	s.set(x, y)
+	s.set(x, y, s.profile.stretch())
 	if x == nil {
-		clear(s.squared[:rows])
+		clear(s.squared.Rows(rows))
 	} else {
-		simd.Distances(s.squared[:rows], x, y, s.weights, s.caps)
+		simd.Distances(s.squared.Rows(rows), x, y, s.weights, s.caps)
 	}
-	s.profile.fill(s.value[:rows], s.squared[:rows])
-	return s.value[:rows]
+	s.profile.fill(s.value.Rows(rows), s.squared.Rows(rows))
+	return s.value.Rows(rows)
 }
 
 func (s *stationary) Backward(w []simd.Row, byInput tile.Group) {
 	if s.x == nil {
 		return
 	}
-	chain := s.chain[:len(w)]
-	s.profile.weigh(chain, w, s.value[:len(w)], s.squared[:len(w)], byInput == nil)
+	chain := s.chain.Rows(len(w))
+	s.profile.weigh(chain, w, s.value.Rows(len(w)), s.squared.Rows(len(w)), byInput == nil)
 	if byInput != nil {
 		simd.DifferenceSums(byInput, chain, s.x, s.y, s.slopes, s.caps)
 		return
@@ -84,7 +86,7 @@ func (s *stationary) Backward(w []simd.Row, byInput tile.Group) {
 	// Each term of s falls as 1/ℓ², so its derivative by ln ℓ is -2 times the term.
 	simd.Affine(chain, chain, -2, 0)
 	if len(s.lengths.Values) == 1 {
-		simd.ColumnDots(&s.lengths.Gradient[0], chain, s.squared[:])
+		simd.ColumnDots(&s.lengths.Gradient[0], chain, s.squared.All())
 	} else {
 		simd.DistanceSums(s.lengths.Gradient, chain, s.x, s.y, s.weights, s.caps)
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tune/tune/internal/parallel"
 	"github.com/tune/tune/kernels"
 )
 
@@ -85,6 +86,7 @@ func (f *fitter) descend(ctx context.Context, optimizer Optimizer, start []float
 	if len(start) == 0 {
 		return ctx.Err()
 	}
+	parallel.Wake()
 	problem := f.Problem
 	problem.Start = slices.Clone(start)
 	x, err := optimizer.Minimize(ctx, problem)

@@ -117,7 +117,7 @@ func (g gram) gradient(weights func(dst []simd.Row, i, j int)) []float64 {
 		w := g.workers.Get()
 		clear(w.gradient)
 		for i := range j + 1 {
-			weight := w.weights[:g.height(i)]
+			weight := w.weights.Rows(g.height(i))
 			clear(weight)
 			weights(weight, i, j)
 			if i == j { // the other tiles stand for their mirror images too

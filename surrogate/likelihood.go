@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"math"
+	"sync"
 
 	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/internal/simd"
@@ -17,7 +18,14 @@ func (gp *GP) LogPosterior() float64 { return gp.logLikelihood + gp.logPrior }
 
 // LikelihoodGradient differentiates LogMarginalLikelihood by the logarithm of each of the kernel's
 // values, in the order of its Hypers, and last by that of the noise variance.
-func (gp *GP) LikelihoodGradient() []float64 { return gp.likelihoodGradient(new(linalg.Inverse)) }
+func (gp *GP) LikelihoodGradient() []float64 {
+	inverse := spareInverses.Get().(*linalg.Inverse)
+	defer spareInverses.Put(inverse)
+	return gp.likelihoodGradient(inverse)
+}
+
+// spareInverses spares the collector in a caller's own loop of gradients.
+var spareInverses = sync.Pool{New: func() any { return new(linalg.Inverse) }}
 
 // likelihoodGradient is ½·tr((ααᵀ - K⁻¹)·∂K) (GPML, equation 5.9).
 func (gp *GP) likelihoodGradient(inverse *linalg.Inverse) []float64 {

@@ -85,7 +85,7 @@ func (p *posterior) slopes(w *worker) (mean, halfVariance tile.Group) {
 	simd.Affine(w.panel, w.panel, -1, 0)
 	for i, group := range p.groups {
 		rows := len(w.Fill(group, w.queries, p.height(i)))
-		alphas := w.weights[:rows] // the same in every lane
+		alphas := w.weights.Rows(rows) // the same in every lane
 		clear(alphas)
 		addOuter(alphas, p.minusAlpha, ones, i, 0)
 		w.Backward(alphas, mean)

@@ -49,7 +49,7 @@ func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd
 		diagonal := pad(panel, j, Width(n, j))
 		for i := range j {
 			if i >= c.shared {
-				<-done[i]
+				parallel.Await(done[i])
 			}
 			if failed.Load() {
 				return

@@ -1159,94 +1159,94 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	JLE    done12
 
 loop12:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z3
-	VMOVUPD      128(CX), Z6
-	VMOVUPD      constants<>+64(SB), Z1
-	VMOVUPD      constants<>+64(SB), Z4
-	VMOVUPD      constants<>+64(SB), Z7
-	VMOVUPD      constants<>+128(SB), Z2
-	VMOVUPD      constants<>+128(SB), Z5
-	VMOVUPD      constants<>+128(SB), Z8
-	VMAXPD       Z0, Z2, Z0
-	VMAXPD       Z3, Z5, Z2
-	VMAXPD       Z6, Z8, Z3
-	VMINPD       Z0, Z1, Z0
-	VMINPD       Z2, Z4, Z1
-	VMINPD       Z3, Z7, Z6
-	VMOVUPD      constants<>+256(SB), Z2
-	VMOVUPD      constants<>+256(SB), Z4
-	VMOVUPD      constants<>+256(SB), Z7
-	VFMADD213PD  constants<>+192(SB), Z0, Z2
-	VFMADD213PD  constants<>+192(SB), Z1, Z4
-	VFMADD213PD  constants<>+192(SB), Z6, Z7
-	VSUBPD       constants<>+192(SB), Z2, Z3
-	VSUBPD       constants<>+192(SB), Z4, Z5
-	VSUBPD       constants<>+192(SB), Z7, Z8
-	VFNMADD231PD constants<>+320(SB), Z3, Z0
-	VFNMADD231PD constants<>+320(SB), Z5, Z1
-	VFNMADD231PD constants<>+320(SB), Z8, Z6
-	VFNMADD231PD constants<>+384(SB), Z3, Z0
-	VFNMADD231PD constants<>+384(SB), Z5, Z1
-	VFNMADD231PD constants<>+384(SB), Z8, Z6
-	VPSLLQ       $0x34, Z2, Z2
-	VPSLLQ       $0x34, Z4, Z3
-	VPSLLQ       $0x34, Z7, Z11
-	VMULPD       Z0, Z0, Z4
-	VMULPD       Z1, Z1, Z8
-	VMULPD       Z6, Z6, Z12
-	VMOVUPD      constants<>+1088(SB), Z5
-	VMOVUPD      constants<>+1088(SB), Z9
-	VMOVUPD      constants<>+1088(SB), Z13
-	VFMADD213PD  constants<>+960(SB), Z4, Z5
-	VFMADD213PD  constants<>+960(SB), Z8, Z9
-	VFMADD213PD  constants<>+960(SB), Z12, Z13
-	VFMADD213PD  constants<>+832(SB), Z4, Z5
-	VFMADD213PD  constants<>+832(SB), Z8, Z9
-	VFMADD213PD  constants<>+832(SB), Z12, Z13
-	VFMADD213PD  constants<>+704(SB), Z4, Z5
-	VFMADD213PD  constants<>+704(SB), Z8, Z9
-	VFMADD213PD  constants<>+704(SB), Z12, Z13
-	VFMADD213PD  constants<>+576(SB), Z4, Z5
-	VFMADD213PD  constants<>+576(SB), Z8, Z9
-	VFMADD213PD  constants<>+576(SB), Z12, Z13
-	VFMADD213PD  constants<>+448(SB), Z4, Z5
-	VFMADD213PD  constants<>+448(SB), Z8, Z9
-	VFMADD213PD  constants<>+448(SB), Z12, Z13
-	VFMADD213PD  constants<>+0(SB), Z4, Z5
-	VFMADD213PD  constants<>+0(SB), Z8, Z9
-	VFMADD213PD  constants<>+0(SB), Z12, Z13
-	VMOVUPD      constants<>+1024(SB), Z7
-	VMOVUPD      constants<>+1024(SB), Z10
-	VMOVUPD      constants<>+1024(SB), Z14
-	VFMADD213PD  constants<>+896(SB), Z4, Z7
-	VFMADD213PD  constants<>+896(SB), Z8, Z10
-	VFMADD213PD  constants<>+896(SB), Z12, Z14
-	VFMADD213PD  constants<>+768(SB), Z4, Z7
-	VFMADD213PD  constants<>+768(SB), Z8, Z10
-	VFMADD213PD  constants<>+768(SB), Z12, Z14
-	VFMADD213PD  constants<>+640(SB), Z4, Z7
-	VFMADD213PD  constants<>+640(SB), Z8, Z10
-	VFMADD213PD  constants<>+640(SB), Z12, Z14
-	VFMADD213PD  constants<>+512(SB), Z4, Z7
-	VFMADD213PD  constants<>+512(SB), Z8, Z10
-	VFMADD213PD  constants<>+512(SB), Z12, Z14
-	VFMADD213PD  constants<>+0(SB), Z4, Z7
-	VFMADD213PD  constants<>+0(SB), Z8, Z10
-	VFMADD213PD  constants<>+0(SB), Z12, Z14
-	VFMADD231PD  Z7, Z0, Z5
-	VFMADD231PD  Z10, Z1, Z9
-	VFMADD231PD  Z14, Z6, Z13
-	VMULPD       Z2, Z5, Z0
-	VMULPD       Z3, Z9, Z1
-	VMULPD       Z11, Z13, Z2
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, CX
-	SUBQ         $0x18, DX
-	JG           loop12
+	VMOVUPD           (CX), Z0
+	VMOVUPD           64(CX), Z3
+	VMOVUPD           128(CX), Z6
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VBROADCASTSD      constants<>+64(SB), Z4
+	VBROADCASTSD      constants<>+64(SB), Z7
+	VBROADCASTSD      constants<>+128(SB), Z2
+	VBROADCASTSD      constants<>+128(SB), Z5
+	VBROADCASTSD      constants<>+128(SB), Z8
+	VMAXPD            Z0, Z2, Z0
+	VMAXPD            Z3, Z5, Z2
+	VMAXPD            Z6, Z8, Z3
+	VMINPD            Z0, Z1, Z0
+	VMINPD            Z2, Z4, Z1
+	VMINPD            Z3, Z7, Z6
+	VBROADCASTSD      constants<>+256(SB), Z2
+	VBROADCASTSD      constants<>+256(SB), Z4
+	VBROADCASTSD      constants<>+256(SB), Z7
+	VFMADD213PD.BCST  constants<>+192(SB), Z0, Z2
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z7
+	VSUBPD.BCST       constants<>+192(SB), Z2, Z3
+	VSUBPD.BCST       constants<>+192(SB), Z4, Z5
+	VSUBPD.BCST       constants<>+192(SB), Z7, Z8
+	VFNMADD231PD.BCST constants<>+320(SB), Z3, Z0
+	VFNMADD231PD.BCST constants<>+320(SB), Z5, Z1
+	VFNMADD231PD.BCST constants<>+320(SB), Z8, Z6
+	VFNMADD231PD.BCST constants<>+384(SB), Z3, Z0
+	VFNMADD231PD.BCST constants<>+384(SB), Z5, Z1
+	VFNMADD231PD.BCST constants<>+384(SB), Z8, Z6
+	VPSLLQ            $0x34, Z2, Z2
+	VPSLLQ            $0x34, Z4, Z3
+	VPSLLQ            $0x34, Z7, Z11
+	VMULPD            Z0, Z0, Z4
+	VMULPD            Z1, Z1, Z8
+	VMULPD            Z6, Z6, Z12
+	VBROADCASTSD      constants<>+1088(SB), Z5
+	VBROADCASTSD      constants<>+1088(SB), Z9
+	VBROADCASTSD      constants<>+1088(SB), Z13
+	VFMADD213PD.BCST  constants<>+960(SB), Z4, Z5
+	VFMADD213PD.BCST  constants<>+960(SB), Z8, Z9
+	VFMADD213PD.BCST  constants<>+960(SB), Z12, Z13
+	VFMADD213PD.BCST  constants<>+832(SB), Z4, Z5
+	VFMADD213PD.BCST  constants<>+832(SB), Z8, Z9
+	VFMADD213PD.BCST  constants<>+832(SB), Z12, Z13
+	VFMADD213PD.BCST  constants<>+704(SB), Z4, Z5
+	VFMADD213PD.BCST  constants<>+704(SB), Z8, Z9
+	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z13
+	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z5
+	VFMADD213PD.BCST  constants<>+576(SB), Z8, Z9
+	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z13
+	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z5
+	VFMADD213PD.BCST  constants<>+448(SB), Z8, Z9
+	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z13
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z5
+	VFMADD213PD.BCST  constants<>+0(SB), Z8, Z9
+	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z13
+	VBROADCASTSD      constants<>+1024(SB), Z7
+	VBROADCASTSD      constants<>+1024(SB), Z10
+	VBROADCASTSD      constants<>+1024(SB), Z14
+	VFMADD213PD.BCST  constants<>+896(SB), Z4, Z7
+	VFMADD213PD.BCST  constants<>+896(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+896(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+768(SB), Z4, Z7
+	VFMADD213PD.BCST  constants<>+768(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+768(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+640(SB), Z4, Z7
+	VFMADD213PD.BCST  constants<>+640(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+512(SB), Z4, Z7
+	VFMADD213PD.BCST  constants<>+512(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z7
+	VFMADD213PD.BCST  constants<>+0(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
+	VFMADD231PD       Z7, Z0, Z5
+	VFMADD231PD       Z10, Z1, Z9
+	VFMADD231PD       Z14, Z6, Z13
+	VMULPD            Z2, Z5, Z0
+	VMULPD            Z3, Z9, Z1
+	VMULPD            Z11, Z13, Z2
+	VMOVUPD           Z0, (AX)
+	VMOVUPD           Z1, 64(AX)
+	VMOVUPD           Z2, 128(AX)
+	ADDQ              $0x000000c0, AX
+	ADDQ              $0x000000c0, CX
+	SUBQ              $0x18, DX
+	JG                loop12
 
 done12:
 	VZEROUPPER
@@ -1263,106 +1263,106 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	JLE    done13
 
 loop13:
-	VMOVUPD     (CX), Z0
-	VMOVUPD     64(CX), Z1
-	VMOVUPD     128(CX), Z2
-	VADDPD      constants<>+1152(SB), Z0, Z0
-	VADDPD      constants<>+1152(SB), Z1, Z1
-	VADDPD      constants<>+1152(SB), Z2, Z6
-	VPADDQ      constants<>+1216(SB), Z0, Z2
-	VPADDQ      constants<>+1216(SB), Z1, Z4
-	VPADDQ      constants<>+1216(SB), Z6, Z7
-	VPSRLQ      $0x34, Z2, Z3
-	VPSRLQ      $0x34, Z4, Z5
-	VPSRLQ      $0x34, Z7, Z8
-	VORPD       constants<>+1280(SB), Z3, Z3
-	VORPD       constants<>+1280(SB), Z5, Z5
-	VORPD       constants<>+1280(SB), Z8, Z8
-	VSUBPD      constants<>+1344(SB), Z3, Z3
-	VSUBPD      constants<>+1344(SB), Z5, Z5
-	VSUBPD      constants<>+1344(SB), Z8, Z8
-	VANDPD      constants<>+1408(SB), Z2, Z2
-	VANDPD      constants<>+1408(SB), Z4, Z4
-	VANDPD      constants<>+1408(SB), Z7, Z7
-	VPADDQ      constants<>+1472(SB), Z2, Z2
-	VPADDQ      constants<>+1472(SB), Z4, Z4
-	VPADDQ      constants<>+1472(SB), Z7, Z10
-	VSUBPD      constants<>+0(SB), Z2, Z7
-	VSUBPD      constants<>+0(SB), Z4, Z9
-	VSUBPD      constants<>+0(SB), Z10, Z11
-	VADDPD      constants<>+0(SB), Z2, Z2
-	VADDPD      constants<>+0(SB), Z4, Z4
-	VADDPD      constants<>+0(SB), Z10, Z10
-	VDIVPD      Z2, Z7, Z2
-	VDIVPD      Z4, Z9, Z4
-	VDIVPD      Z10, Z11, Z16
-	VMULPD      Z2, Z2, Z7
-	VMULPD      Z4, Z4, Z12
-	VMULPD      Z16, Z16, Z17
-	VMULPD      Z7, Z7, Z9
-	VMULPD      Z12, Z12, Z13
-	VMULPD      Z17, Z17, Z18
-	VMOVUPD     constants<>+2176(SB), Z10
-	VMOVUPD     constants<>+2176(SB), Z14
-	VMOVUPD     constants<>+2176(SB), Z19
-	VFMADD213PD constants<>+2048(SB), Z9, Z10
-	VFMADD213PD constants<>+2048(SB), Z13, Z14
-	VFMADD213PD constants<>+2048(SB), Z18, Z19
-	VFMADD213PD constants<>+1920(SB), Z9, Z10
-	VFMADD213PD constants<>+1920(SB), Z13, Z14
-	VFMADD213PD constants<>+1920(SB), Z18, Z19
-	VFMADD213PD constants<>+1792(SB), Z9, Z10
-	VFMADD213PD constants<>+1792(SB), Z13, Z14
-	VFMADD213PD constants<>+1792(SB), Z18, Z19
-	VFMADD213PD constants<>+1664(SB), Z9, Z10
-	VFMADD213PD constants<>+1664(SB), Z13, Z14
-	VFMADD213PD constants<>+1664(SB), Z18, Z19
-	VFMADD213PD constants<>+1536(SB), Z9, Z10
-	VFMADD213PD constants<>+1536(SB), Z13, Z14
-	VFMADD213PD constants<>+1536(SB), Z18, Z19
-	VMOVUPD     constants<>+2112(SB), Z11
-	VMOVUPD     constants<>+2112(SB), Z15
-	VMOVUPD     constants<>+2112(SB), Z20
-	VFMADD213PD constants<>+1984(SB), Z9, Z11
-	VFMADD213PD constants<>+1984(SB), Z13, Z15
-	VFMADD213PD constants<>+1984(SB), Z18, Z20
-	VFMADD213PD constants<>+1856(SB), Z9, Z11
-	VFMADD213PD constants<>+1856(SB), Z13, Z15
-	VFMADD213PD constants<>+1856(SB), Z18, Z20
-	VFMADD213PD constants<>+1728(SB), Z9, Z11
-	VFMADD213PD constants<>+1728(SB), Z13, Z15
-	VFMADD213PD constants<>+1728(SB), Z18, Z20
-	VFMADD213PD constants<>+1600(SB), Z9, Z11
-	VFMADD213PD constants<>+1600(SB), Z13, Z15
-	VFMADD213PD constants<>+1600(SB), Z18, Z20
-	VFMADD231PD Z11, Z7, Z10
-	VFMADD231PD Z15, Z12, Z14
-	VFMADD231PD Z20, Z17, Z19
-	VMULPD      Z10, Z2, Z2
-	VMULPD      Z14, Z4, Z4
-	VMULPD      Z19, Z16, Z7
-	VFMADD231PD constants<>+320(SB), Z3, Z2
-	VFMADD231PD constants<>+320(SB), Z5, Z4
-	VFMADD231PD constants<>+320(SB), Z8, Z7
-	VXORPD      Z3, Z3, Z3
-	VXORPD      Z5, Z5, Z5
-	VXORPD      Z8, Z8, Z8
-	VPSRLQ      $0x3f, Z0, Z0
-	VPSRLQ      $0x3f, Z1, Z1
-	VPSRLQ      $0x3f, Z6, Z6
-	VPSUBQ      Z0, Z3, Z0
-	VPSUBQ      Z1, Z5, Z1
-	VPSUBQ      Z6, Z8, Z3
-	VORPD       Z0, Z2, Z0
-	VORPD       Z1, Z4, Z1
-	VORPD       Z3, Z7, Z2
-	VMOVUPD     Z0, (AX)
-	VMOVUPD     Z1, 64(AX)
-	VMOVUPD     Z2, 128(AX)
-	ADDQ        $0x000000c0, AX
-	ADDQ        $0x000000c0, CX
-	SUBQ        $0x18, DX
-	JG          loop13
+	VMOVUPD          (CX), Z0
+	VMOVUPD          64(CX), Z1
+	VMOVUPD          128(CX), Z2
+	VADDPD.BCST      constants<>+1152(SB), Z0, Z0
+	VADDPD.BCST      constants<>+1152(SB), Z1, Z1
+	VADDPD.BCST      constants<>+1152(SB), Z2, Z6
+	VPADDQ.BCST      constants<>+1216(SB), Z0, Z2
+	VPADDQ.BCST      constants<>+1216(SB), Z1, Z4
+	VPADDQ.BCST      constants<>+1216(SB), Z6, Z7
+	VPSRLQ           $0x34, Z2, Z3
+	VPSRLQ           $0x34, Z4, Z5
+	VPSRLQ           $0x34, Z7, Z8
+	VORPD.BCST       constants<>+1280(SB), Z3, Z3
+	VORPD.BCST       constants<>+1280(SB), Z5, Z5
+	VORPD.BCST       constants<>+1280(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+1344(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+1344(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+1344(SB), Z8, Z8
+	VANDPD.BCST      constants<>+1408(SB), Z2, Z2
+	VANDPD.BCST      constants<>+1408(SB), Z4, Z4
+	VANDPD.BCST      constants<>+1408(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+1472(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+1472(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+1472(SB), Z7, Z10
+	VSUBPD.BCST      constants<>+0(SB), Z2, Z7
+	VSUBPD.BCST      constants<>+0(SB), Z4, Z9
+	VSUBPD.BCST      constants<>+0(SB), Z10, Z11
+	VADDPD.BCST      constants<>+0(SB), Z2, Z2
+	VADDPD.BCST      constants<>+0(SB), Z4, Z4
+	VADDPD.BCST      constants<>+0(SB), Z10, Z10
+	VDIVPD           Z2, Z7, Z2
+	VDIVPD           Z4, Z9, Z4
+	VDIVPD           Z10, Z11, Z16
+	VMULPD           Z2, Z2, Z7
+	VMULPD           Z4, Z4, Z12
+	VMULPD           Z16, Z16, Z17
+	VMULPD           Z7, Z7, Z9
+	VMULPD           Z12, Z12, Z13
+	VMULPD           Z17, Z17, Z18
+	VBROADCASTSD     constants<>+2176(SB), Z10
+	VBROADCASTSD     constants<>+2176(SB), Z14
+	VBROADCASTSD     constants<>+2176(SB), Z19
+	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+2048(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+2048(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1920(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1920(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1920(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1792(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1792(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1664(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1664(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1536(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1536(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1536(SB), Z18, Z19
+	VBROADCASTSD     constants<>+2112(SB), Z11
+	VBROADCASTSD     constants<>+2112(SB), Z15
+	VBROADCASTSD     constants<>+2112(SB), Z20
+	VFMADD213PD.BCST constants<>+1984(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1984(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1984(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1856(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1856(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1856(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1728(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1728(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1728(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1600(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1600(SB), Z18, Z20
+	VFMADD231PD      Z11, Z7, Z10
+	VFMADD231PD      Z15, Z12, Z14
+	VFMADD231PD      Z20, Z17, Z19
+	VMULPD           Z10, Z2, Z2
+	VMULPD           Z14, Z4, Z4
+	VMULPD           Z19, Z16, Z7
+	VFMADD231PD.BCST constants<>+320(SB), Z3, Z2
+	VFMADD231PD.BCST constants<>+320(SB), Z5, Z4
+	VFMADD231PD.BCST constants<>+320(SB), Z8, Z7
+	VXORPD           Z3, Z3, Z3
+	VXORPD           Z5, Z5, Z5
+	VXORPD           Z8, Z8, Z8
+	VPSRLQ           $0x3f, Z0, Z0
+	VPSRLQ           $0x3f, Z1, Z1
+	VPSRLQ           $0x3f, Z6, Z6
+	VPSUBQ           Z0, Z3, Z0
+	VPSUBQ           Z1, Z5, Z1
+	VPSUBQ           Z6, Z8, Z3
+	VORPD            Z0, Z2, Z0
+	VORPD            Z1, Z4, Z1
+	VORPD            Z3, Z7, Z2
+	VMOVUPD          Z0, (AX)
+	VMOVUPD          Z1, 64(AX)
+	VMOVUPD          Z2, 128(AX)
+	ADDQ             $0x000000c0, AX
+	ADDQ             $0x000000c0, CX
+	SUBQ             $0x18, DX
+	JG               loop13
 
 done13:
 	VZEROUPPER
@@ -1408,25 +1408,25 @@ TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	JLE    done15
 
 loop15:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z2
-	VMOVUPD 128(CX), Z4
-	VMOVUPD constants<>+0(SB), Z1
-	VMOVUPD constants<>+0(SB), Z3
-	VMOVUPD constants<>+0(SB), Z5
-	VADDPD  constants<>+0(SB), Z0, Z0
-	VADDPD  constants<>+0(SB), Z2, Z2
-	VADDPD  constants<>+0(SB), Z4, Z4
-	VDIVPD  Z0, Z1, Z0
-	VDIVPD  Z2, Z3, Z1
-	VDIVPD  Z4, Z5, Z2
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD Z2, 128(AX)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, CX
-	SUBQ    $0x18, DX
-	JG      loop15
+	VMOVUPD      (CX), Z0
+	VMOVUPD      64(CX), Z2
+	VMOVUPD      128(CX), Z4
+	VBROADCASTSD constants<>+0(SB), Z1
+	VBROADCASTSD constants<>+0(SB), Z3
+	VBROADCASTSD constants<>+0(SB), Z5
+	VADDPD.BCST  constants<>+0(SB), Z0, Z0
+	VADDPD.BCST  constants<>+0(SB), Z2, Z2
+	VADDPD.BCST  constants<>+0(SB), Z4, Z4
+	VDIVPD       Z0, Z1, Z0
+	VDIVPD       Z2, Z3, Z1
+	VDIVPD       Z4, Z5, Z2
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x18, DX
+	JG           loop15
 
 done15:
 	VZEROUPPER
@@ -1443,91 +1443,91 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	JLE    done16
 
 loop16:
-	VMOVUPD     (CX), Z0
-	VMOVUPD     64(CX), Z2
-	VMOVUPD     128(CX), Z4
-	VADDPD      constants<>+2240(SB), Z0, Z1
-	VADDPD      constants<>+2240(SB), Z2, Z3
-	VADDPD      constants<>+2240(SB), Z4, Z5
-	VSUBPD      constants<>+2240(SB), Z1, Z1
-	VSUBPD      constants<>+2240(SB), Z3, Z3
-	VSUBPD      constants<>+2240(SB), Z5, Z5
-	VSUBPD      Z1, Z0, Z0
-	VSUBPD      Z3, Z2, Z1
-	VSUBPD      Z5, Z4, Z4
-	VMOVUPD     constants<>+448(SB), Z2
-	VMOVUPD     constants<>+448(SB), Z3
-	VMOVUPD     constants<>+448(SB), Z5
-	VSUBPD      Z0, Z2, Z2
-	VSUBPD      Z1, Z3, Z3
-	VSUBPD      Z4, Z5, Z5
-	VMINPD      Z2, Z0, Z0
-	VMINPD      Z3, Z1, Z1
-	VMINPD      Z5, Z4, Z4
-	VMOVUPD     constants<>+2304(SB), Z2
-	VMOVUPD     constants<>+2304(SB), Z3
-	VMOVUPD     constants<>+2304(SB), Z5
-	VSUBPD      Z0, Z2, Z2
-	VSUBPD      Z1, Z3, Z3
-	VSUBPD      Z4, Z5, Z5
-	VMAXPD      Z2, Z0, Z0
-	VMAXPD      Z3, Z1, Z1
-	VMAXPD      Z5, Z4, Z2
-	VMULPD      constants<>+2368(SB), Z0, Z0
-	VMULPD      constants<>+2368(SB), Z1, Z1
-	VMULPD      constants<>+2368(SB), Z2, Z10
-	VMULPD      Z0, Z0, Z2
-	VMULPD      Z1, Z1, Z6
-	VMULPD      Z10, Z10, Z11
-	VMULPD      Z2, Z2, Z3
-	VMULPD      Z6, Z6, Z7
-	VMULPD      Z11, Z11, Z12
-	VMOVUPD     constants<>+2880(SB), Z4
-	VMOVUPD     constants<>+2880(SB), Z8
-	VMOVUPD     constants<>+2880(SB), Z13
-	VFMADD213PD constants<>+2752(SB), Z3, Z4
-	VFMADD213PD constants<>+2752(SB), Z7, Z8
-	VFMADD213PD constants<>+2752(SB), Z12, Z13
-	VFMADD213PD constants<>+2624(SB), Z3, Z4
-	VFMADD213PD constants<>+2624(SB), Z7, Z8
-	VFMADD213PD constants<>+2624(SB), Z12, Z13
-	VFMADD213PD constants<>+896(SB), Z3, Z4
-	VFMADD213PD constants<>+896(SB), Z7, Z8
-	VFMADD213PD constants<>+896(SB), Z12, Z13
-	VFMADD213PD constants<>+640(SB), Z3, Z4
-	VFMADD213PD constants<>+640(SB), Z7, Z8
-	VFMADD213PD constants<>+640(SB), Z12, Z13
-	VFMADD213PD constants<>+0(SB), Z3, Z4
-	VFMADD213PD constants<>+0(SB), Z7, Z8
-	VFMADD213PD constants<>+0(SB), Z12, Z13
-	VMOVUPD     constants<>+2816(SB), Z5
-	VMOVUPD     constants<>+2816(SB), Z9
-	VMOVUPD     constants<>+2816(SB), Z14
-	VFMADD213PD constants<>+2688(SB), Z3, Z5
-	VFMADD213PD constants<>+2688(SB), Z7, Z9
-	VFMADD213PD constants<>+2688(SB), Z12, Z14
-	VFMADD213PD constants<>+2560(SB), Z3, Z5
-	VFMADD213PD constants<>+2560(SB), Z7, Z9
-	VFMADD213PD constants<>+2560(SB), Z12, Z14
-	VFMADD213PD constants<>+2496(SB), Z3, Z5
-	VFMADD213PD constants<>+2496(SB), Z7, Z9
-	VFMADD213PD constants<>+2496(SB), Z12, Z14
-	VFMADD213PD constants<>+2432(SB), Z3, Z5
-	VFMADD213PD constants<>+2432(SB), Z7, Z9
-	VFMADD213PD constants<>+2432(SB), Z12, Z14
-	VFMADD231PD Z5, Z2, Z4
-	VFMADD231PD Z9, Z6, Z8
-	VFMADD231PD Z14, Z11, Z13
-	VMULPD      Z4, Z0, Z0
-	VMULPD      Z8, Z1, Z1
-	VMULPD      Z13, Z10, Z2
-	VMOVUPD     Z0, (AX)
-	VMOVUPD     Z1, 64(AX)
-	VMOVUPD     Z2, 128(AX)
-	ADDQ        $0x000000c0, AX
-	ADDQ        $0x000000c0, CX
-	SUBQ        $0x18, DX
-	JG          loop16
+	VMOVUPD          (CX), Z0
+	VMOVUPD          64(CX), Z2
+	VMOVUPD          128(CX), Z4
+	VADDPD.BCST      constants<>+2240(SB), Z0, Z1
+	VADDPD.BCST      constants<>+2240(SB), Z2, Z3
+	VADDPD.BCST      constants<>+2240(SB), Z4, Z5
+	VSUBPD.BCST      constants<>+2240(SB), Z1, Z1
+	VSUBPD.BCST      constants<>+2240(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+2240(SB), Z5, Z5
+	VSUBPD           Z1, Z0, Z0
+	VSUBPD           Z3, Z2, Z1
+	VSUBPD           Z5, Z4, Z4
+	VBROADCASTSD     constants<>+448(SB), Z2
+	VBROADCASTSD     constants<>+448(SB), Z3
+	VBROADCASTSD     constants<>+448(SB), Z5
+	VSUBPD           Z0, Z2, Z2
+	VSUBPD           Z1, Z3, Z3
+	VSUBPD           Z4, Z5, Z5
+	VMINPD           Z2, Z0, Z0
+	VMINPD           Z3, Z1, Z1
+	VMINPD           Z5, Z4, Z4
+	VBROADCASTSD     constants<>+2304(SB), Z2
+	VBROADCASTSD     constants<>+2304(SB), Z3
+	VBROADCASTSD     constants<>+2304(SB), Z5
+	VSUBPD           Z0, Z2, Z2
+	VSUBPD           Z1, Z3, Z3
+	VSUBPD           Z4, Z5, Z5
+	VMAXPD           Z2, Z0, Z0
+	VMAXPD           Z3, Z1, Z1
+	VMAXPD           Z5, Z4, Z2
+	VMULPD.BCST      constants<>+2368(SB), Z0, Z0
+	VMULPD.BCST      constants<>+2368(SB), Z1, Z1
+	VMULPD.BCST      constants<>+2368(SB), Z2, Z10
+	VMULPD           Z0, Z0, Z2
+	VMULPD           Z1, Z1, Z6
+	VMULPD           Z10, Z10, Z11
+	VMULPD           Z2, Z2, Z3
+	VMULPD           Z6, Z6, Z7
+	VMULPD           Z11, Z11, Z12
+	VBROADCASTSD     constants<>+2880(SB), Z4
+	VBROADCASTSD     constants<>+2880(SB), Z8
+	VBROADCASTSD     constants<>+2880(SB), Z13
+	VFMADD213PD.BCST constants<>+2752(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2752(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2752(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+2624(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2624(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2624(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+896(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+896(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+896(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+640(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+640(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+640(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+0(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+0(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+0(SB), Z12, Z13
+	VBROADCASTSD     constants<>+2816(SB), Z5
+	VBROADCASTSD     constants<>+2816(SB), Z9
+	VBROADCASTSD     constants<>+2816(SB), Z14
+	VFMADD213PD.BCST constants<>+2688(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2688(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2688(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2560(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2560(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2496(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2496(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2432(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2432(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2432(SB), Z12, Z14
+	VFMADD231PD      Z5, Z2, Z4
+	VFMADD231PD      Z9, Z6, Z8
+	VFMADD231PD      Z14, Z11, Z13
+	VMULPD           Z4, Z0, Z0
+	VMULPD           Z8, Z1, Z1
+	VMULPD           Z13, Z10, Z2
+	VMOVUPD          Z0, (AX)
+	VMOVUPD          Z1, 64(AX)
+	VMOVUPD          Z2, 128(AX)
+	ADDQ             $0x000000c0, AX
+	ADDQ             $0x000000c0, CX
+	SUBQ             $0x18, DX
+	JG               loop16
 
 done16:
 	VZEROUPPER
@@ -1613,26 +1613,26 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	JLE    done19
 
 loop19:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z2
-	VMOVUPD 128(CX), Z4
-	VMOVUPD (DX), Z1
-	VMOVUPD 64(DX), Z3
-	VMOVUPD 128(DX), Z5
-	VADDPD  constants<>+1152(SB), Z1, Z1
-	VADDPD  constants<>+1152(SB), Z3, Z3
-	VADDPD  constants<>+1152(SB), Z5, Z5
-	VDIVPD  Z1, Z0, Z0
-	VDIVPD  Z3, Z2, Z1
-	VDIVPD  Z5, Z4, Z2
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD Z2, 128(AX)
-	ADDQ    $0x000000c0, AX
-	ADDQ    $0x000000c0, CX
-	ADDQ    $0x000000c0, DX
-	SUBQ    $0x18, BX
-	JG      loop19
+	VMOVUPD     (CX), Z0
+	VMOVUPD     64(CX), Z2
+	VMOVUPD     128(CX), Z4
+	VMOVUPD     (DX), Z1
+	VMOVUPD     64(DX), Z3
+	VMOVUPD     128(DX), Z5
+	VADDPD.BCST constants<>+1152(SB), Z1, Z1
+	VADDPD.BCST constants<>+1152(SB), Z3, Z3
+	VADDPD.BCST constants<>+1152(SB), Z5, Z5
+	VDIVPD      Z1, Z0, Z0
+	VDIVPD      Z3, Z2, Z1
+	VDIVPD      Z5, Z4, Z2
+	VMOVUPD     Z0, (AX)
+	VMOVUPD     Z1, 64(AX)
+	VMOVUPD     Z2, 128(AX)
+	ADDQ        $0x000000c0, AX
+	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, DX
+	SUBQ        $0x18, BX
+	JG          loop19
 
 done19:
 	VZEROUPPER
@@ -1686,125 +1686,125 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	JLE          done21
 
 loop21:
-	VMOVUPD      (DX), Z4
-	VMOVUPD      64(DX), Z5
-	VMOVUPD      128(DX), Z6
-	VSQRTPD      Z4, Z4
-	VSQRTPD      Z5, Z5
-	VSQRTPD      Z6, Z12
-	VXORPD       constants<>+2944(SB), Z4, Z6
-	VXORPD       constants<>+2944(SB), Z5, Z9
-	VXORPD       constants<>+2944(SB), Z12, Z13
-	VMOVUPD      constants<>+64(SB), Z7
-	VMOVUPD      constants<>+64(SB), Z10
-	VMOVUPD      constants<>+64(SB), Z14
-	VMOVUPD      constants<>+128(SB), Z8
-	VMOVUPD      constants<>+128(SB), Z11
-	VMOVUPD      constants<>+128(SB), Z15
-	VMAXPD       Z6, Z8, Z6
-	VMAXPD       Z9, Z11, Z8
-	VMAXPD       Z13, Z15, Z9
-	VMINPD       Z6, Z7, Z6
-	VMINPD       Z8, Z10, Z7
-	VMINPD       Z9, Z14, Z13
-	VMOVUPD      constants<>+256(SB), Z8
-	VMOVUPD      constants<>+256(SB), Z10
-	VMOVUPD      constants<>+256(SB), Z14
-	VFMADD213PD  constants<>+192(SB), Z6, Z8
-	VFMADD213PD  constants<>+192(SB), Z7, Z10
-	VFMADD213PD  constants<>+192(SB), Z13, Z14
-	VSUBPD       constants<>+192(SB), Z8, Z9
-	VSUBPD       constants<>+192(SB), Z10, Z11
-	VSUBPD       constants<>+192(SB), Z14, Z15
-	VFNMADD231PD constants<>+320(SB), Z9, Z6
-	VFNMADD231PD constants<>+320(SB), Z11, Z7
-	VFNMADD231PD constants<>+320(SB), Z15, Z13
-	VFNMADD231PD constants<>+384(SB), Z9, Z6
-	VFNMADD231PD constants<>+384(SB), Z11, Z7
-	VFNMADD231PD constants<>+384(SB), Z15, Z13
-	VPSLLQ       $0x34, Z8, Z8
-	VPSLLQ       $0x34, Z10, Z9
-	VPSLLQ       $0x34, Z14, Z18
-	VMULPD       Z6, Z6, Z10
-	VMULPD       Z7, Z7, Z15
-	VMULPD       Z13, Z13, Z19
-	VMOVUPD      constants<>+1088(SB), Z11
-	VMOVUPD      constants<>+1088(SB), Z16
-	VMOVUPD      constants<>+1088(SB), Z20
-	VFMADD213PD  constants<>+960(SB), Z10, Z11
-	VFMADD213PD  constants<>+960(SB), Z15, Z16
-	VFMADD213PD  constants<>+960(SB), Z19, Z20
-	VFMADD213PD  constants<>+832(SB), Z10, Z11
-	VFMADD213PD  constants<>+832(SB), Z15, Z16
-	VFMADD213PD  constants<>+832(SB), Z19, Z20
-	VFMADD213PD  constants<>+704(SB), Z10, Z11
-	VFMADD213PD  constants<>+704(SB), Z15, Z16
-	VFMADD213PD  constants<>+704(SB), Z19, Z20
-	VFMADD213PD  constants<>+576(SB), Z10, Z11
-	VFMADD213PD  constants<>+576(SB), Z15, Z16
-	VFMADD213PD  constants<>+576(SB), Z19, Z20
-	VFMADD213PD  constants<>+448(SB), Z10, Z11
-	VFMADD213PD  constants<>+448(SB), Z15, Z16
-	VFMADD213PD  constants<>+448(SB), Z19, Z20
-	VFMADD213PD  constants<>+0(SB), Z10, Z11
-	VFMADD213PD  constants<>+0(SB), Z15, Z16
-	VFMADD213PD  constants<>+0(SB), Z19, Z20
-	VMOVUPD      constants<>+1024(SB), Z14
-	VMOVUPD      constants<>+1024(SB), Z17
-	VMOVUPD      constants<>+1024(SB), Z21
-	VFMADD213PD  constants<>+896(SB), Z10, Z14
-	VFMADD213PD  constants<>+896(SB), Z15, Z17
-	VFMADD213PD  constants<>+896(SB), Z19, Z21
-	VFMADD213PD  constants<>+768(SB), Z10, Z14
-	VFMADD213PD  constants<>+768(SB), Z15, Z17
-	VFMADD213PD  constants<>+768(SB), Z19, Z21
-	VFMADD213PD  constants<>+640(SB), Z10, Z14
-	VFMADD213PD  constants<>+640(SB), Z15, Z17
-	VFMADD213PD  constants<>+640(SB), Z19, Z21
-	VFMADD213PD  constants<>+512(SB), Z10, Z14
-	VFMADD213PD  constants<>+512(SB), Z15, Z17
-	VFMADD213PD  constants<>+512(SB), Z19, Z21
-	VFMADD213PD  constants<>+0(SB), Z10, Z14
-	VFMADD213PD  constants<>+0(SB), Z15, Z17
-	VFMADD213PD  constants<>+0(SB), Z19, Z21
-	VFMADD231PD  Z14, Z6, Z11
-	VFMADD231PD  Z17, Z7, Z16
-	VFMADD231PD  Z21, Z13, Z20
-	VMULPD       Z8, Z11, Z6
-	VMULPD       Z9, Z16, Z7
-	VMULPD       Z18, Z20, Z13
-	VMOVUPD      Z1, Z8
-	VMOVUPD      Z1, Z10
-	VMOVUPD      Z1, Z14
-	VFMADD213PD  Z0, Z4, Z8
-	VFMADD213PD  Z0, Z5, Z10
-	VFMADD213PD  Z0, Z12, Z14
-	VFMADD213PD  constants<>+0(SB), Z4, Z8
-	VFMADD213PD  constants<>+0(SB), Z5, Z10
-	VFMADD213PD  constants<>+0(SB), Z12, Z14
-	VMOVUPD      Z3, Z9
-	VMOVUPD      Z3, Z11
-	VMOVUPD      Z3, Z15
-	VFMADD213PD  Z2, Z4, Z9
-	VFMADD213PD  Z2, Z5, Z11
-	VFMADD213PD  Z2, Z12, Z15
-	VMULPD       Z6, Z8, Z4
-	VMULPD       Z7, Z10, Z5
-	VMULPD       Z13, Z14, Z8
-	VMULPD       Z6, Z9, Z6
-	VMULPD       Z7, Z11, Z7
-	VMULPD       Z13, Z15, Z9
-	VMOVUPD      Z4, (AX)
-	VMOVUPD      Z5, 64(AX)
-	VMOVUPD      Z8, 128(AX)
-	VMOVUPD      Z6, (CX)
-	VMOVUPD      Z7, 64(CX)
-	VMOVUPD      Z9, 128(CX)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, DX
-	SUBQ         $0x18, BX
-	JG           loop21
+	VMOVUPD           (DX), Z4
+	VMOVUPD           64(DX), Z5
+	VMOVUPD           128(DX), Z6
+	VSQRTPD           Z4, Z4
+	VSQRTPD           Z5, Z5
+	VSQRTPD           Z6, Z12
+	VXORPD.BCST       constants<>+2944(SB), Z4, Z6
+	VXORPD.BCST       constants<>+2944(SB), Z5, Z9
+	VXORPD.BCST       constants<>+2944(SB), Z12, Z13
+	VBROADCASTSD      constants<>+64(SB), Z7
+	VBROADCASTSD      constants<>+64(SB), Z10
+	VBROADCASTSD      constants<>+64(SB), Z14
+	VBROADCASTSD      constants<>+128(SB), Z8
+	VBROADCASTSD      constants<>+128(SB), Z11
+	VBROADCASTSD      constants<>+128(SB), Z15
+	VMAXPD            Z6, Z8, Z6
+	VMAXPD            Z9, Z11, Z8
+	VMAXPD            Z13, Z15, Z9
+	VMINPD            Z6, Z7, Z6
+	VMINPD            Z8, Z10, Z7
+	VMINPD            Z9, Z14, Z13
+	VBROADCASTSD      constants<>+256(SB), Z8
+	VBROADCASTSD      constants<>+256(SB), Z10
+	VBROADCASTSD      constants<>+256(SB), Z14
+	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+192(SB), Z7, Z10
+	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z14
+	VSUBPD.BCST       constants<>+192(SB), Z8, Z9
+	VSUBPD.BCST       constants<>+192(SB), Z10, Z11
+	VSUBPD.BCST       constants<>+192(SB), Z14, Z15
+	VFNMADD231PD.BCST constants<>+320(SB), Z9, Z6
+	VFNMADD231PD.BCST constants<>+320(SB), Z11, Z7
+	VFNMADD231PD.BCST constants<>+320(SB), Z15, Z13
+	VFNMADD231PD.BCST constants<>+384(SB), Z9, Z6
+	VFNMADD231PD.BCST constants<>+384(SB), Z11, Z7
+	VFNMADD231PD.BCST constants<>+384(SB), Z15, Z13
+	VPSLLQ            $0x34, Z8, Z8
+	VPSLLQ            $0x34, Z10, Z9
+	VPSLLQ            $0x34, Z14, Z18
+	VMULPD            Z6, Z6, Z10
+	VMULPD            Z7, Z7, Z15
+	VMULPD            Z13, Z13, Z19
+	VBROADCASTSD      constants<>+1088(SB), Z11
+	VBROADCASTSD      constants<>+1088(SB), Z16
+	VBROADCASTSD      constants<>+1088(SB), Z20
+	VFMADD213PD.BCST  constants<>+960(SB), Z10, Z11
+	VFMADD213PD.BCST  constants<>+960(SB), Z15, Z16
+	VFMADD213PD.BCST  constants<>+960(SB), Z19, Z20
+	VFMADD213PD.BCST  constants<>+832(SB), Z10, Z11
+	VFMADD213PD.BCST  constants<>+832(SB), Z15, Z16
+	VFMADD213PD.BCST  constants<>+832(SB), Z19, Z20
+	VFMADD213PD.BCST  constants<>+704(SB), Z10, Z11
+	VFMADD213PD.BCST  constants<>+704(SB), Z15, Z16
+	VFMADD213PD.BCST  constants<>+704(SB), Z19, Z20
+	VFMADD213PD.BCST  constants<>+576(SB), Z10, Z11
+	VFMADD213PD.BCST  constants<>+576(SB), Z15, Z16
+	VFMADD213PD.BCST  constants<>+576(SB), Z19, Z20
+	VFMADD213PD.BCST  constants<>+448(SB), Z10, Z11
+	VFMADD213PD.BCST  constants<>+448(SB), Z15, Z16
+	VFMADD213PD.BCST  constants<>+448(SB), Z19, Z20
+	VFMADD213PD.BCST  constants<>+0(SB), Z10, Z11
+	VFMADD213PD.BCST  constants<>+0(SB), Z15, Z16
+	VFMADD213PD.BCST  constants<>+0(SB), Z19, Z20
+	VBROADCASTSD      constants<>+1024(SB), Z14
+	VBROADCASTSD      constants<>+1024(SB), Z17
+	VBROADCASTSD      constants<>+1024(SB), Z21
+	VFMADD213PD.BCST  constants<>+896(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+896(SB), Z15, Z17
+	VFMADD213PD.BCST  constants<>+896(SB), Z19, Z21
+	VFMADD213PD.BCST  constants<>+768(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+768(SB), Z15, Z17
+	VFMADD213PD.BCST  constants<>+768(SB), Z19, Z21
+	VFMADD213PD.BCST  constants<>+640(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+640(SB), Z15, Z17
+	VFMADD213PD.BCST  constants<>+640(SB), Z19, Z21
+	VFMADD213PD.BCST  constants<>+512(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+512(SB), Z15, Z17
+	VFMADD213PD.BCST  constants<>+512(SB), Z19, Z21
+	VFMADD213PD.BCST  constants<>+0(SB), Z10, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z15, Z17
+	VFMADD213PD.BCST  constants<>+0(SB), Z19, Z21
+	VFMADD231PD       Z14, Z6, Z11
+	VFMADD231PD       Z17, Z7, Z16
+	VFMADD231PD       Z21, Z13, Z20
+	VMULPD            Z8, Z11, Z6
+	VMULPD            Z9, Z16, Z7
+	VMULPD            Z18, Z20, Z13
+	VMOVUPD           Z1, Z8
+	VMOVUPD           Z1, Z10
+	VMOVUPD           Z1, Z14
+	VFMADD213PD       Z0, Z4, Z8
+	VFMADD213PD       Z0, Z5, Z10
+	VFMADD213PD       Z0, Z12, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z8
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
+	VMOVUPD           Z3, Z9
+	VMOVUPD           Z3, Z11
+	VMOVUPD           Z3, Z15
+	VFMADD213PD       Z2, Z4, Z9
+	VFMADD213PD       Z2, Z5, Z11
+	VFMADD213PD       Z2, Z12, Z15
+	VMULPD            Z6, Z8, Z4
+	VMULPD            Z7, Z10, Z5
+	VMULPD            Z13, Z14, Z8
+	VMULPD            Z6, Z9, Z6
+	VMULPD            Z7, Z11, Z7
+	VMULPD            Z13, Z15, Z9
+	VMOVUPD           Z4, (AX)
+	VMOVUPD           Z5, 64(AX)
+	VMOVUPD           Z8, 128(AX)
+	VMOVUPD           Z6, (CX)
+	VMOVUPD           Z7, 64(CX)
+	VMOVUPD           Z9, 128(CX)
+	ADDQ              $0x000000c0, AX
+	ADDQ              $0x000000c0, CX
+	ADDQ              $0x000000c0, DX
+	SUBQ              $0x18, BX
+	JG                loop21
 
 done21:
 	VZEROUPPER

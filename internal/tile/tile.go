@@ -9,8 +9,20 @@ import (
 	"github.com/tune/tune/internal/simd"
 )
 
-// A Tile has room for the covariances between two Groups.
-type Tile = [simd.Lanes]simd.Row
+// A Tile has room for the covariances between two Groups. The room is an allocation of its own,
+// made on first use, so that it starts on a cache line and no vector straddles two.
+type Tile struct{ room *[simd.Lanes]simd.Row }
+
+// Rows returns the first n rows.
+func (t *Tile) Rows(n int) []simd.Row {
+	if t.room == nil {
+		t.room = new([simd.Lanes]simd.Row)
+	}
+	return t.room[:n]
+}
+
+// All returns every row.
+func (t *Tile) All() []simd.Row { return t.Rows(simd.Lanes) }
 
 // A Group holds simd.Lanes points, one coordinate a row, so that vector lanes run across points.
 type Group []simd.Row

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -155,6 +156,25 @@ func (g *generator) bits(pattern uint64) op {
 		g.constants[pattern] = len(g.constants)
 	}
 	return operand.NewDataAddr(operand.NewStaticSymbol("constants"), 8*g.lanes*g.constants[pattern])
+}
+
+// broadcastConstants has AVX-512 read one lane of each constant. The linker aligns the table
+// to 32 bytes only, so a whole vector may straddle two cache lines.
+func broadcastConstants(file *ir.File) {
+	for _, f := range file.Functions() {
+		for _, i := range f.Instructions() {
+			if len(i.Operands) == 0 {
+				continue
+			}
+			switch source, _ := i.Operands[0].(operand.Mem); {
+			case source.Symbol.Name != "constants" || i.Opcode == "VMOVSD":
+			case i.Opcode == "VMOVUPD":
+				i.Opcode = "VBROADCASTSD"
+			default:
+				i.Suffixes = []string{"BCST"}
+			}
+		}
+	}
 }
 
 func (g *generator) constantTable() {

@@ -38,6 +38,9 @@ func generate(set isa, dir string) error {
 	if err != nil {
 		return err
 	}
+	if set.lanes == 8 {
+		broadcastConstants(file)
+	}
 	if err := pass.Compile.Execute(file); err != nil {
 		return err
 	}
