@@ -23,10 +23,7 @@ func NewCholesky(n int) *Cholesky { return &Cholesky{u: NewUpper(n)} }
 
 // Grown makes room for the factor of an n×n matrix that begins with c's. Factor then takes
 // O(n²) for each panel of new columns, and leaves c as it is.
-func (c *Cholesky) Grown(n int) *Cholesky {
-	u := NewUpper(n)
-	return &Cholesky{u, copy(u.panels, c.u.panels[:c.u.N/lanes])}
-}
+func (c *Cholesky) Grown(n int) *Cholesky { return &Cholesky{c.u.grown(n), c.u.N / lanes} }
 
 // Factor computes the factor, and reports whether A is positive definite. fill writes A's
 // panel j, as in Upper, and is called concurrently; entryCost is its time for one entry.

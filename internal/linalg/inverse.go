@@ -16,13 +16,11 @@ type Inverse struct {
 func (a *Inverse) Invert(c *Cholesky) {
 	n := c.u.N
 	if a.n != n {
-		a.n, a.v = n, make([][]simd.Row, Panels(n))
+		a.n, a.v = n, newPanels(Panels(n), func(j int) int { return Padded(n) - j*lanes })
 	}
 	parallel.For(len(a.v), Time(n*n*n/3), func(j int) {
-		if clear(a.v[j]); a.v[j] == nil {
-			a.v[j] = make([]simd.Row, Padded(n)-j*lanes)
-		}
 		panel := a.v[j]
+		clear(panel)
 		for i := range Width(n, j) {
 			panel[i][i] = 1
 		}

@@ -37,15 +37,31 @@ type Upper struct {
 }
 
 // NewUpper returns a zero matrix.
-func NewUpper(n int) Upper { return Upper{n, make([][]simd.Row, Panels(n))} }
+func NewUpper(n int) Upper { return Upper{}.grown(n) }
 
-// Panel returns panel j. It is allocated on first use, so by the core that fills it.
-func (u Upper) Panel(j int) []simd.Row {
-	if u.panels[j] == nil {
-		u.panels[j] = make([]simd.Row, min((j+1)*lanes, Padded(u.N)))
-	}
-	return u.panels[j]
+// grown returns an n×n matrix that shares u's whole panels, and is zero after them.
+func (u Upper) grown(n int) Upper {
+	whole := u.N / lanes
+	rest := newPanels(Panels(n)-whole, func(j int) int { return min((whole+j+1)*lanes, Padded(n)) })
+	return Upper{n, append(u.panels[:whole:whole], rest...)}
 }
+
+// newPanels makes one allocation for them all, which costs the collector far less than one each.
+func newPanels(count int, height func(j int) int) [][]simd.Row {
+	total := 0
+	for j := range count {
+		total += height(j)
+	}
+	panels, rows := make([][]simd.Row, count), make([]simd.Row, total)
+	for j := range panels {
+		h := height(j)
+		panels[j], rows = rows[:h:h], rows[h:]
+	}
+	return panels
+}
+
+// Panel returns panel j.
+func (u Upper) Panel(j int) []simd.Row { return u.panels[j] }
 
 // MulVec returns A·x, for the symmetric matrix A whose upper part is u.
 func (u Upper) MulVec(x []float64) []float64 {
