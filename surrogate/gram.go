@@ -30,6 +30,7 @@ type worker struct {
 	weights  tile.Tile
 	queries  tile.Group
 	panel    []simd.Row
+	sums     simd.Row
 }
 
 // newGram adapts k to the points, for targets of the given variance. A nil k is the default kernel.
@@ -108,7 +109,7 @@ func (g gram) fill(j int, panel []simd.Row, jitter float64) {
 func (g gram) height(i int) int { return linalg.Padded(linalg.Width(g.n, i)) }
 
 // gradient differentiates ½·Σ W∘K by the logarithm of each hyperparameter, for a symmetric W.
-// weights adds to a zeroed tile the part of W in the rows of group i and the columns of group j ≥ i.
+// weights adds to a zeroed tile the part of W in the rows of group i and the columns of group j ≤ i.
 func (g gram) gradient(weights func(dst []simd.Row, i, j int)) []float64 {
 	count := len(g.groups)
 	parts := make([]float64, count*len(g.values))
@@ -116,7 +117,7 @@ func (g gram) gradient(weights func(dst []simd.Row, i, j int)) []float64 {
 	parallel.For(count, cost, func(j int) {
 		w := g.workers.Get()
 		clear(w.gradient)
-		for i := range j + 1 {
+		for i := j; i < count; i++ { // below the diagonal, where a short last group makes short tiles
 			weight := w.weights.Rows(g.height(i))
 			clear(weight)
 			weights(weight, i, j)

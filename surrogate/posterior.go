@@ -46,10 +46,11 @@ func (p *posterior) eachGroup(x [][]float64, solves int, visit func(w *worker, f
 }
 
 // means gives the mean at the worker's queries, and leaves k* in its panel.
-func (p *posterior) means(w *worker) (means simd.Row) {
+func (p *posterior) means(w *worker) simd.Row {
 	p.cross(w, w.panel, w.queries)
-	simd.Combine(&means, p.alpha, w.panel[:p.n])
-	return means
+	w.sums = simd.Row{}
+	simd.Combine(&w.sums, p.alpha, w.panel[:p.n])
+	return w.sums
 }
 
 // whiten turns the k* in the worker's panel into U⁻ᵀSk*.
@@ -64,9 +65,10 @@ func (p *posterior) whiten(w *worker) {
 // deviations follows means, and gives the standard deviation at the queries.
 func (p *posterior) deviations(w *worker) (stds simd.Row) {
 	p.whiten(w)
-	simd.ColumnDots(&stds, w.panel, w.panel)
+	w.sums = simd.Row{}
+	simd.ColumnDots(&w.sums, w.panel, w.panel)
 	prior := &w.Fill(nil, w.queries, 1)[0]
-	for l, explained := range &stds {
+	for l, explained := range &w.sums {
 		if stds[l] = 0; !(prior[l] <= explained) { // a NaN stays one
 			stds[l] = math.Sqrt(prior[l] - explained)
 		}

@@ -56,7 +56,7 @@ func kernel(name string, dim int) k.Kernel {
 		"rational":  k.Product(c, k.RationalQuadratic(root, 1)),
 		"periodic":  k.Product(c, k.Periodic(1, period)),
 		"dot":       k.DotProduct(1),
-		"cubic":     k.Product(k.Constant(math.Pow(float64(dim), -3)), k.Power(k.DotProduct(1), 3)),
+		"cubic":     k.Product(k.Bounded(k.Constant(math.Pow(float64(dim), -3)), "variance", 1e-9, 1e3), k.Power(k.Bounded(k.DotProduct(1), "sigma0", 1e-2, 10), 3)),
 		"composite": k.Sum(k.Product(c, k.RBF(root), k.RationalQuadratic(root, 1)), k.Power(k.Matern32(root), 1.5), k.DotProduct(1)),
 	}[name]
 }

@@ -42,7 +42,8 @@ def kernel(name, dim):
         "rational": c * sk.RationalQuadratic(root, 1),
         "periodic": c * sk.ExpSineSquared(1, 20 * root if dim > 1 else 1.2),
         "dot": sk.DotProduct(1),
-        "cubic": sk.ConstantKernel(dim**-3.0, (1e-9, 1e5)) * sk.DotProduct(1) ** 3,
+        # With wider bounds the first step fails, and scikit-learn returns its start unfitted.
+        "cubic": sk.ConstantKernel(dim**-3.0, (1e-9, 1e3)) * sk.DotProduct(1, (1e-2, 10)) ** 3,
         "composite": c * sk.RBF(root) * sk.RationalQuadratic(root, 1) + sk.Matern(root, nu=1.5) ** 1.5 + sk.DotProduct(1),
     }[name]
 

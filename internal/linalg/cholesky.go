@@ -34,6 +34,7 @@ func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd
 		done[j] = make(chan struct{})
 	}
 	var failed atomic.Bool
+	corner := make([]simd.Row, strip) // one serves all, as each diagonal tile waits for the one before
 	cost := Time((n*n*n-first*first*first)/3) + entryCost*time.Duration(n*n-first*first)/2
 	parallel.For(len(done)-c.shared, cost, func(task int) {
 		j := c.shared + task
@@ -53,7 +54,7 @@ func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd
 			}
 			c.forward(panel, 0, i*lanes, (i+1)*lanes)
 		}
-		if !factorDiagonal(panel, j*lanes, &diagonal) {
+		if !factorDiagonal(panel, j*lanes, &diagonal, corner) {
 			failed.Store(true)
 		}
 	})
@@ -80,11 +81,10 @@ func pad(panel []simd.Row, j, width int) (diagonal simd.Row) {
 
 // factorDiagonal finishes a panel whose rows above first are final. What it leaves under
 // the diagonal is finite, and has no effect.
-func factorDiagonal(panel []simd.Row, first int, diagonal *simd.Row) bool {
+func factorDiagonal(panel []simd.Row, first int, diagonal *simd.Row, corner []simd.Row) bool {
 	for top := first; top < len(panel); top += strip {
 		column, rows := top-first, panel[top:top+strip]
 		simd.SubMulT(rows, panel, column, panel[:top])
-		var corner [strip]simd.Row
 		for i := range corner {
 			row := (*[strip]float64)(corner[i][:])
 			copy(row[:], rows[i][column:])
@@ -102,7 +102,7 @@ func factorDiagonal(panel []simd.Row, first int, diagonal *simd.Row) bool {
 				row[l] *= scale
 			}
 		}
-		simd.SolveT(rows, corner[:], 0)
+		simd.SolveT(rows, corner, 0)
 	}
 	return true
 }

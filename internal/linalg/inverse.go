@@ -28,20 +28,18 @@ func (a *Inverse) Invert(c *Cholesky) {
 	})
 }
 
-// SubtractTile takes from dst the tile of A⁻¹ in the rows of panel i and the columns of panel j ≥ i.
+// SubtractTile takes from dst the tile of A⁻¹ in the rows of panel i and the columns of panel j ≤ i.
 func (a *Inverse) SubtractTile(dst []simd.Row, i, j int) {
 	for top := 0; top < len(dst); top += strip {
-		simd.SubMulT(dst[top:], a.v[i][(j-i)*lanes:], top, a.v[j])
+		simd.SubMulT(dst[top:], a.v[i][top:], top, a.v[j][(i-j)*lanes+top:])
 	}
 }
 
 // Diagonal returns the diagonal of A⁻¹.
 func (a *Inverse) Diagonal() []float64 {
-	diagonal := make([]float64, a.n)
+	diagonal := make([]float64, len(a.v)*lanes)
 	for j, panel := range a.v {
-		var sums simd.Row
-		simd.ColumnDots(&sums, panel, panel)
-		copy(diagonal[j*lanes:], sums[:])
+		simd.ColumnDots((*simd.Row)(diagonal[j*lanes:]), panel, panel)
 	}
-	return diagonal
+	return diagonal[:a.n]
 }

@@ -102,14 +102,13 @@ func TestAgainstGonum(t *testing.T) {
 			var v Inverse
 			v.Invert(c)
 			agree(t, "Diagonal", mat.NewVecDense(n, v.Diagonal()), func(i, _ int) float64 { return inverse.At(i, i) })
-			u = NewUpper(n)
-			for j := range Panels(n) {
-				panel := u.Panel(j)
-				for i := range j + 1 {
+			columns := newPanels(Panels(n), func(int) int { return Padded(n) })
+			for j, panel := range columns {
+				for i := j; i < len(columns); i++ {
 					v.SubtractTile(panel[i*lanes:min((i+1)*lanes, len(panel))], i, j)
 				}
 			}
-			agree(t, "SubtractTile", &inverse, func(i, j int) float64 { return -u.panels[max(i, j)/lanes][min(i, j)][max(i, j)%lanes] })
+			agree(t, "SubtractTile", &inverse, func(i, j int) float64 { return -columns[min(i, j)/lanes][max(i, j)][min(i, j)%lanes] })
 		}
 	})
 }

@@ -35,9 +35,10 @@ func (c *Cholesky) Backward(b []simd.Row) {
 // Solve returns A⁻¹b.
 func (c *Cholesky) Solve(b []float64) []float64 {
 	x := slices.Clone(b)
+	var known, solved simd.Row
 	for j, u := range c.u.panels {
 		first, part := j*lanes, x[j*lanes:][:Width(c.u.N, j)]
-		var known simd.Row
+		known = simd.Row{}
 		simd.Combine(&known, x, u[:first])
 		for i := range part {
 			part[i] = (part[i] - known[i]) / u[first+i][i]
@@ -46,12 +47,14 @@ func (c *Cholesky) Solve(b []float64) []float64 {
 	}
 	for j, u := range slices.Backward(c.u.panels) {
 		first, part := j*lanes, x[j*lanes:][:Width(c.u.N, j)]
-		var solved simd.Row // zero where it is not yet known
 		for i := len(part) - 1; i >= 0; i-- {
-			simd.SubRowDots(part[i:i+1], u[first+i:], &solved)
-			part[i] /= u[first+i][i]
-			solved[i] = part[i]
+			row, rest := u[first+i][:len(part)], part[i]
+			for l := len(part) - 1; l > i; l-- {
+				rest -= row[l] * part[l]
+			}
+			part[i] = rest / row[i]
 		}
+		copy(solved[:], part) // the first panel met is the only short one
 		simd.SubRowDots(x[:first], u, &solved)
 	}
 	return x

@@ -2074,20 +2074,20 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 loop21:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y3
-	VMOVUPD      constants<>+32(SB), Y1
-	VMOVUPD      constants<>+32(SB), Y4
-	VMOVUPD      constants<>+64(SB), Y2
-	VMOVUPD      constants<>+64(SB), Y5
+	VMOVUPD      constants<>+64(SB), Y1
+	VMOVUPD      constants<>+64(SB), Y4
+	VMOVUPD      constants<>+96(SB), Y2
+	VMOVUPD      constants<>+96(SB), Y5
 	VMAXPD       Y0, Y2, Y0
 	VMAXPD       Y3, Y5, Y2
 	VMINPD       Y0, Y1, Y0
 	VMINPD       Y2, Y4, Y3
 	VMOVUPD      constants<>+128(SB), Y1
 	VMOVUPD      constants<>+128(SB), Y4
-	VFMADD213PD  constants<>+96(SB), Y0, Y1
-	VFMADD213PD  constants<>+96(SB), Y3, Y4
-	VSUBPD       constants<>+96(SB), Y1, Y2
-	VSUBPD       constants<>+96(SB), Y4, Y5
+	VFMADD213PD  constants<>+32(SB), Y0, Y1
+	VFMADD213PD  constants<>+32(SB), Y3, Y4
+	VSUBPD       constants<>+32(SB), Y1, Y2
+	VSUBPD       constants<>+32(SB), Y4, Y5
 	VFNMADD231PD constants<>+160(SB), Y2, Y0
 	VFNMADD231PD constants<>+160(SB), Y5, Y3
 	VFNMADD231PD constants<>+192(SB), Y2, Y0
@@ -2128,8 +2128,8 @@ loop21:
 	VMULPD       Y6, Y8, Y1
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
-	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, AX
 	SUBQ         $0x08, DX
 	JG           loop21
 
@@ -2212,8 +2212,8 @@ loop22:
 	VORPD       Y2, Y4, Y1
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, 32(AX)
-	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
 	JG          loop22
 
@@ -2238,8 +2238,8 @@ loop23:
 	VSQRTPD Y1, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
 	JG      loop23
 
@@ -2268,8 +2268,8 @@ loop24:
 	VDIVPD  Y2, Y3, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
 	JG      loop24
 
@@ -2342,8 +2342,8 @@ loop25:
 	VMULPD      Y8, Y5, Y1
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, 32(AX)
-	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
 	JG          loop25
 
@@ -2371,9 +2371,9 @@ loop26:
 	VMULPD  Y3, Y2, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
 	JG      loop26
 
@@ -2401,9 +2401,9 @@ loop27:
 	VADDPD  Y3, Y2, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
 	JG      loop27
 
@@ -2433,9 +2433,9 @@ loop28:
 	VDIVPD  Y3, Y2, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, AX
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
 	JG      loop28
 
@@ -2462,8 +2462,8 @@ loop29:
 	VFMADD213PD Y1, Y0, Y3
 	VMOVUPD     Y2, (AX)
 	VMOVUPD     Y3, 32(AX)
-	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
 	JG          loop29
 
@@ -2472,105 +2472,117 @@ done29:
 	RET
 
 // func maternAVX2(value [][24]float64, slope [][24]float64, squared [][24]float64, c *[4]float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·maternAVX2(SB), NOSPLIT, $0-80
-	MOVQ         c+72(FP), AX
-	VBROADCASTSD (AX), Y0
-	VBROADCASTSD 8(AX), Y1
-	VBROADCASTSD 16(AX), Y2
-	VBROADCASTSD 24(AX), Y3
-	MOVQ         value_base+0(FP), AX
-	MOVQ         slope_base+24(FP), CX
-	MOVQ         squared_base+48(FP), DX
-	MOVQ         value_len+8(FP), BX
-	IMUL3Q       $0x00000018, BX, BX
-	TESTQ        BX, BX
-	JLE          done30
+	MOVQ    value_base+0(FP), AX
+	MOVQ    slope_base+24(FP), CX
+	MOVQ    squared_base+48(FP), DX
+	MOVQ    c+72(FP), BX
+	MOVQ    value_len+8(FP), SI
+	IMUL3Q  $0x00000018, SI, SI
+	TESTQ   SI, SI
+	JZ      empty
+	VSQRTPD (DX), Y0
+	VSQRTPD 32(DX), Y1
+	TESTQ   SI, SI
+	JLE     done30
 
 loop30:
-	VMOVUPD      (DX), Y4
-	VMOVUPD      32(DX), Y5
-	VSQRTPD      Y4, Y4
-	VSQRTPD      Y5, Y8
-	VXORPD       constants<>+1472(SB), Y4, Y5
-	VXORPD       constants<>+1472(SB), Y8, Y9
-	VMOVUPD      constants<>+32(SB), Y6
-	VMOVUPD      constants<>+32(SB), Y10
-	VMOVUPD      constants<>+64(SB), Y7
-	VMOVUPD      constants<>+64(SB), Y11
-	VMAXPD       Y5, Y7, Y5
-	VMAXPD       Y9, Y11, Y7
-	VMINPD       Y5, Y6, Y5
-	VMINPD       Y7, Y10, Y9
-	VMOVUPD      constants<>+128(SB), Y6
-	VMOVUPD      constants<>+128(SB), Y10
-	VFMADD213PD  constants<>+96(SB), Y5, Y6
-	VFMADD213PD  constants<>+96(SB), Y9, Y10
-	VSUBPD       constants<>+96(SB), Y6, Y7
-	VSUBPD       constants<>+96(SB), Y10, Y11
-	VFNMADD231PD constants<>+160(SB), Y7, Y5
-	VFNMADD231PD constants<>+160(SB), Y11, Y9
-	VFNMADD231PD constants<>+192(SB), Y7, Y5
-	VFNMADD231PD constants<>+192(SB), Y11, Y9
-	VPSLLQ       $0x34, Y6, Y6
-	VPSLLQ       $0x34, Y10, Y12
-	VMULPD       Y5, Y5, Y7
-	VMULPD       Y9, Y9, Y13
-	VMOVUPD      constants<>+544(SB), Y10
-	VMOVUPD      constants<>+544(SB), Y14
-	VFMADD213PD  constants<>+480(SB), Y7, Y10
-	VFMADD213PD  constants<>+480(SB), Y13, Y14
-	VFMADD213PD  constants<>+416(SB), Y7, Y10
-	VFMADD213PD  constants<>+416(SB), Y13, Y14
-	VFMADD213PD  constants<>+352(SB), Y7, Y10
-	VFMADD213PD  constants<>+352(SB), Y13, Y14
-	VFMADD213PD  constants<>+288(SB), Y7, Y10
-	VFMADD213PD  constants<>+288(SB), Y13, Y14
-	VFMADD213PD  constants<>+224(SB), Y7, Y10
-	VFMADD213PD  constants<>+224(SB), Y13, Y14
-	VFMADD213PD  constants<>+0(SB), Y7, Y10
-	VFMADD213PD  constants<>+0(SB), Y13, Y14
-	VMOVUPD      constants<>+512(SB), Y11
-	VMOVUPD      constants<>+512(SB), Y15
-	VFMADD213PD  constants<>+448(SB), Y7, Y11
-	VFMADD213PD  constants<>+448(SB), Y13, Y15
-	VFMADD213PD  constants<>+384(SB), Y7, Y11
-	VFMADD213PD  constants<>+384(SB), Y13, Y15
-	VFMADD213PD  constants<>+320(SB), Y7, Y11
-	VFMADD213PD  constants<>+320(SB), Y13, Y15
-	VFMADD213PD  constants<>+256(SB), Y7, Y11
-	VFMADD213PD  constants<>+256(SB), Y13, Y15
-	VFMADD213PD  constants<>+0(SB), Y7, Y11
-	VFMADD213PD  constants<>+0(SB), Y13, Y15
-	VFMADD231PD  Y11, Y5, Y10
-	VFMADD231PD  Y15, Y9, Y14
-	VMULPD       Y6, Y10, Y5
-	VMULPD       Y12, Y14, Y9
-	VMOVUPD      Y1, Y6
-	VMOVUPD      Y1, Y10
-	VFMADD213PD  Y0, Y4, Y6
-	VFMADD213PD  Y0, Y8, Y10
-	VFMADD213PD  constants<>+0(SB), Y4, Y6
-	VFMADD213PD  constants<>+0(SB), Y8, Y10
-	VMOVUPD      Y3, Y7
-	VMOVUPD      Y3, Y11
-	VFMADD213PD  Y2, Y4, Y7
-	VFMADD213PD  Y2, Y8, Y11
-	VMULPD       Y5, Y6, Y4
-	VMULPD       Y9, Y10, Y6
-	VMULPD       Y5, Y7, Y5
-	VMULPD       Y9, Y11, Y7
+	MOVQ         DX, DI
+	ADDQ         $0x00000040, DI
+	CMPQ         SI, $0x08
+	CMOVQGT      DI, DX
+	VMOVAPD      Y0, Y2
+	VMOVAPD      Y1, Y6
+	VSQRTPD      (DX), Y0
+	VSQRTPD      32(DX), Y1
+	VXORPD       constants<>+1472(SB), Y2, Y3
+	VXORPD       constants<>+1472(SB), Y6, Y7
+	VMOVUPD      constants<>+64(SB), Y4
+	VMOVUPD      constants<>+64(SB), Y8
+	VMOVUPD      constants<>+96(SB), Y5
+	VMOVUPD      constants<>+96(SB), Y9
+	VMAXPD       Y3, Y5, Y3
+	VMAXPD       Y7, Y9, Y5
+	VMINPD       Y3, Y4, Y3
+	VMINPD       Y5, Y8, Y7
+	VMOVUPD      constants<>+128(SB), Y4
+	VMOVUPD      constants<>+128(SB), Y8
+	VFMADD213PD  constants<>+32(SB), Y3, Y4
+	VFMADD213PD  constants<>+32(SB), Y7, Y8
+	VSUBPD       constants<>+32(SB), Y4, Y5
+	VSUBPD       constants<>+32(SB), Y8, Y9
+	VFNMADD231PD constants<>+160(SB), Y5, Y3
+	VFNMADD231PD constants<>+160(SB), Y9, Y7
+	VFNMADD231PD constants<>+192(SB), Y5, Y3
+	VFNMADD231PD constants<>+192(SB), Y9, Y7
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y8, Y10
+	VMULPD       Y3, Y3, Y5
+	VMULPD       Y7, Y7, Y11
+	VMOVUPD      constants<>+544(SB), Y8
+	VMOVUPD      constants<>+544(SB), Y12
+	VFMADD213PD  constants<>+480(SB), Y5, Y8
+	VFMADD213PD  constants<>+480(SB), Y11, Y12
+	VFMADD213PD  constants<>+416(SB), Y5, Y8
+	VFMADD213PD  constants<>+416(SB), Y11, Y12
+	VFMADD213PD  constants<>+352(SB), Y5, Y8
+	VFMADD213PD  constants<>+352(SB), Y11, Y12
+	VFMADD213PD  constants<>+288(SB), Y5, Y8
+	VFMADD213PD  constants<>+288(SB), Y11, Y12
+	VFMADD213PD  constants<>+224(SB), Y5, Y8
+	VFMADD213PD  constants<>+224(SB), Y11, Y12
+	VFMADD213PD  constants<>+0(SB), Y5, Y8
+	VFMADD213PD  constants<>+0(SB), Y11, Y12
+	VMOVUPD      constants<>+512(SB), Y9
+	VMOVUPD      constants<>+512(SB), Y13
+	VFMADD213PD  constants<>+448(SB), Y5, Y9
+	VFMADD213PD  constants<>+448(SB), Y11, Y13
+	VFMADD213PD  constants<>+384(SB), Y5, Y9
+	VFMADD213PD  constants<>+384(SB), Y11, Y13
+	VFMADD213PD  constants<>+320(SB), Y5, Y9
+	VFMADD213PD  constants<>+320(SB), Y11, Y13
+	VFMADD213PD  constants<>+256(SB), Y5, Y9
+	VFMADD213PD  constants<>+256(SB), Y11, Y13
+	VFMADD213PD  constants<>+0(SB), Y5, Y9
+	VFMADD213PD  constants<>+0(SB), Y11, Y13
+	VFMADD231PD  Y9, Y3, Y8
+	VFMADD231PD  Y13, Y7, Y12
+	VMULPD       Y4, Y8, Y3
+	VMULPD       Y10, Y12, Y7
+	VBROADCASTSD (BX), Y4
+	VBROADCASTSD (BX), Y8
+	VBROADCASTSD 8(BX), Y5
+	VBROADCASTSD 8(BX), Y9
+	VMOVUPD      Y5, Y5
+	VMOVUPD      Y9, Y9
+	VFMADD213PD  Y4, Y2, Y5
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+0(SB), Y2, Y5
+	VFMADD213PD  constants<>+0(SB), Y6, Y9
+	VMULPD       Y3, Y5, Y4
+	VMULPD       Y7, Y9, Y5
 	VMOVUPD      Y4, (AX)
-	VMOVUPD      Y6, 32(AX)
-	VMOVUPD      Y5, (CX)
-	VMOVUPD      Y7, 32(CX)
+	VMOVUPD      Y5, 32(AX)
+	VBROADCASTSD 16(BX), Y4
+	VBROADCASTSD 16(BX), Y8
+	VBROADCASTSD 24(BX), Y5
+	VBROADCASTSD 24(BX), Y9
+	VMOVUPD      Y5, Y5
+	VMOVUPD      Y9, Y9
+	VFMADD213PD  Y4, Y2, Y5
+	VFMADD213PD  Y8, Y6, Y9
+	VMULPD       Y3, Y5, Y2
+	VMULPD       Y7, Y9, Y3
+	VMOVUPD      Y2, (CX)
+	VMOVUPD      Y3, 32(CX)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x08, BX
+	SUBQ         $0x08, SI
 	JG           loop30
 
 done30:
+empty:
 	VZEROUPPER
 	RET
 
@@ -2578,18 +2590,18 @@ DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
 DATA constants<>+16(SB)/8, $0x3ff0000000000000
 DATA constants<>+24(SB)/8, $0x3ff0000000000000
-DATA constants<>+32(SB)/8, $0x40862d999999999a
-DATA constants<>+40(SB)/8, $0x40862d999999999a
-DATA constants<>+48(SB)/8, $0x40862d999999999a
-DATA constants<>+56(SB)/8, $0x40862d999999999a
-DATA constants<>+64(SB)/8, $0xc086280000000000
-DATA constants<>+72(SB)/8, $0xc086280000000000
-DATA constants<>+80(SB)/8, $0xc086280000000000
-DATA constants<>+88(SB)/8, $0xc086280000000000
-DATA constants<>+96(SB)/8, $0x43380000000003ff
-DATA constants<>+104(SB)/8, $0x43380000000003ff
-DATA constants<>+112(SB)/8, $0x43380000000003ff
-DATA constants<>+120(SB)/8, $0x43380000000003ff
+DATA constants<>+32(SB)/8, $0x43380000000003ff
+DATA constants<>+40(SB)/8, $0x43380000000003ff
+DATA constants<>+48(SB)/8, $0x43380000000003ff
+DATA constants<>+56(SB)/8, $0x43380000000003ff
+DATA constants<>+64(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+72(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+80(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+88(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+96(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+104(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+112(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+120(SB)/8, $0xc08628b76e3a7b61
 DATA constants<>+128(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+136(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+144(SB)/8, $0x3ff71547652b82fe

@@ -1162,12 +1162,12 @@ loop12:
 	VMOVUPD           (CX), Z0
 	VMOVUPD           64(CX), Z3
 	VMOVUPD           128(CX), Z6
-	VBROADCASTSD      constants<>+64(SB), Z1
-	VBROADCASTSD      constants<>+64(SB), Z4
-	VBROADCASTSD      constants<>+64(SB), Z7
-	VBROADCASTSD      constants<>+128(SB), Z2
-	VBROADCASTSD      constants<>+128(SB), Z5
-	VBROADCASTSD      constants<>+128(SB), Z8
+	VBROADCASTSD      constants<>+128(SB), Z1
+	VBROADCASTSD      constants<>+128(SB), Z4
+	VBROADCASTSD      constants<>+128(SB), Z7
+	VBROADCASTSD      constants<>+192(SB), Z2
+	VBROADCASTSD      constants<>+192(SB), Z5
+	VBROADCASTSD      constants<>+192(SB), Z8
 	VMAXPD            Z0, Z2, Z0
 	VMAXPD            Z3, Z5, Z2
 	VMAXPD            Z6, Z8, Z3
@@ -1177,74 +1177,59 @@ loop12:
 	VBROADCASTSD      constants<>+256(SB), Z2
 	VBROADCASTSD      constants<>+256(SB), Z4
 	VBROADCASTSD      constants<>+256(SB), Z7
-	VFMADD213PD.BCST  constants<>+192(SB), Z0, Z2
-	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z4
-	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z7
-	VSUBPD.BCST       constants<>+192(SB), Z2, Z3
-	VSUBPD.BCST       constants<>+192(SB), Z4, Z5
-	VSUBPD.BCST       constants<>+192(SB), Z7, Z8
+	VFMADD213PD.BCST  constants<>+64(SB), Z0, Z2
+	VFMADD213PD.BCST  constants<>+64(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+64(SB), Z6, Z7
+	VSUBPD.BCST       constants<>+64(SB), Z2, Z3
+	VSUBPD.BCST       constants<>+64(SB), Z4, Z5
+	VSUBPD.BCST       constants<>+64(SB), Z7, Z8
 	VFNMADD231PD.BCST constants<>+320(SB), Z3, Z0
 	VFNMADD231PD.BCST constants<>+320(SB), Z5, Z1
 	VFNMADD231PD.BCST constants<>+320(SB), Z8, Z6
 	VFNMADD231PD.BCST constants<>+384(SB), Z3, Z0
 	VFNMADD231PD.BCST constants<>+384(SB), Z5, Z1
 	VFNMADD231PD.BCST constants<>+384(SB), Z8, Z6
-	VPSLLQ            $0x34, Z2, Z2
-	VPSLLQ            $0x34, Z4, Z3
-	VPSLLQ            $0x34, Z7, Z11
-	VMULPD            Z0, Z0, Z4
-	VMULPD            Z1, Z1, Z8
-	VMULPD            Z6, Z6, Z12
-	VBROADCASTSD      constants<>+1088(SB), Z5
-	VBROADCASTSD      constants<>+1088(SB), Z9
-	VBROADCASTSD      constants<>+1088(SB), Z13
-	VFMADD213PD.BCST  constants<>+960(SB), Z4, Z5
-	VFMADD213PD.BCST  constants<>+960(SB), Z8, Z9
-	VFMADD213PD.BCST  constants<>+960(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+832(SB), Z4, Z5
-	VFMADD213PD.BCST  constants<>+832(SB), Z8, Z9
-	VFMADD213PD.BCST  constants<>+832(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+704(SB), Z4, Z5
-	VFMADD213PD.BCST  constants<>+704(SB), Z8, Z9
-	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z5
-	VFMADD213PD.BCST  constants<>+576(SB), Z8, Z9
-	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z5
-	VFMADD213PD.BCST  constants<>+448(SB), Z8, Z9
-	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z13
-	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z5
-	VFMADD213PD.BCST  constants<>+0(SB), Z8, Z9
-	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z13
-	VBROADCASTSD      constants<>+1024(SB), Z7
-	VBROADCASTSD      constants<>+1024(SB), Z10
-	VBROADCASTSD      constants<>+1024(SB), Z14
-	VFMADD213PD.BCST  constants<>+896(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+896(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+896(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+768(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+768(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+768(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+640(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+640(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+512(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+512(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z7
-	VFMADD213PD.BCST  constants<>+0(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
-	VFMADD231PD       Z7, Z0, Z5
-	VFMADD231PD       Z10, Z1, Z9
-	VFMADD231PD       Z14, Z6, Z13
-	VMULPD            Z2, Z5, Z0
-	VMULPD            Z3, Z9, Z1
-	VMULPD            Z11, Z13, Z2
+	VPSLLQ            $0x31, Z2, Z3
+	VPSLLQ            $0x31, Z4, Z5
+	VPSLLQ            $0x31, Z7, Z8
+	VPERMPD           eighths<>+0(SB), Z2, Z2
+	VPERMPD           eighths<>+0(SB), Z4, Z4
+	VPERMPD           eighths<>+0(SB), Z7, Z7
+	VPADDQ            Z2, Z3, Z2
+	VPADDQ            Z4, Z5, Z3
+	VPADDQ            Z7, Z8, Z7
+	VBROADCASTSD      constants<>+768(SB), Z4
+	VBROADCASTSD      constants<>+768(SB), Z5
+	VBROADCASTSD      constants<>+768(SB), Z8
+	VFMADD213PD.BCST  constants<>+704(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+704(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+704(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+640(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+640(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+640(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+576(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+576(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+576(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+512(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+512(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+512(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+448(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+448(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+448(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+0(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z8
+	VFMADD213PD.BCST  constants<>+0(SB), Z0, Z4
+	VFMADD213PD.BCST  constants<>+0(SB), Z1, Z5
+	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z8
+	VMULPD            Z2, Z4, Z0
+	VMULPD            Z3, Z5, Z1
+	VMULPD            Z7, Z8, Z2
 	VMOVUPD           Z0, (AX)
 	VMOVUPD           Z1, 64(AX)
 	VMOVUPD           Z2, 128(AX)
-	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
+	ADDQ              $0x000000c0, AX
 	SUBQ              $0x18, DX
 	JG                loop12
 
@@ -1266,27 +1251,27 @@ loop13:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z1
 	VMOVUPD          128(CX), Z2
-	VADDPD.BCST      constants<>+1152(SB), Z0, Z0
-	VADDPD.BCST      constants<>+1152(SB), Z1, Z1
-	VADDPD.BCST      constants<>+1152(SB), Z2, Z6
-	VPADDQ.BCST      constants<>+1216(SB), Z0, Z2
-	VPADDQ.BCST      constants<>+1216(SB), Z1, Z4
-	VPADDQ.BCST      constants<>+1216(SB), Z6, Z7
+	VADDPD.BCST      constants<>+832(SB), Z0, Z0
+	VADDPD.BCST      constants<>+832(SB), Z1, Z1
+	VADDPD.BCST      constants<>+832(SB), Z2, Z6
+	VPADDQ.BCST      constants<>+896(SB), Z0, Z2
+	VPADDQ.BCST      constants<>+896(SB), Z1, Z4
+	VPADDQ.BCST      constants<>+896(SB), Z6, Z7
 	VPSRLQ           $0x34, Z2, Z3
 	VPSRLQ           $0x34, Z4, Z5
 	VPSRLQ           $0x34, Z7, Z8
-	VORPD.BCST       constants<>+1280(SB), Z3, Z3
-	VORPD.BCST       constants<>+1280(SB), Z5, Z5
-	VORPD.BCST       constants<>+1280(SB), Z8, Z8
-	VSUBPD.BCST      constants<>+1344(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+1344(SB), Z5, Z5
-	VSUBPD.BCST      constants<>+1344(SB), Z8, Z8
-	VANDPD.BCST      constants<>+1408(SB), Z2, Z2
-	VANDPD.BCST      constants<>+1408(SB), Z4, Z4
-	VANDPD.BCST      constants<>+1408(SB), Z7, Z7
-	VPADDQ.BCST      constants<>+1472(SB), Z2, Z2
-	VPADDQ.BCST      constants<>+1472(SB), Z4, Z4
-	VPADDQ.BCST      constants<>+1472(SB), Z7, Z10
+	VORPD.BCST       constants<>+960(SB), Z3, Z3
+	VORPD.BCST       constants<>+960(SB), Z5, Z5
+	VORPD.BCST       constants<>+960(SB), Z8, Z8
+	VSUBPD.BCST      constants<>+1024(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+1024(SB), Z5, Z5
+	VSUBPD.BCST      constants<>+1024(SB), Z8, Z8
+	VANDPD.BCST      constants<>+1088(SB), Z2, Z2
+	VANDPD.BCST      constants<>+1088(SB), Z4, Z4
+	VANDPD.BCST      constants<>+1088(SB), Z7, Z7
+	VPADDQ.BCST      constants<>+1152(SB), Z2, Z2
+	VPADDQ.BCST      constants<>+1152(SB), Z4, Z4
+	VPADDQ.BCST      constants<>+1152(SB), Z7, Z10
 	VSUBPD.BCST      constants<>+0(SB), Z2, Z7
 	VSUBPD.BCST      constants<>+0(SB), Z4, Z9
 	VSUBPD.BCST      constants<>+0(SB), Z10, Z11
@@ -1302,39 +1287,39 @@ loop13:
 	VMULPD           Z7, Z7, Z9
 	VMULPD           Z12, Z12, Z13
 	VMULPD           Z17, Z17, Z18
-	VBROADCASTSD     constants<>+2176(SB), Z10
-	VBROADCASTSD     constants<>+2176(SB), Z14
-	VBROADCASTSD     constants<>+2176(SB), Z19
-	VFMADD213PD.BCST constants<>+2048(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+2048(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+2048(SB), Z18, Z19
-	VFMADD213PD.BCST constants<>+1920(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1920(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1920(SB), Z18, Z19
-	VFMADD213PD.BCST constants<>+1792(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1792(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1792(SB), Z18, Z19
-	VFMADD213PD.BCST constants<>+1664(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1664(SB), Z18, Z19
-	VFMADD213PD.BCST constants<>+1536(SB), Z9, Z10
-	VFMADD213PD.BCST constants<>+1536(SB), Z13, Z14
-	VFMADD213PD.BCST constants<>+1536(SB), Z18, Z19
-	VBROADCASTSD     constants<>+2112(SB), Z11
-	VBROADCASTSD     constants<>+2112(SB), Z15
-	VBROADCASTSD     constants<>+2112(SB), Z20
-	VFMADD213PD.BCST constants<>+1984(SB), Z9, Z11
-	VFMADD213PD.BCST constants<>+1984(SB), Z13, Z15
-	VFMADD213PD.BCST constants<>+1984(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1856(SB), Z9, Z11
-	VFMADD213PD.BCST constants<>+1856(SB), Z13, Z15
-	VFMADD213PD.BCST constants<>+1856(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1728(SB), Z9, Z11
-	VFMADD213PD.BCST constants<>+1728(SB), Z13, Z15
-	VFMADD213PD.BCST constants<>+1728(SB), Z18, Z20
-	VFMADD213PD.BCST constants<>+1600(SB), Z9, Z11
-	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z15
-	VFMADD213PD.BCST constants<>+1600(SB), Z18, Z20
+	VBROADCASTSD     constants<>+1856(SB), Z10
+	VBROADCASTSD     constants<>+1856(SB), Z14
+	VBROADCASTSD     constants<>+1856(SB), Z19
+	VFMADD213PD.BCST constants<>+1728(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1728(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1728(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1600(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1600(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1600(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1472(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1472(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1472(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1344(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1344(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1344(SB), Z18, Z19
+	VFMADD213PD.BCST constants<>+1216(SB), Z9, Z10
+	VFMADD213PD.BCST constants<>+1216(SB), Z13, Z14
+	VFMADD213PD.BCST constants<>+1216(SB), Z18, Z19
+	VBROADCASTSD     constants<>+1792(SB), Z11
+	VBROADCASTSD     constants<>+1792(SB), Z15
+	VBROADCASTSD     constants<>+1792(SB), Z20
+	VFMADD213PD.BCST constants<>+1664(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1664(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1664(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1536(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1536(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1536(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1408(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1408(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1408(SB), Z18, Z20
+	VFMADD213PD.BCST constants<>+1280(SB), Z9, Z11
+	VFMADD213PD.BCST constants<>+1280(SB), Z13, Z15
+	VFMADD213PD.BCST constants<>+1280(SB), Z18, Z20
 	VFMADD231PD      Z11, Z7, Z10
 	VFMADD231PD      Z15, Z12, Z14
 	VFMADD231PD      Z20, Z17, Z19
@@ -1359,8 +1344,8 @@ loop13:
 	VMOVUPD          Z0, (AX)
 	VMOVUPD          Z1, 64(AX)
 	VMOVUPD          Z2, 128(AX)
-	ADDQ             $0x000000c0, AX
 	ADDQ             $0x000000c0, CX
+	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
 	JG               loop13
 
@@ -1388,8 +1373,8 @@ loop14:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
-	ADDQ    $0x000000c0, AX
 	ADDQ    $0x000000c0, CX
+	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, DX
 	JG      loop14
 
@@ -1423,8 +1408,8 @@ loop15:
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)
-	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, AX
 	SUBQ         $0x18, DX
 	JG           loop15
 
@@ -1446,12 +1431,12 @@ loop16:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
-	VADDPD.BCST      constants<>+2240(SB), Z0, Z1
-	VADDPD.BCST      constants<>+2240(SB), Z2, Z3
-	VADDPD.BCST      constants<>+2240(SB), Z4, Z5
-	VSUBPD.BCST      constants<>+2240(SB), Z1, Z1
-	VSUBPD.BCST      constants<>+2240(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+2240(SB), Z5, Z5
+	VADDPD.BCST      constants<>+1920(SB), Z0, Z1
+	VADDPD.BCST      constants<>+1920(SB), Z2, Z3
+	VADDPD.BCST      constants<>+1920(SB), Z4, Z5
+	VSUBPD.BCST      constants<>+1920(SB), Z1, Z1
+	VSUBPD.BCST      constants<>+1920(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+1920(SB), Z5, Z5
 	VSUBPD           Z1, Z0, Z0
 	VSUBPD           Z3, Z2, Z1
 	VSUBPD           Z5, Z4, Z4
@@ -1464,57 +1449,57 @@ loop16:
 	VMINPD           Z2, Z0, Z0
 	VMINPD           Z3, Z1, Z1
 	VMINPD           Z5, Z4, Z4
-	VBROADCASTSD     constants<>+2304(SB), Z2
-	VBROADCASTSD     constants<>+2304(SB), Z3
-	VBROADCASTSD     constants<>+2304(SB), Z5
+	VBROADCASTSD     constants<>+1984(SB), Z2
+	VBROADCASTSD     constants<>+1984(SB), Z3
+	VBROADCASTSD     constants<>+1984(SB), Z5
 	VSUBPD           Z0, Z2, Z2
 	VSUBPD           Z1, Z3, Z3
 	VSUBPD           Z4, Z5, Z5
 	VMAXPD           Z2, Z0, Z0
 	VMAXPD           Z3, Z1, Z1
 	VMAXPD           Z5, Z4, Z2
-	VMULPD.BCST      constants<>+2368(SB), Z0, Z0
-	VMULPD.BCST      constants<>+2368(SB), Z1, Z1
-	VMULPD.BCST      constants<>+2368(SB), Z2, Z10
+	VMULPD.BCST      constants<>+2048(SB), Z0, Z0
+	VMULPD.BCST      constants<>+2048(SB), Z1, Z1
+	VMULPD.BCST      constants<>+2048(SB), Z2, Z10
 	VMULPD           Z0, Z0, Z2
 	VMULPD           Z1, Z1, Z6
 	VMULPD           Z10, Z10, Z11
 	VMULPD           Z2, Z2, Z3
 	VMULPD           Z6, Z6, Z7
 	VMULPD           Z11, Z11, Z12
-	VBROADCASTSD     constants<>+2880(SB), Z4
-	VBROADCASTSD     constants<>+2880(SB), Z8
-	VBROADCASTSD     constants<>+2880(SB), Z13
-	VFMADD213PD.BCST constants<>+2752(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+2752(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+2752(SB), Z12, Z13
-	VFMADD213PD.BCST constants<>+2624(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+2624(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+2624(SB), Z12, Z13
-	VFMADD213PD.BCST constants<>+896(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+896(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+896(SB), Z12, Z13
+	VBROADCASTSD     constants<>+2624(SB), Z4
+	VBROADCASTSD     constants<>+2624(SB), Z8
+	VBROADCASTSD     constants<>+2624(SB), Z13
+	VFMADD213PD.BCST constants<>+2496(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2496(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+2368(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2368(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2368(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+2240(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2240(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2240(SB), Z12, Z13
 	VFMADD213PD.BCST constants<>+640(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+640(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+640(SB), Z12, Z13
 	VFMADD213PD.BCST constants<>+0(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+0(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+0(SB), Z12, Z13
-	VBROADCASTSD     constants<>+2816(SB), Z5
-	VBROADCASTSD     constants<>+2816(SB), Z9
-	VBROADCASTSD     constants<>+2816(SB), Z14
-	VFMADD213PD.BCST constants<>+2688(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2688(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2688(SB), Z12, Z14
-	VFMADD213PD.BCST constants<>+2560(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2560(SB), Z12, Z14
-	VFMADD213PD.BCST constants<>+2496(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2496(SB), Z12, Z14
+	VBROADCASTSD     constants<>+2560(SB), Z5
+	VBROADCASTSD     constants<>+2560(SB), Z9
+	VBROADCASTSD     constants<>+2560(SB), Z14
 	VFMADD213PD.BCST constants<>+2432(SB), Z3, Z5
 	VFMADD213PD.BCST constants<>+2432(SB), Z7, Z9
 	VFMADD213PD.BCST constants<>+2432(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2304(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2304(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2304(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2176(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2176(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2176(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2112(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2112(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2112(SB), Z12, Z14
 	VFMADD231PD      Z5, Z2, Z4
 	VFMADD231PD      Z9, Z6, Z8
 	VFMADD231PD      Z14, Z11, Z13
@@ -1524,8 +1509,8 @@ loop16:
 	VMOVUPD          Z0, (AX)
 	VMOVUPD          Z1, 64(AX)
 	VMOVUPD          Z2, 128(AX)
-	ADDQ             $0x000000c0, AX
 	ADDQ             $0x000000c0, CX
+	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
 	JG               loop16
 
@@ -1557,9 +1542,9 @@ loop17:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
-	ADDQ    $0x000000c0, AX
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
+	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
 	JG      loop17
 
@@ -1591,9 +1576,9 @@ loop18:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
-	ADDQ    $0x000000c0, AX
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
+	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
 	JG      loop18
 
@@ -1619,18 +1604,18 @@ loop19:
 	VMOVUPD     (DX), Z1
 	VMOVUPD     64(DX), Z3
 	VMOVUPD     128(DX), Z5
-	VADDPD.BCST constants<>+1152(SB), Z1, Z1
-	VADDPD.BCST constants<>+1152(SB), Z3, Z3
-	VADDPD.BCST constants<>+1152(SB), Z5, Z5
+	VADDPD.BCST constants<>+832(SB), Z1, Z1
+	VADDPD.BCST constants<>+832(SB), Z3, Z3
+	VADDPD.BCST constants<>+832(SB), Z5, Z5
 	VDIVPD      Z1, Z0, Z0
 	VDIVPD      Z3, Z2, Z1
 	VDIVPD      Z5, Z4, Z2
 	VMOVUPD     Z0, (AX)
 	VMOVUPD     Z1, 64(AX)
 	VMOVUPD     Z2, 128(AX)
-	ADDQ        $0x000000c0, AX
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
+	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, BX
 	JG          loop19
 
@@ -1660,8 +1645,8 @@ loop20:
 	VMOVUPD     Z2, (AX)
 	VMOVUPD     Z3, 64(AX)
 	VMOVUPD     Z4, 128(AX)
-	ADDQ        $0x000000c0, AX
 	ADDQ        $0x000000c0, CX
+	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, DX
 	JG          loop20
 
@@ -1670,143 +1655,145 @@ done20:
 	RET
 
 // func maternAVX512(value [][24]float64, slope [][24]float64, squared [][24]float64, c *[4]float64)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
 TEXT ·maternAVX512(SB), NOSPLIT, $0-80
-	MOVQ         c+72(FP), AX
-	VBROADCASTSD (AX), Z0
-	VBROADCASTSD 8(AX), Z1
-	VBROADCASTSD 16(AX), Z2
-	VBROADCASTSD 24(AX), Z3
-	MOVQ         value_base+0(FP), AX
-	MOVQ         slope_base+24(FP), CX
-	MOVQ         squared_base+48(FP), DX
-	MOVQ         value_len+8(FP), BX
-	IMUL3Q       $0x00000018, BX, BX
-	TESTQ        BX, BX
-	JLE          done21
+	MOVQ    value_base+0(FP), AX
+	MOVQ    slope_base+24(FP), CX
+	MOVQ    squared_base+48(FP), DX
+	MOVQ    c+72(FP), BX
+	MOVQ    value_len+8(FP), SI
+	IMUL3Q  $0x00000018, SI, SI
+	TESTQ   SI, SI
+	JZ      empty
+	VSQRTPD (DX), Z0
+	VSQRTPD 64(DX), Z1
+	VSQRTPD 128(DX), Z2
+	TESTQ   SI, SI
+	JLE     done21
 
 loop21:
-	VMOVUPD           (DX), Z4
-	VMOVUPD           64(DX), Z5
-	VMOVUPD           128(DX), Z6
-	VSQRTPD           Z4, Z4
-	VSQRTPD           Z5, Z5
-	VSQRTPD           Z6, Z12
-	VXORPD.BCST       constants<>+2944(SB), Z4, Z6
-	VXORPD.BCST       constants<>+2944(SB), Z5, Z9
-	VXORPD.BCST       constants<>+2944(SB), Z12, Z13
-	VBROADCASTSD      constants<>+64(SB), Z7
-	VBROADCASTSD      constants<>+64(SB), Z10
-	VBROADCASTSD      constants<>+64(SB), Z14
-	VBROADCASTSD      constants<>+128(SB), Z8
-	VBROADCASTSD      constants<>+128(SB), Z11
-	VBROADCASTSD      constants<>+128(SB), Z15
-	VMAXPD            Z6, Z8, Z6
-	VMAXPD            Z9, Z11, Z8
-	VMAXPD            Z13, Z15, Z9
-	VMINPD            Z6, Z7, Z6
-	VMINPD            Z8, Z10, Z7
-	VMINPD            Z9, Z14, Z13
-	VBROADCASTSD      constants<>+256(SB), Z8
-	VBROADCASTSD      constants<>+256(SB), Z10
-	VBROADCASTSD      constants<>+256(SB), Z14
-	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z8
-	VFMADD213PD.BCST  constants<>+192(SB), Z7, Z10
-	VFMADD213PD.BCST  constants<>+192(SB), Z13, Z14
-	VSUBPD.BCST       constants<>+192(SB), Z8, Z9
-	VSUBPD.BCST       constants<>+192(SB), Z10, Z11
-	VSUBPD.BCST       constants<>+192(SB), Z14, Z15
-	VFNMADD231PD.BCST constants<>+320(SB), Z9, Z6
-	VFNMADD231PD.BCST constants<>+320(SB), Z11, Z7
-	VFNMADD231PD.BCST constants<>+320(SB), Z15, Z13
-	VFNMADD231PD.BCST constants<>+384(SB), Z9, Z6
-	VFNMADD231PD.BCST constants<>+384(SB), Z11, Z7
-	VFNMADD231PD.BCST constants<>+384(SB), Z15, Z13
-	VPSLLQ            $0x34, Z8, Z8
-	VPSLLQ            $0x34, Z10, Z9
-	VPSLLQ            $0x34, Z14, Z18
-	VMULPD            Z6, Z6, Z10
-	VMULPD            Z7, Z7, Z15
-	VMULPD            Z13, Z13, Z19
-	VBROADCASTSD      constants<>+1088(SB), Z11
-	VBROADCASTSD      constants<>+1088(SB), Z16
-	VBROADCASTSD      constants<>+1088(SB), Z20
-	VFMADD213PD.BCST  constants<>+960(SB), Z10, Z11
-	VFMADD213PD.BCST  constants<>+960(SB), Z15, Z16
-	VFMADD213PD.BCST  constants<>+960(SB), Z19, Z20
-	VFMADD213PD.BCST  constants<>+832(SB), Z10, Z11
-	VFMADD213PD.BCST  constants<>+832(SB), Z15, Z16
-	VFMADD213PD.BCST  constants<>+832(SB), Z19, Z20
-	VFMADD213PD.BCST  constants<>+704(SB), Z10, Z11
-	VFMADD213PD.BCST  constants<>+704(SB), Z15, Z16
-	VFMADD213PD.BCST  constants<>+704(SB), Z19, Z20
-	VFMADD213PD.BCST  constants<>+576(SB), Z10, Z11
-	VFMADD213PD.BCST  constants<>+576(SB), Z15, Z16
-	VFMADD213PD.BCST  constants<>+576(SB), Z19, Z20
-	VFMADD213PD.BCST  constants<>+448(SB), Z10, Z11
-	VFMADD213PD.BCST  constants<>+448(SB), Z15, Z16
-	VFMADD213PD.BCST  constants<>+448(SB), Z19, Z20
-	VFMADD213PD.BCST  constants<>+0(SB), Z10, Z11
-	VFMADD213PD.BCST  constants<>+0(SB), Z15, Z16
-	VFMADD213PD.BCST  constants<>+0(SB), Z19, Z20
-	VBROADCASTSD      constants<>+1024(SB), Z14
-	VBROADCASTSD      constants<>+1024(SB), Z17
-	VBROADCASTSD      constants<>+1024(SB), Z21
-	VFMADD213PD.BCST  constants<>+896(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+896(SB), Z15, Z17
-	VFMADD213PD.BCST  constants<>+896(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+768(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+768(SB), Z15, Z17
-	VFMADD213PD.BCST  constants<>+768(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+640(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+640(SB), Z15, Z17
-	VFMADD213PD.BCST  constants<>+640(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+512(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+512(SB), Z15, Z17
-	VFMADD213PD.BCST  constants<>+512(SB), Z19, Z21
-	VFMADD213PD.BCST  constants<>+0(SB), Z10, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z15, Z17
-	VFMADD213PD.BCST  constants<>+0(SB), Z19, Z21
-	VFMADD231PD       Z14, Z6, Z11
-	VFMADD231PD       Z17, Z7, Z16
-	VFMADD231PD       Z21, Z13, Z20
-	VMULPD            Z8, Z11, Z6
-	VMULPD            Z9, Z16, Z7
-	VMULPD            Z18, Z20, Z13
-	VMOVUPD           Z1, Z8
-	VMOVUPD           Z1, Z10
-	VMOVUPD           Z1, Z14
-	VFMADD213PD       Z0, Z4, Z8
-	VFMADD213PD       Z0, Z5, Z10
-	VFMADD213PD       Z0, Z12, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z8
+	MOVQ              DX, DI
+	ADDQ              $0x000000c0, DI
+	CMPQ              SI, $0x18
+	CMOVQGT           DI, DX
+	VMOVAPD           Z0, Z3
+	VMOVAPD           Z1, Z7
+	VMOVAPD           Z2, Z11
+	VSQRTPD           (DX), Z0
+	VSQRTPD           64(DX), Z1
+	VSQRTPD           128(DX), Z2
+	VXORPD.BCST       constants<>+2688(SB), Z3, Z4
+	VXORPD.BCST       constants<>+2688(SB), Z7, Z8
+	VXORPD.BCST       constants<>+2688(SB), Z11, Z12
+	VBROADCASTSD      constants<>+128(SB), Z5
+	VBROADCASTSD      constants<>+128(SB), Z9
+	VBROADCASTSD      constants<>+128(SB), Z13
+	VBROADCASTSD      constants<>+192(SB), Z6
+	VBROADCASTSD      constants<>+192(SB), Z10
+	VBROADCASTSD      constants<>+192(SB), Z14
+	VMAXPD            Z4, Z6, Z4
+	VMAXPD            Z8, Z10, Z6
+	VMAXPD            Z12, Z14, Z8
+	VMINPD            Z4, Z5, Z4
+	VMINPD            Z6, Z9, Z5
+	VMINPD            Z8, Z13, Z12
+	VBROADCASTSD      constants<>+256(SB), Z6
+	VBROADCASTSD      constants<>+256(SB), Z9
+	VBROADCASTSD      constants<>+256(SB), Z13
+	VFMADD213PD.BCST  constants<>+64(SB), Z4, Z6
+	VFMADD213PD.BCST  constants<>+64(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+64(SB), Z12, Z13
+	VSUBPD.BCST       constants<>+64(SB), Z6, Z8
+	VSUBPD.BCST       constants<>+64(SB), Z9, Z10
+	VSUBPD.BCST       constants<>+64(SB), Z13, Z14
+	VFNMADD231PD.BCST constants<>+320(SB), Z8, Z4
+	VFNMADD231PD.BCST constants<>+320(SB), Z10, Z5
+	VFNMADD231PD.BCST constants<>+320(SB), Z14, Z12
+	VFNMADD231PD.BCST constants<>+384(SB), Z8, Z4
+	VFNMADD231PD.BCST constants<>+384(SB), Z10, Z5
+	VFNMADD231PD.BCST constants<>+384(SB), Z14, Z12
+	VPSLLQ            $0x31, Z6, Z8
+	VPSLLQ            $0x31, Z9, Z10
+	VPSLLQ            $0x31, Z13, Z14
+	VPERMPD           eighths<>+0(SB), Z6, Z6
+	VPERMPD           eighths<>+0(SB), Z9, Z9
+	VPERMPD           eighths<>+0(SB), Z13, Z13
+	VPADDQ            Z6, Z8, Z6
+	VPADDQ            Z9, Z10, Z8
+	VPADDQ            Z13, Z14, Z13
+	VBROADCASTSD      constants<>+768(SB), Z9
+	VBROADCASTSD      constants<>+768(SB), Z10
+	VBROADCASTSD      constants<>+768(SB), Z14
+	VFMADD213PD.BCST  constants<>+704(SB), Z4, Z9
+	VFMADD213PD.BCST  constants<>+704(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+640(SB), Z4, Z9
+	VFMADD213PD.BCST  constants<>+640(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z9
+	VFMADD213PD.BCST  constants<>+576(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+512(SB), Z4, Z9
+	VFMADD213PD.BCST  constants<>+512(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z9
+	VFMADD213PD.BCST  constants<>+448(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z9
 	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z10
 	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
-	VMOVUPD           Z3, Z9
-	VMOVUPD           Z3, Z11
-	VMOVUPD           Z3, Z15
-	VFMADD213PD       Z2, Z4, Z9
-	VFMADD213PD       Z2, Z5, Z11
-	VFMADD213PD       Z2, Z12, Z15
-	VMULPD            Z6, Z8, Z4
-	VMULPD            Z7, Z10, Z5
-	VMULPD            Z13, Z14, Z8
-	VMULPD            Z6, Z9, Z6
-	VMULPD            Z7, Z11, Z7
-	VMULPD            Z13, Z15, Z9
-	VMOVUPD           Z4, (AX)
-	VMOVUPD           Z5, 64(AX)
-	VMOVUPD           Z8, 128(AX)
-	VMOVUPD           Z6, (CX)
-	VMOVUPD           Z7, 64(CX)
-	VMOVUPD           Z9, 128(CX)
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z9
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
+	VMULPD            Z6, Z9, Z4
+	VMULPD            Z8, Z10, Z5
+	VMULPD            Z13, Z14, Z12
+	VBROADCASTSD      (BX), Z6
+	VBROADCASTSD      (BX), Z9
+	VBROADCASTSD      (BX), Z13
+	VBROADCASTSD      8(BX), Z8
+	VBROADCASTSD      8(BX), Z10
+	VBROADCASTSD      8(BX), Z14
+	VMOVUPD           Z8, Z8
+	VMOVUPD           Z10, Z10
+	VMOVUPD           Z14, Z14
+	VFMADD213PD       Z6, Z3, Z8
+	VFMADD213PD       Z9, Z7, Z10
+	VFMADD213PD       Z13, Z11, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z3, Z8
+	VFMADD213PD.BCST  constants<>+0(SB), Z7, Z10
+	VFMADD213PD.BCST  constants<>+0(SB), Z11, Z14
+	VMULPD            Z4, Z8, Z6
+	VMULPD            Z5, Z10, Z8
+	VMULPD            Z12, Z14, Z9
+	VMOVUPD           Z6, (AX)
+	VMOVUPD           Z8, 64(AX)
+	VMOVUPD           Z9, 128(AX)
+	VBROADCASTSD      16(BX), Z6
+	VBROADCASTSD      16(BX), Z9
+	VBROADCASTSD      16(BX), Z13
+	VBROADCASTSD      24(BX), Z8
+	VBROADCASTSD      24(BX), Z10
+	VBROADCASTSD      24(BX), Z14
+	VMOVUPD           Z8, Z8
+	VMOVUPD           Z10, Z10
+	VMOVUPD           Z14, Z14
+	VFMADD213PD       Z6, Z3, Z8
+	VFMADD213PD       Z9, Z7, Z10
+	VFMADD213PD       Z13, Z11, Z14
+	VMULPD            Z4, Z8, Z3
+	VMULPD            Z5, Z10, Z4
+	VMULPD            Z12, Z14, Z5
+	VMOVUPD           Z3, (CX)
+	VMOVUPD           Z4, 64(CX)
+	VMOVUPD           Z5, 128(CX)
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
-	ADDQ              $0x000000c0, DX
-	SUBQ              $0x18, BX
+	SUBQ              $0x18, SI
 	JG                loop21
 
 done21:
+empty:
 	VZEROUPPER
 	RET
 
@@ -1818,30 +1805,30 @@ DATA constants<>+32(SB)/8, $0x3ff0000000000000
 DATA constants<>+40(SB)/8, $0x3ff0000000000000
 DATA constants<>+48(SB)/8, $0x3ff0000000000000
 DATA constants<>+56(SB)/8, $0x3ff0000000000000
-DATA constants<>+64(SB)/8, $0x40862d999999999a
-DATA constants<>+72(SB)/8, $0x40862d999999999a
-DATA constants<>+80(SB)/8, $0x40862d999999999a
-DATA constants<>+88(SB)/8, $0x40862d999999999a
-DATA constants<>+96(SB)/8, $0x40862d999999999a
-DATA constants<>+104(SB)/8, $0x40862d999999999a
-DATA constants<>+112(SB)/8, $0x40862d999999999a
-DATA constants<>+120(SB)/8, $0x40862d999999999a
-DATA constants<>+128(SB)/8, $0xc086280000000000
-DATA constants<>+136(SB)/8, $0xc086280000000000
-DATA constants<>+144(SB)/8, $0xc086280000000000
-DATA constants<>+152(SB)/8, $0xc086280000000000
-DATA constants<>+160(SB)/8, $0xc086280000000000
-DATA constants<>+168(SB)/8, $0xc086280000000000
-DATA constants<>+176(SB)/8, $0xc086280000000000
-DATA constants<>+184(SB)/8, $0xc086280000000000
-DATA constants<>+192(SB)/8, $0x43380000000003ff
-DATA constants<>+200(SB)/8, $0x43380000000003ff
-DATA constants<>+208(SB)/8, $0x43380000000003ff
-DATA constants<>+216(SB)/8, $0x43380000000003ff
-DATA constants<>+224(SB)/8, $0x43380000000003ff
-DATA constants<>+232(SB)/8, $0x43380000000003ff
-DATA constants<>+240(SB)/8, $0x43380000000003ff
-DATA constants<>+248(SB)/8, $0x43380000000003ff
+DATA constants<>+64(SB)/8, $0x4308000000001ff8
+DATA constants<>+72(SB)/8, $0x4308000000001ff8
+DATA constants<>+80(SB)/8, $0x4308000000001ff8
+DATA constants<>+88(SB)/8, $0x4308000000001ff8
+DATA constants<>+96(SB)/8, $0x4308000000001ff8
+DATA constants<>+104(SB)/8, $0x4308000000001ff8
+DATA constants<>+112(SB)/8, $0x4308000000001ff8
+DATA constants<>+120(SB)/8, $0x4308000000001ff8
+DATA constants<>+128(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+136(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+144(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+152(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+160(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+168(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+176(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+184(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+192(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+200(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+208(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+216(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+224(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+232(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+240(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+248(SB)/8, $0xc08628b76e3a7b61
 DATA constants<>+256(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+264(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+272(SB)/8, $0x3ff71547652b82fe
@@ -1914,276 +1901,254 @@ DATA constants<>+800(SB)/8, $0x3f2a01a01a01a01a
 DATA constants<>+808(SB)/8, $0x3f2a01a01a01a01a
 DATA constants<>+816(SB)/8, $0x3f2a01a01a01a01a
 DATA constants<>+824(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+832(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+840(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+848(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+856(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+864(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+872(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+880(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+888(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+896(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+904(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+912(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+920(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+928(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+936(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+944(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+952(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+960(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+968(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+976(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+984(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+992(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+1000(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+1008(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+1016(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+1024(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1032(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1040(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1048(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1056(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1064(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1072(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1080(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+1088(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1096(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1104(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1112(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1120(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1128(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1136(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1144(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+1152(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1160(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1168(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1176(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1184(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1192(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1200(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1208(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+1216(SB)/8, $0x00095f619980c433
-DATA constants<>+1224(SB)/8, $0x00095f619980c433
-DATA constants<>+1232(SB)/8, $0x00095f619980c433
-DATA constants<>+1240(SB)/8, $0x00095f619980c433
-DATA constants<>+1248(SB)/8, $0x00095f619980c433
-DATA constants<>+1256(SB)/8, $0x00095f619980c433
-DATA constants<>+1264(SB)/8, $0x00095f619980c433
-DATA constants<>+1272(SB)/8, $0x00095f619980c433
-DATA constants<>+1280(SB)/8, $0x4330000000000000
-DATA constants<>+1288(SB)/8, $0x4330000000000000
-DATA constants<>+1296(SB)/8, $0x4330000000000000
-DATA constants<>+1304(SB)/8, $0x4330000000000000
-DATA constants<>+1312(SB)/8, $0x4330000000000000
-DATA constants<>+1320(SB)/8, $0x4330000000000000
-DATA constants<>+1328(SB)/8, $0x4330000000000000
-DATA constants<>+1336(SB)/8, $0x4330000000000000
-DATA constants<>+1344(SB)/8, $0x43300000000003ff
-DATA constants<>+1352(SB)/8, $0x43300000000003ff
-DATA constants<>+1360(SB)/8, $0x43300000000003ff
-DATA constants<>+1368(SB)/8, $0x43300000000003ff
-DATA constants<>+1376(SB)/8, $0x43300000000003ff
-DATA constants<>+1384(SB)/8, $0x43300000000003ff
-DATA constants<>+1392(SB)/8, $0x43300000000003ff
-DATA constants<>+1400(SB)/8, $0x43300000000003ff
-DATA constants<>+1408(SB)/8, $0x000fffffffffffff
-DATA constants<>+1416(SB)/8, $0x000fffffffffffff
-DATA constants<>+1424(SB)/8, $0x000fffffffffffff
-DATA constants<>+1432(SB)/8, $0x000fffffffffffff
-DATA constants<>+1440(SB)/8, $0x000fffffffffffff
-DATA constants<>+1448(SB)/8, $0x000fffffffffffff
-DATA constants<>+1456(SB)/8, $0x000fffffffffffff
-DATA constants<>+1464(SB)/8, $0x000fffffffffffff
-DATA constants<>+1472(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1480(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1488(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1496(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1504(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1512(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1520(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1528(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+1536(SB)/8, $0x4000000000000000
-DATA constants<>+1544(SB)/8, $0x4000000000000000
-DATA constants<>+1552(SB)/8, $0x4000000000000000
-DATA constants<>+1560(SB)/8, $0x4000000000000000
-DATA constants<>+1568(SB)/8, $0x4000000000000000
-DATA constants<>+1576(SB)/8, $0x4000000000000000
-DATA constants<>+1584(SB)/8, $0x4000000000000000
-DATA constants<>+1592(SB)/8, $0x4000000000000000
-DATA constants<>+1600(SB)/8, $0x3fe5555555555555
-DATA constants<>+1608(SB)/8, $0x3fe5555555555555
-DATA constants<>+1616(SB)/8, $0x3fe5555555555555
-DATA constants<>+1624(SB)/8, $0x3fe5555555555555
-DATA constants<>+1632(SB)/8, $0x3fe5555555555555
-DATA constants<>+1640(SB)/8, $0x3fe5555555555555
-DATA constants<>+1648(SB)/8, $0x3fe5555555555555
-DATA constants<>+1656(SB)/8, $0x3fe5555555555555
-DATA constants<>+1664(SB)/8, $0x3fd999999999999a
-DATA constants<>+1672(SB)/8, $0x3fd999999999999a
-DATA constants<>+1680(SB)/8, $0x3fd999999999999a
-DATA constants<>+1688(SB)/8, $0x3fd999999999999a
-DATA constants<>+1696(SB)/8, $0x3fd999999999999a
-DATA constants<>+1704(SB)/8, $0x3fd999999999999a
-DATA constants<>+1712(SB)/8, $0x3fd999999999999a
-DATA constants<>+1720(SB)/8, $0x3fd999999999999a
-DATA constants<>+1728(SB)/8, $0x3fd2492492492492
-DATA constants<>+1736(SB)/8, $0x3fd2492492492492
-DATA constants<>+1744(SB)/8, $0x3fd2492492492492
-DATA constants<>+1752(SB)/8, $0x3fd2492492492492
-DATA constants<>+1760(SB)/8, $0x3fd2492492492492
-DATA constants<>+1768(SB)/8, $0x3fd2492492492492
-DATA constants<>+1776(SB)/8, $0x3fd2492492492492
-DATA constants<>+1784(SB)/8, $0x3fd2492492492492
-DATA constants<>+1792(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1800(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1808(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1816(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1824(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1832(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1840(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1848(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+1856(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1864(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1872(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1880(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1888(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1896(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1904(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1912(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+1920(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1928(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1936(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1944(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1952(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1960(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1968(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1976(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+1984(SB)/8, $0x3fc1111111111111
-DATA constants<>+1992(SB)/8, $0x3fc1111111111111
-DATA constants<>+2000(SB)/8, $0x3fc1111111111111
-DATA constants<>+2008(SB)/8, $0x3fc1111111111111
-DATA constants<>+2016(SB)/8, $0x3fc1111111111111
-DATA constants<>+2024(SB)/8, $0x3fc1111111111111
-DATA constants<>+2032(SB)/8, $0x3fc1111111111111
-DATA constants<>+2040(SB)/8, $0x3fc1111111111111
-DATA constants<>+2048(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2056(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2064(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2072(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2080(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2088(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2096(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2104(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+2112(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2120(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2128(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2136(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2144(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2152(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2160(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2168(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+2176(SB)/8, $0x3fb8618618618618
-DATA constants<>+2184(SB)/8, $0x3fb8618618618618
-DATA constants<>+2192(SB)/8, $0x3fb8618618618618
-DATA constants<>+2200(SB)/8, $0x3fb8618618618618
-DATA constants<>+2208(SB)/8, $0x3fb8618618618618
-DATA constants<>+2216(SB)/8, $0x3fb8618618618618
-DATA constants<>+2224(SB)/8, $0x3fb8618618618618
-DATA constants<>+2232(SB)/8, $0x3fb8618618618618
-DATA constants<>+2240(SB)/8, $0x4338000000000000
-DATA constants<>+2248(SB)/8, $0x4338000000000000
-DATA constants<>+2256(SB)/8, $0x4338000000000000
-DATA constants<>+2264(SB)/8, $0x4338000000000000
-DATA constants<>+2272(SB)/8, $0x4338000000000000
-DATA constants<>+2280(SB)/8, $0x4338000000000000
-DATA constants<>+2288(SB)/8, $0x4338000000000000
-DATA constants<>+2296(SB)/8, $0x4338000000000000
-DATA constants<>+2304(SB)/8, $0xbfe0000000000000
-DATA constants<>+2312(SB)/8, $0xbfe0000000000000
-DATA constants<>+2320(SB)/8, $0xbfe0000000000000
-DATA constants<>+2328(SB)/8, $0xbfe0000000000000
-DATA constants<>+2336(SB)/8, $0xbfe0000000000000
-DATA constants<>+2344(SB)/8, $0xbfe0000000000000
-DATA constants<>+2352(SB)/8, $0xbfe0000000000000
-DATA constants<>+2360(SB)/8, $0xbfe0000000000000
-DATA constants<>+2368(SB)/8, $0x401921fb54442d18
-DATA constants<>+2376(SB)/8, $0x401921fb54442d18
-DATA constants<>+2384(SB)/8, $0x401921fb54442d18
-DATA constants<>+2392(SB)/8, $0x401921fb54442d18
-DATA constants<>+2400(SB)/8, $0x401921fb54442d18
-DATA constants<>+2408(SB)/8, $0x401921fb54442d18
-DATA constants<>+2416(SB)/8, $0x401921fb54442d18
-DATA constants<>+2424(SB)/8, $0x401921fb54442d18
-DATA constants<>+2432(SB)/8, $0xbfc5555555555555
-DATA constants<>+2440(SB)/8, $0xbfc5555555555555
-DATA constants<>+2448(SB)/8, $0xbfc5555555555555
-DATA constants<>+2456(SB)/8, $0xbfc5555555555555
-DATA constants<>+2464(SB)/8, $0xbfc5555555555555
-DATA constants<>+2472(SB)/8, $0xbfc5555555555555
-DATA constants<>+2480(SB)/8, $0xbfc5555555555555
-DATA constants<>+2488(SB)/8, $0xbfc5555555555555
-DATA constants<>+2496(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2504(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2512(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2520(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2528(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2536(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2544(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2552(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2560(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2568(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2576(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2584(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2592(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2600(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2608(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2616(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2624(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2632(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2640(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2648(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2656(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2664(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2672(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2680(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2688(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2696(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2704(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2712(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2720(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2728(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2736(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2744(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2752(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2760(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2768(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2776(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2784(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2792(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2800(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2808(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2816(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2824(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2832(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2840(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2848(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2856(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2864(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2872(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2880(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2888(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2896(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2904(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2912(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2920(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2928(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2936(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2944(SB)/8, $0x8000000000000000
-DATA constants<>+2952(SB)/8, $0x8000000000000000
-DATA constants<>+2960(SB)/8, $0x8000000000000000
-DATA constants<>+2968(SB)/8, $0x8000000000000000
-DATA constants<>+2976(SB)/8, $0x8000000000000000
-DATA constants<>+2984(SB)/8, $0x8000000000000000
-DATA constants<>+2992(SB)/8, $0x8000000000000000
-DATA constants<>+3000(SB)/8, $0x8000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $3008
+DATA constants<>+832(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+840(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+848(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+856(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+864(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+872(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+880(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+888(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+896(SB)/8, $0x00095f619980c433
+DATA constants<>+904(SB)/8, $0x00095f619980c433
+DATA constants<>+912(SB)/8, $0x00095f619980c433
+DATA constants<>+920(SB)/8, $0x00095f619980c433
+DATA constants<>+928(SB)/8, $0x00095f619980c433
+DATA constants<>+936(SB)/8, $0x00095f619980c433
+DATA constants<>+944(SB)/8, $0x00095f619980c433
+DATA constants<>+952(SB)/8, $0x00095f619980c433
+DATA constants<>+960(SB)/8, $0x4330000000000000
+DATA constants<>+968(SB)/8, $0x4330000000000000
+DATA constants<>+976(SB)/8, $0x4330000000000000
+DATA constants<>+984(SB)/8, $0x4330000000000000
+DATA constants<>+992(SB)/8, $0x4330000000000000
+DATA constants<>+1000(SB)/8, $0x4330000000000000
+DATA constants<>+1008(SB)/8, $0x4330000000000000
+DATA constants<>+1016(SB)/8, $0x4330000000000000
+DATA constants<>+1024(SB)/8, $0x43300000000003ff
+DATA constants<>+1032(SB)/8, $0x43300000000003ff
+DATA constants<>+1040(SB)/8, $0x43300000000003ff
+DATA constants<>+1048(SB)/8, $0x43300000000003ff
+DATA constants<>+1056(SB)/8, $0x43300000000003ff
+DATA constants<>+1064(SB)/8, $0x43300000000003ff
+DATA constants<>+1072(SB)/8, $0x43300000000003ff
+DATA constants<>+1080(SB)/8, $0x43300000000003ff
+DATA constants<>+1088(SB)/8, $0x000fffffffffffff
+DATA constants<>+1096(SB)/8, $0x000fffffffffffff
+DATA constants<>+1104(SB)/8, $0x000fffffffffffff
+DATA constants<>+1112(SB)/8, $0x000fffffffffffff
+DATA constants<>+1120(SB)/8, $0x000fffffffffffff
+DATA constants<>+1128(SB)/8, $0x000fffffffffffff
+DATA constants<>+1136(SB)/8, $0x000fffffffffffff
+DATA constants<>+1144(SB)/8, $0x000fffffffffffff
+DATA constants<>+1152(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1160(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1168(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1176(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1184(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1192(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1200(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1208(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+1216(SB)/8, $0x4000000000000000
+DATA constants<>+1224(SB)/8, $0x4000000000000000
+DATA constants<>+1232(SB)/8, $0x4000000000000000
+DATA constants<>+1240(SB)/8, $0x4000000000000000
+DATA constants<>+1248(SB)/8, $0x4000000000000000
+DATA constants<>+1256(SB)/8, $0x4000000000000000
+DATA constants<>+1264(SB)/8, $0x4000000000000000
+DATA constants<>+1272(SB)/8, $0x4000000000000000
+DATA constants<>+1280(SB)/8, $0x3fe5555555555555
+DATA constants<>+1288(SB)/8, $0x3fe5555555555555
+DATA constants<>+1296(SB)/8, $0x3fe5555555555555
+DATA constants<>+1304(SB)/8, $0x3fe5555555555555
+DATA constants<>+1312(SB)/8, $0x3fe5555555555555
+DATA constants<>+1320(SB)/8, $0x3fe5555555555555
+DATA constants<>+1328(SB)/8, $0x3fe5555555555555
+DATA constants<>+1336(SB)/8, $0x3fe5555555555555
+DATA constants<>+1344(SB)/8, $0x3fd999999999999a
+DATA constants<>+1352(SB)/8, $0x3fd999999999999a
+DATA constants<>+1360(SB)/8, $0x3fd999999999999a
+DATA constants<>+1368(SB)/8, $0x3fd999999999999a
+DATA constants<>+1376(SB)/8, $0x3fd999999999999a
+DATA constants<>+1384(SB)/8, $0x3fd999999999999a
+DATA constants<>+1392(SB)/8, $0x3fd999999999999a
+DATA constants<>+1400(SB)/8, $0x3fd999999999999a
+DATA constants<>+1408(SB)/8, $0x3fd2492492492492
+DATA constants<>+1416(SB)/8, $0x3fd2492492492492
+DATA constants<>+1424(SB)/8, $0x3fd2492492492492
+DATA constants<>+1432(SB)/8, $0x3fd2492492492492
+DATA constants<>+1440(SB)/8, $0x3fd2492492492492
+DATA constants<>+1448(SB)/8, $0x3fd2492492492492
+DATA constants<>+1456(SB)/8, $0x3fd2492492492492
+DATA constants<>+1464(SB)/8, $0x3fd2492492492492
+DATA constants<>+1472(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1480(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1488(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1496(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1504(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1512(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1520(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1528(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+1536(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1544(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1552(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1560(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1568(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1576(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1584(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1592(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+1600(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1608(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1616(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1624(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1632(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1640(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1648(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1656(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+1664(SB)/8, $0x3fc1111111111111
+DATA constants<>+1672(SB)/8, $0x3fc1111111111111
+DATA constants<>+1680(SB)/8, $0x3fc1111111111111
+DATA constants<>+1688(SB)/8, $0x3fc1111111111111
+DATA constants<>+1696(SB)/8, $0x3fc1111111111111
+DATA constants<>+1704(SB)/8, $0x3fc1111111111111
+DATA constants<>+1712(SB)/8, $0x3fc1111111111111
+DATA constants<>+1720(SB)/8, $0x3fc1111111111111
+DATA constants<>+1728(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1736(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1744(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1752(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1760(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1768(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1776(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1784(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1792(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1800(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1808(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1816(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1824(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1832(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1840(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1848(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1856(SB)/8, $0x3fb8618618618618
+DATA constants<>+1864(SB)/8, $0x3fb8618618618618
+DATA constants<>+1872(SB)/8, $0x3fb8618618618618
+DATA constants<>+1880(SB)/8, $0x3fb8618618618618
+DATA constants<>+1888(SB)/8, $0x3fb8618618618618
+DATA constants<>+1896(SB)/8, $0x3fb8618618618618
+DATA constants<>+1904(SB)/8, $0x3fb8618618618618
+DATA constants<>+1912(SB)/8, $0x3fb8618618618618
+DATA constants<>+1920(SB)/8, $0x4338000000000000
+DATA constants<>+1928(SB)/8, $0x4338000000000000
+DATA constants<>+1936(SB)/8, $0x4338000000000000
+DATA constants<>+1944(SB)/8, $0x4338000000000000
+DATA constants<>+1952(SB)/8, $0x4338000000000000
+DATA constants<>+1960(SB)/8, $0x4338000000000000
+DATA constants<>+1968(SB)/8, $0x4338000000000000
+DATA constants<>+1976(SB)/8, $0x4338000000000000
+DATA constants<>+1984(SB)/8, $0xbfe0000000000000
+DATA constants<>+1992(SB)/8, $0xbfe0000000000000
+DATA constants<>+2000(SB)/8, $0xbfe0000000000000
+DATA constants<>+2008(SB)/8, $0xbfe0000000000000
+DATA constants<>+2016(SB)/8, $0xbfe0000000000000
+DATA constants<>+2024(SB)/8, $0xbfe0000000000000
+DATA constants<>+2032(SB)/8, $0xbfe0000000000000
+DATA constants<>+2040(SB)/8, $0xbfe0000000000000
+DATA constants<>+2048(SB)/8, $0x401921fb54442d18
+DATA constants<>+2056(SB)/8, $0x401921fb54442d18
+DATA constants<>+2064(SB)/8, $0x401921fb54442d18
+DATA constants<>+2072(SB)/8, $0x401921fb54442d18
+DATA constants<>+2080(SB)/8, $0x401921fb54442d18
+DATA constants<>+2088(SB)/8, $0x401921fb54442d18
+DATA constants<>+2096(SB)/8, $0x401921fb54442d18
+DATA constants<>+2104(SB)/8, $0x401921fb54442d18
+DATA constants<>+2112(SB)/8, $0xbfc5555555555555
+DATA constants<>+2120(SB)/8, $0xbfc5555555555555
+DATA constants<>+2128(SB)/8, $0xbfc5555555555555
+DATA constants<>+2136(SB)/8, $0xbfc5555555555555
+DATA constants<>+2144(SB)/8, $0xbfc5555555555555
+DATA constants<>+2152(SB)/8, $0xbfc5555555555555
+DATA constants<>+2160(SB)/8, $0xbfc5555555555555
+DATA constants<>+2168(SB)/8, $0xbfc5555555555555
+DATA constants<>+2176(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2184(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2192(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2200(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2208(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2216(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2224(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2232(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2240(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2248(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2256(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2264(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2272(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2280(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2288(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2296(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2304(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2312(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2320(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2328(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2336(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2344(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2352(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2360(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2368(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2376(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2384(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2392(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2400(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2408(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2416(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2424(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2432(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2440(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2448(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2456(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2464(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2472(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2480(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2488(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2496(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2504(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2512(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2520(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2528(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2536(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2544(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2552(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2560(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2568(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2576(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2584(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2592(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2600(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2608(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2616(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2624(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2632(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2640(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2648(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2656(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2664(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2672(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2680(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2688(SB)/8, $0x8000000000000000
+DATA constants<>+2696(SB)/8, $0x8000000000000000
+DATA constants<>+2704(SB)/8, $0x8000000000000000
+DATA constants<>+2712(SB)/8, $0x8000000000000000
+DATA constants<>+2720(SB)/8, $0x8000000000000000
+DATA constants<>+2728(SB)/8, $0x8000000000000000
+DATA constants<>+2736(SB)/8, $0x8000000000000000
+DATA constants<>+2744(SB)/8, $0x8000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $2752
+
+DATA eighths<>+0(SB)/8, $0x0000000000000000
+DATA eighths<>+8(SB)/8, $0xffff72b83c7d517b
+DATA eighths<>+16(SB)/8, $0xffff06fe0a31b715
+DATA eighths<>+24(SB)/8, $0xfffebfdad5362a27
+DATA eighths<>+32(SB)/8, $0xfffea09e667f3bcc
+DATA eighths<>+40(SB)/8, $0xfffeace5422aa0dc
+DATA eighths<>+48(SB)/8, $0xfffee89f995ad3ae
+DATA eighths<>+56(SB)/8, $0xffff5818dcfba487
+GLOBL eighths<>(SB), RODATA|NOPTR, $64

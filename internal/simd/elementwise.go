@@ -7,7 +7,7 @@ const Tiny = 1e-150
 
 // In all of these the destination may be one of the sources.
 
-// exp sets dst = eˣ. The vector twins give zero below e⁻⁷⁰⁸.
+// exp sets dst = eˣ. The vector twins are accurate down to e⁻⁷⁰⁸, and give zero below e⁻⁷¹⁰.
 func exp(dst, x []Row) { apply(dst, x, math.Exp) }
 
 // log sets dst = ln(x + Tiny), which is NaN for a negative x.

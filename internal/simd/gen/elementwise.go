@@ -2,8 +2,8 @@ package main
 
 import (
 	"math"
-	"slices"
 
+	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -17,12 +17,12 @@ const (
 func (g *generator) elementwiseRoutines() {
 	unary := func(name string, f func(vector) vector) {
 		g.routine(name, "dst, x []Row", func() {
-			g.mapVectors([]string{"dst"}, []string{"x"}, func(x []vector) []vector { return []vector{f(x[0])} })
+			g.mapVectors(func(x []vector) vector { return f(x[0]) }, "x")
 		})
 	}
 	binary := func(name string, f func(a, b vector) vector) {
 		g.routine(name, "dst, a, b []Row", func() {
-			g.mapVectors([]string{"dst"}, []string{"a", "b"}, func(x []vector) []vector { return []vector{f(x[0], x[1])} })
+			g.mapVectors(func(x []vector) vector { return f(x[0], x[1]) }, "a", "b")
 		})
 	}
 	unary("Exp", g.exp)
@@ -36,24 +36,48 @@ func (g *generator) elementwiseRoutines() {
 
 	g.routine("Affine", "dst, x []Row, scale, shift float64", func() {
 		scale, shift := g.scalar("scale"), g.scalar("shift")
-		g.mapVectors([]string{"dst"}, []string{"x"}, func(x []vector) []vector {
+		g.mapVectors(func(x []vector) vector {
 			g.VFMADD213PD(shift, scale, x[0])
-			return x
-		})
+			return x[0]
+		}, "x")
 	})
-	g.routine("Matern", "value, slope, squared []Row, c *[4]float64", func() {
-		var c [4]vector
-		coefficients := g.word("c")
-		for i := range c {
-			c[i] = g.broadcast(at(coefficients, 0, i))
-		}
-		g.mapVectors([]string{"value", "slope"}, []string{"squared"}, func(x []vector) []vector {
-			r := g.into(g.VSQRTPD, x[0])
+	g.routine("Matern", "value, slope, squared []Row, c *[4]float64", g.matern)
+}
+
+// matern takes each root a step ahead, while the step before keeps the multipliers busy.
+func (g *generator) matern() {
+	value, slope, squared, c := g.base("value"), g.base("slope"), g.base("squared"), g.word("c")
+	step, count := g.chains*g.lanes, g.lanesOf("value")
+	g.TESTQ(count, count)
+	g.JZ(operand.LabelRef("empty"))
+	roots := make([]vector, g.chains)
+	for chain := range roots {
+		roots[chain] = g.into(g.VSQRTPD, at(squared, 0, chain*g.lanes))
+	}
+	g.repeat(count, step, func() {
+		next := g.copyOf(squared)
+		g.advance(8*step, next)
+		g.CMPQ(count, operand.U8(step))
+		g.CMOVQGT(next, squared)
+		g.interleave(g.chains, func(chain int) {
+			r := g.into(g.VMOVAPD, roots[chain])
+			g.VSQRTPD(at(squared, 0, chain*g.lanes), roots[chain])
 			decay := g.exp(g.of(g.VXORPD, r, g.bits(1<<63)))
-			value, slope := g.horner(r, g.constant(1), c[0], c[1]), g.horner(r, c[2], c[3])
-			return []vector{g.of(g.VMULPD, value, decay), g.of(g.VMULPD, slope, decay)}
+			polynomial := g.horner(r, g.constant(1), g.broadcast(at(c, 0, 0)), g.broadcast(at(c, 0, 1)))
+			g.VMOVUPD(g.of(g.VMULPD, polynomial, decay), at(value, 0, chain*g.lanes))
+			polynomial = g.horner(r, g.broadcast(at(c, 0, 2)), g.broadcast(at(c, 0, 3)))
+			g.VMOVUPD(g.of(g.VMULPD, polynomial, decay), at(slope, 0, chain*g.lanes))
 		})
+		g.advance(8*step, value, slope)
 	})
+	g.Label("empty")
+}
+
+// lanesOf counts the numbers in a slice of rows.
+func (g *generator) lanesOf(slice string) reg.Register {
+	count := g.length(slice)
+	g.IMUL3Q(operand.U32(rowLanes), count, count)
+	return count
 }
 
 func (g *generator) scalar(name string) vector {
@@ -64,28 +88,21 @@ func (g *generator) scalar(name string) vector {
 	return g.broadcast(parameter.Addr)
 }
 
-// mapVectors sets the outputs to f of the inputs, a register at a time.
-func (g *generator) mapVectors(outputs, inputs []string, f func([]vector) []vector) {
-	pointers := map[string]reg.Register{}
-	names := slices.Concat(outputs, inputs)
-	for _, name := range names {
-		pointers[name] = g.base(name)
+// mapVectors sets dst to f of the inputs, a register at a time.
+func (g *generator) mapVectors(f func([]vector) vector, inputs ...string) {
+	dst, sources := g.base("dst"), make([]reg.Register, len(inputs))
+	for i, name := range inputs {
+		sources[i] = g.base(name)
 	}
-	count := g.length(outputs[0])
-	g.IMUL3Q(operand.U32(rowLanes), count, count)
-	g.repeat(count, g.chains*g.lanes, func() {
+	g.repeat(g.lanesOf("dst"), g.chains*g.lanes, func() {
 		g.interleave(g.chains, func(chain int) {
 			var x []vector
-			for _, name := range inputs {
-				x = append(x, g.load(at(pointers[name], 0, chain*g.lanes)))
+			for _, source := range sources {
+				x = append(x, g.load(at(source, 0, chain*g.lanes)))
 			}
-			for i, result := range f(x) {
-				g.VMOVUPD(result, at(pointers[outputs[i]], 0, chain*g.lanes))
-			}
+			g.VMOVUPD(f(x), at(dst, 0, chain*g.lanes))
 		})
-		for _, name := range names {
-			g.advance(8*g.chains*g.lanes, pointers[name])
-		}
+		g.advance(8*g.chains*g.lanes, append(sources, dst)...)
 	})
 }
 
@@ -99,11 +116,16 @@ func (g *generator) horner(x vector, coefficients ...op) vector {
 	return sum
 }
 
-// series evaluates Σ term(k)·xᵏ for k < n. Its even and odd halves run side by side.
+// series evaluates Σ term(k)·xᵏ for k < n. The even and odd halves of a long one run side by side.
 func (g *generator) series(x vector, n int, term func(k float64) float64) vector {
+	var all []op
 	var halves [2][]op
 	for k := range n {
-		halves[k%2] = append(halves[k%2], g.constant(term(float64(k))))
+		all = append(all, g.constant(term(float64(k))))
+		halves[k%2] = append(halves[k%2], all[k])
+	}
+	if n <= 8 {
+		return g.horner(x, all...)
 	}
 	square := g.of(g.VMULPD, x, x)
 	even := g.horner(square, halves[0]...)
@@ -118,17 +140,35 @@ func factorial(n float64) float64 {
 	return n * factorial(n-1)
 }
 
-// exp uses eˣ = 2ⁿ·eʳ with |r| ≤ ln(2)/2. The clamps make 2ⁿ zero or infinite at the ends,
-// and are written so that a NaN passes through them.
+// exp uses eˣ = 2ⁿ·eʳ, where n is the nearest whole number or, with AVX-512, the nearest eighth.
+// The clamps make 2ⁿ zero or infinite at the ends, and are written so that a NaN passes through them.
 func (g *generator) exp(x vector) vector {
 	const ln2Rest = math.Ln2 - 0x1.62e42fefa39efp-1
-	r := g.of(g.VMINPD, g.load(g.constant(709.7)), g.of(g.VMAXPD, g.load(g.constant(-709)), x))
-	biased := g.horner(r, g.constant(rounder+1023), g.constant(math.Log2E))
-	n := g.of(g.VSUBPD, biased, g.constant(rounder+1023))
+	fractionBits, terms := 0, 13
+	if g.lanes == 8 {
+		fractionBits, terms = 3, 8
+	}
+	bias := g.constant(float64(int64(rounder)>>fractionBits + 1023))
+	r := g.of(g.VMINPD, g.load(g.constant(1024*math.Ln2)), g.of(g.VMAXPD, g.load(g.constant(-1023*math.Ln2)), x))
+	biased := g.horner(r, bias, g.constant(math.Log2E))
+	n := g.of(g.VSUBPD, biased, bias)
 	g.VFNMADD231PD(g.constant(math.Ln2), n, r)
 	g.VFNMADD231PD(g.constant(ln2Rest), n, r)
-	power := g.of(g.VPSLLQ, biased, operand.U8(52))
-	return g.of(g.VMULPD, g.series(r, 13, func(k float64) float64 { return 1 / factorial(k) }), power)
+	power := g.of(g.VPSLLQ, biased, operand.U8(52-fractionBits))
+	if fractionBits > 0 {
+		power = g.of(g.VPADDQ, power, g.of(g.VPERMPD, biased, operand.NewDataAddr(operand.NewStaticSymbol("eighths"), 0)))
+	}
+	return g.of(g.VMULPD, g.series(r, terms, func(k float64) float64 { return 1 / factorial(k) }), power)
+}
+
+// eighthsTable holds what turns the bits of 1 + j/8 into those of 2^(j/8).
+func (g *generator) eighthsTable() {
+	g.StaticGlobal("eighths")
+	g.DataAttributes(attr.RODATA | attr.NOPTR)
+	for j := range 8 {
+		fraction := float64(j) / 8
+		g.AppendDatum(operand.U64(math.Float64bits(math.Exp2(fraction)) - math.Float64bits(1+fraction)))
+	}
 }
 
 // log uses ln x = n·ln 2 + 2·atanh((m-1)/(m+1)), where x = 2ⁿ·m and √½ ≤ m < √2.

@@ -33,6 +33,9 @@ func generate(set isa, dir string) error {
 	g.distanceRoutines()
 	g.elementwiseRoutines()
 	g.constantTable()
+	if set.lanes == 8 {
+		g.eighthsTable()
+	}
 
 	file, err := g.Result()
 	if err != nil {
