@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
@@ -25,6 +26,7 @@ const mismatch = 0x1p-300
 type metric struct {
 	lengths               tile.Binding
 	weights, caps, slopes []float64 // of each input's term in s, and of that term's derivative
+	applied               []float64 // the lengths that those are for
 	x, y                  tile.Group
 }
 
@@ -41,7 +43,10 @@ func newMetric(lengths tile.Binding) metric {
 
 // set takes the points of a Fill, and the lengths as they are now.
 func (m *metric) set(x, y tile.Group, stretch float64) {
-	m.x, m.y = x, y
+	if m.x, m.y = x, y; slices.Equal(m.applied, m.lengths.Values) {
+		return
+	}
+	m.applied = append(m.applied[:0], m.lengths.Values...)
 	for k, categorical := range m.lengths.Categorical {
 		l := m.lengths.Values[min(k, len(m.lengths.Values)-1)]
 		m.weights[k] = stretch / (l * l)

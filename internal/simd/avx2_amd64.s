@@ -1619,29 +1619,70 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-56
 	VMOVUPD 96(DX), Y3
 	VMOVUPD 128(DX), Y4
 	VMOVUPD 160(DX), Y5
-	TESTQ   CX, CX
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVQ    CX, SI
+	SHRQ    $0x01, SI
+	TESTQ   SI, SI
 	JLE     done9
 
 loop9:
-	VBROADCASTSD (AX), Y6
+	VBROADCASTSD (AX), Y12
 	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Y6, Y0
-	VFMADD231PD  32(BX), Y6, Y1
-	VFMADD231PD  64(BX), Y6, Y2
-	VFMADD231PD  96(BX), Y6, Y3
-	VFMADD231PD  128(BX), Y6, Y4
-	VFMADD231PD  160(BX), Y6, Y5
+	VFMADD231PD  (BX), Y12, Y0
+	VFMADD231PD  32(BX), Y12, Y1
+	VFMADD231PD  64(BX), Y12, Y2
+	VFMADD231PD  96(BX), Y12, Y3
+	VFMADD231PD  128(BX), Y12, Y4
+	VFMADD231PD  160(BX), Y12, Y5
 	ADDQ         $0x000000c0, BX
-	SUBQ         $0x01, CX
+	VBROADCASTSD (AX), Y12
+	ADDQ         $0x00000008, AX
+	VFMADD231PD  (BX), Y12, Y6
+	VFMADD231PD  32(BX), Y12, Y7
+	VFMADD231PD  64(BX), Y12, Y8
+	VFMADD231PD  96(BX), Y12, Y9
+	VFMADD231PD  128(BX), Y12, Y10
+	VFMADD231PD  160(BX), Y12, Y11
+	ADDQ         $0x000000c0, BX
+	SUBQ         $0x01, SI
 	JG           loop9
 
 done9:
+	ANDQ  $0x01, CX
+	TESTQ CX, CX
+	JLE   done10
+
+loop10:
+	VBROADCASTSD (AX), Y12
+	ADDQ         $0x00000008, AX
+	VFMADD231PD  (BX), Y12, Y0
+	VFMADD231PD  32(BX), Y12, Y1
+	VFMADD231PD  64(BX), Y12, Y2
+	VFMADD231PD  96(BX), Y12, Y3
+	VFMADD231PD  128(BX), Y12, Y4
+	VFMADD231PD  160(BX), Y12, Y5
+	ADDQ         $0x000000c0, BX
+	SUBQ         $0x01, CX
+	JG           loop10
+
+done10:
+	VADDPD  Y6, Y0, Y0
 	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
-	VMOVUPD Y2, 64(DX)
-	VMOVUPD Y3, 96(DX)
-	VMOVUPD Y4, 128(DX)
-	VMOVUPD Y5, 160(DX)
+	VADDPD  Y7, Y1, Y0
+	VMOVUPD Y0, 32(DX)
+	VADDPD  Y8, Y2, Y0
+	VMOVUPD Y0, 64(DX)
+	VADDPD  Y9, Y3, Y0
+	VMOVUPD Y0, 96(DX)
+	VADDPD  Y10, Y4, Y0
+	VMOVUPD Y0, 128(DX)
+	VADDPD  Y11, Y5, Y0
+	VMOVUPD Y0, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -1653,9 +1694,9 @@ TEXT ·subRowDotsAVX2(SB), NOSPLIT, $0-56
 	MOVQ  x+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done10
+	JLE   done11
 
-loop10:
+loop11:
 	VXORPD       Y0, Y0, Y0
 	VMOVUPD      (DX), Y1
 	VFMADD231PD  (CX), Y1, Y0
@@ -1678,9 +1719,9 @@ loop10:
 	ADDQ         $0x00000008, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, BX
-	JG           loop10
+	JG           loop11
 
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -1697,34 +1738,85 @@ TEXT ·columnDotsAVX2(SB), NOSPLIT, $0-56
 	VMOVUPD 96(DX), Y3
 	VMOVUPD 128(DX), Y4
 	VMOVUPD 160(DX), Y5
-	TESTQ   CX, CX
-	JLE     done11
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVQ    CX, SI
+	SHRQ    $0x01, SI
+	TESTQ   SI, SI
+	JLE     done12
 
-loop11:
+loop12:
 	ADDQ        $0x000000c0, AX
-	VMOVUPD     -192(AX), Y6
-	VFMADD231PD (BX), Y6, Y0
-	VMOVUPD     -160(AX), Y6
-	VFMADD231PD 32(BX), Y6, Y1
-	VMOVUPD     -128(AX), Y6
-	VFMADD231PD 64(BX), Y6, Y2
-	VMOVUPD     -96(AX), Y6
-	VFMADD231PD 96(BX), Y6, Y3
-	VMOVUPD     -64(AX), Y6
-	VFMADD231PD 128(BX), Y6, Y4
-	VMOVUPD     -32(AX), Y6
-	VFMADD231PD 160(BX), Y6, Y5
+	VMOVUPD     -192(AX), Y12
+	VFMADD231PD (BX), Y12, Y0
+	VMOVUPD     -160(AX), Y12
+	VFMADD231PD 32(BX), Y12, Y1
+	VMOVUPD     -128(AX), Y12
+	VFMADD231PD 64(BX), Y12, Y2
+	VMOVUPD     -96(AX), Y12
+	VFMADD231PD 96(BX), Y12, Y3
+	VMOVUPD     -64(AX), Y12
+	VFMADD231PD 128(BX), Y12, Y4
+	VMOVUPD     -32(AX), Y12
+	VFMADD231PD 160(BX), Y12, Y5
+	ADDQ        $0x000000c0, BX
+	ADDQ        $0x000000c0, AX
+	VMOVUPD     -192(AX), Y12
+	VFMADD231PD (BX), Y12, Y6
+	VMOVUPD     -160(AX), Y12
+	VFMADD231PD 32(BX), Y12, Y7
+	VMOVUPD     -128(AX), Y12
+	VFMADD231PD 64(BX), Y12, Y8
+	VMOVUPD     -96(AX), Y12
+	VFMADD231PD 96(BX), Y12, Y9
+	VMOVUPD     -64(AX), Y12
+	VFMADD231PD 128(BX), Y12, Y10
+	VMOVUPD     -32(AX), Y12
+	VFMADD231PD 160(BX), Y12, Y11
+	ADDQ        $0x000000c0, BX
+	SUBQ        $0x01, SI
+	JG          loop12
+
+done12:
+	ANDQ  $0x01, CX
+	TESTQ CX, CX
+	JLE   done13
+
+loop13:
+	ADDQ        $0x000000c0, AX
+	VMOVUPD     -192(AX), Y12
+	VFMADD231PD (BX), Y12, Y0
+	VMOVUPD     -160(AX), Y12
+	VFMADD231PD 32(BX), Y12, Y1
+	VMOVUPD     -128(AX), Y12
+	VFMADD231PD 64(BX), Y12, Y2
+	VMOVUPD     -96(AX), Y12
+	VFMADD231PD 96(BX), Y12, Y3
+	VMOVUPD     -64(AX), Y12
+	VFMADD231PD 128(BX), Y12, Y4
+	VMOVUPD     -32(AX), Y12
+	VFMADD231PD 160(BX), Y12, Y5
 	ADDQ        $0x000000c0, BX
 	SUBQ        $0x01, CX
-	JG          loop11
+	JG          loop13
 
-done11:
+done13:
+	VADDPD  Y6, Y0, Y0
 	VMOVUPD Y0, (DX)
-	VMOVUPD Y1, 32(DX)
-	VMOVUPD Y2, 64(DX)
-	VMOVUPD Y3, 96(DX)
-	VMOVUPD Y4, 128(DX)
-	VMOVUPD Y5, 160(DX)
+	VADDPD  Y7, Y1, Y0
+	VMOVUPD Y0, 32(DX)
+	VADDPD  Y8, Y2, Y0
+	VMOVUPD Y0, 64(DX)
+	VADDPD  Y9, Y3, Y0
+	VMOVUPD Y0, 96(DX)
+	VADDPD  Y10, Y4, Y0
+	VMOVUPD Y0, 128(DX)
+	VADDPD  Y11, Y5, Y0
+	VMOVUPD Y0, 160(DX)
 	VZEROUPPER
 	RET
 
@@ -1735,9 +1827,9 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-120
 	MOVQ  x_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
 	TESTQ DX, DX
-	JLE   done12
+	JLE   done14
 
-loop12:
+loop14:
 	MOVQ   CX, BX
 	MOVQ   y_base+48(FP), SI
 	MOVQ   weights_base+72(FP), DI
@@ -1750,9 +1842,9 @@ loop12:
 	VXORPD Y5, Y5, Y5
 	MOVQ   weights_len+80(FP), R9
 	TESTQ  R9, R9
-	JLE    done13
+	JLE    done15
 
-loop13:
+loop15:
 	VBROADCASTSD (DI), Y6
 	VBROADCASTSD (R8), Y7
 	VMOVUPD      (SI), Y8
@@ -1789,9 +1881,9 @@ loop13:
 	ADDQ         $0x00000008, DI
 	ADDQ         $0x00000008, R8
 	SUBQ         $0x01, R9
-	JG           loop13
+	JG           loop15
 
-done13:
+done15:
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -1810,9 +1902,9 @@ done13:
 	VXORPD  Y5, Y5, Y5
 	MOVQ    weights_len+80(FP), R9
 	TESTQ   R9, R9
-	JLE     done14
+	JLE     done16
 
-loop14:
+loop16:
 	VBROADCASTSD (DI), Y6
 	VBROADCASTSD (R8), Y7
 	VMOVUPD      96(SI), Y8
@@ -1849,9 +1941,9 @@ loop14:
 	ADDQ         $0x00000008, DI
 	ADDQ         $0x00000008, R8
 	SUBQ         $0x01, R9
-	JG           loop14
+	JG           loop16
 
-done14:
+done16:
 	VMOVUPD Y0, 96(AX)
 	VMOVUPD Y1, 128(AX)
 	VMOVUPD Y2, 160(AX)
@@ -1861,9 +1953,9 @@ done14:
 	ADDQ    $0x00000180, AX
 	ADDQ    $0x00000010, CX
 	SUBQ    $0x02, DX
-	JG      loop12
+	JG      loop14
 
-done12:
+done14:
 	VZEROUPPER
 	RET
 
@@ -1877,9 +1969,9 @@ TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done15
+	JLE   done17
 
-loop15:
+loop17:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y2
@@ -1892,9 +1984,9 @@ loop15:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done16
+	JLE          done18
 
-loop16:
+loop18:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -1911,9 +2003,9 @@ loop16:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop16
+	JG           loop18
 
-done16:
+done18:
 	VFMADD213PD (AX), Y0, Y5
 	VFMADD213PD 32(AX), Y0, Y6
 	VFMADD213PD 64(AX), Y0, Y7
@@ -1930,9 +2022,9 @@ done16:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done17
+	JLE         done19
 
-loop17:
+loop19:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -1949,9 +2041,9 @@ loop17:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop17
+	JG           loop19
 
-done17:
+done19:
 	VFMADD213PD 96(AX), Y0, Y5
 	VFMADD213PD 128(AX), Y0, Y6
 	VFMADD213PD 160(AX), Y0, Y7
@@ -1964,9 +2056,9 @@ done17:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop15
+	JG          loop17
 
-done15:
+done17:
 	VZEROUPPER
 	RET
 
@@ -1980,9 +2072,9 @@ TEXT ·differenceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done18
+	JLE   done20
 
-loop18:
+loop20:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y1
@@ -1995,9 +2087,9 @@ loop18:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done19
+	JLE          done21
 
-loop19:
+loop21:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  (R9), Y8, Y4
@@ -2008,9 +2100,9 @@ loop19:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop19
+	JG           loop21
 
-done19:
+done21:
 	VFMADD213PD (AX), Y0, Y4
 	VFMADD213PD 32(AX), Y0, Y5
 	VFMADD213PD 64(AX), Y0, Y6
@@ -2027,9 +2119,9 @@ done19:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done20
+	JLE         done22
 
-loop20:
+loop22:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  96(R9), Y8, Y4
@@ -2040,9 +2132,9 @@ loop20:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop20
+	JG           loop22
 
-done20:
+done22:
 	VFMADD213PD 96(AX), Y0, Y4
 	VFMADD213PD 128(AX), Y0, Y5
 	VFMADD213PD 160(AX), Y0, Y6
@@ -2055,9 +2147,9 @@ done20:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop18
+	JG          loop20
 
-done18:
+done20:
 	VZEROUPPER
 	RET
 
@@ -2069,9 +2161,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done21
+	JLE    done23
 
-loop21:
+loop23:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y3
 	VMOVUPD      constants<>+64(SB), Y1
@@ -2131,9 +2223,9 @@ loop21:
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x08, DX
-	JG           loop21
+	JG           loop23
 
-done21:
+done23:
 	VZEROUPPER
 	RET
 
@@ -2145,9 +2237,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done22
+	JLE    done24
 
-loop22:
+loop24:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y1
 	VADDPD      constants<>+576(SB), Y0, Y0
@@ -2215,9 +2307,9 @@ loop22:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop22
+	JG          loop24
 
-done22:
+done24:
 	VZEROUPPER
 	RET
 
@@ -2229,9 +2321,9 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done23
+	JLE    done25
 
-loop23:
+loop25:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VSQRTPD Y0, Y0
@@ -2241,9 +2333,9 @@ loop23:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop23
+	JG      loop25
 
-done23:
+done25:
 	VZEROUPPER
 	RET
 
@@ -2255,9 +2347,9 @@ TEXT ·cauchyAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done24
+	JLE    done26
 
-loop24:
+loop26:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD constants<>+0(SB), Y1
@@ -2271,9 +2363,9 @@ loop24:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop24
+	JG      loop26
 
-done24:
+done26:
 	VZEROUPPER
 	RET
 
@@ -2285,9 +2377,9 @@ TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done25
+	JLE    done27
 
-loop25:
+loop27:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y2
 	VADDPD      constants<>+1120(SB), Y0, Y1
@@ -2345,9 +2437,9 @@ loop25:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop25
+	JG          loop27
 
-done25:
+done27:
 	VZEROUPPER
 	RET
 
@@ -2360,9 +2452,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done26
+	JLE    done28
 
-loop26:
+loop28:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2375,9 +2467,9 @@ loop26:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop26
+	JG      loop28
 
-done26:
+done28:
 	VZEROUPPER
 	RET
 
@@ -2390,9 +2482,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done27
+	JLE    done29
 
-loop27:
+loop29:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2405,9 +2497,9 @@ loop27:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop27
+	JG      loop29
 
-done27:
+done29:
 	VZEROUPPER
 	RET
 
@@ -2420,9 +2512,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done28
+	JLE    done30
 
-loop28:
+loop30:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2437,9 +2529,9 @@ loop28:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop28
+	JG      loop30
 
-done28:
+done30:
 	VZEROUPPER
 	RET
 
@@ -2453,9 +2545,9 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done29
+	JLE          done31
 
-loop29:
+loop31:
 	VMOVUPD     (CX), Y2
 	VMOVUPD     32(CX), Y3
 	VFMADD213PD Y1, Y0, Y2
@@ -2465,9 +2557,9 @@ loop29:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop29
+	JG          loop31
 
-done29:
+done31:
 	VZEROUPPER
 	RET
 
@@ -2485,9 +2577,9 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	VSQRTPD (DX), Y0
 	VSQRTPD 32(DX), Y1
 	TESTQ   SI, SI
-	JLE     done30
+	JLE     done32
 
-loop30:
+loop32:
 	MOVQ         DX, DI
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
@@ -2579,9 +2671,9 @@ loop30:
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x08, SI
-	JG           loop30
+	JG           loop32
 
-done30:
+done32:
 empty:
 	VZEROUPPER
 	RET

@@ -811,7 +811,7 @@ TEXT ·solveTAVX512(SB), NOSPLIT, $64-56
 	RET
 
 // func combineAVX512(dst *[24]float64, weights []float64, b [][24]float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·combineAVX512(SB), NOSPLIT, $0-56
 	MOVQ    weights_base+8(FP), AX
 	MOVQ    b_len+40(FP), CX
@@ -820,23 +820,52 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-56
 	VMOVUPD (DX), Z0
 	VMOVUPD 64(DX), Z1
 	VMOVUPD 128(DX), Z2
-	TESTQ   CX, CX
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    CX, SI
+	SHRQ    $0x01, SI
+	TESTQ   SI, SI
 	JLE     done3
 
 loop3:
-	VBROADCASTSD (AX), Z3
+	VBROADCASTSD (AX), Z6
 	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Z3, Z0
-	VFMADD231PD  64(BX), Z3, Z1
-	VFMADD231PD  128(BX), Z3, Z2
+	VFMADD231PD  (BX), Z6, Z0
+	VFMADD231PD  64(BX), Z6, Z1
+	VFMADD231PD  128(BX), Z6, Z2
 	ADDQ         $0x000000c0, BX
-	SUBQ         $0x01, CX
+	VBROADCASTSD (AX), Z6
+	ADDQ         $0x00000008, AX
+	VFMADD231PD  (BX), Z6, Z3
+	VFMADD231PD  64(BX), Z6, Z4
+	VFMADD231PD  128(BX), Z6, Z5
+	ADDQ         $0x000000c0, BX
+	SUBQ         $0x01, SI
 	JG           loop3
 
 done3:
+	ANDQ  $0x01, CX
+	TESTQ CX, CX
+	JLE   done4
+
+loop4:
+	VBROADCASTSD (AX), Z6
+	ADDQ         $0x00000008, AX
+	VFMADD231PD  (BX), Z6, Z0
+	VFMADD231PD  64(BX), Z6, Z1
+	VFMADD231PD  128(BX), Z6, Z2
+	ADDQ         $0x000000c0, BX
+	SUBQ         $0x01, CX
+	JG           loop4
+
+done4:
+	VADDPD  Z3, Z0, Z0
 	VMOVUPD Z0, (DX)
-	VMOVUPD Z1, 64(DX)
-	VMOVUPD Z2, 128(DX)
+	VADDPD  Z4, Z1, Z0
+	VMOVUPD Z0, 64(DX)
+	VADDPD  Z5, Z2, Z0
+	VMOVUPD Z0, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -848,9 +877,9 @@ TEXT ·subRowDotsAVX512(SB), NOSPLIT, $0-56
 	MOVQ  x+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done4
+	JLE   done5
 
-loop4:
+loop5:
 	VXORPD        Z0, Z0, Z0
 	VMOVUPD       (DX), Z1
 	VFMADD231PD   (CX), Z1, Z0
@@ -869,14 +898,14 @@ loop4:
 	ADDQ          $0x00000008, AX
 	ADDQ          $0x000000c0, CX
 	SUBQ          $0x01, BX
-	JG            loop4
+	JG            loop5
 
-done4:
+done5:
 	VZEROUPPER
 	RET
 
 // func columnDotsAVX512(dst *[24]float64, a [][24]float64, b [][24]float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·columnDotsAVX512(SB), NOSPLIT, $0-56
 	MOVQ    a_base+8(FP), AX
 	MOVQ    a_len+16(FP), CX
@@ -885,25 +914,58 @@ TEXT ·columnDotsAVX512(SB), NOSPLIT, $0-56
 	VMOVUPD (DX), Z0
 	VMOVUPD 64(DX), Z1
 	VMOVUPD 128(DX), Z2
-	TESTQ   CX, CX
-	JLE     done5
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    CX, SI
+	SHRQ    $0x01, SI
+	TESTQ   SI, SI
+	JLE     done6
 
-loop5:
+loop6:
 	ADDQ        $0x000000c0, AX
-	VMOVUPD     -192(AX), Z3
-	VFMADD231PD (BX), Z3, Z0
-	VMOVUPD     -128(AX), Z3
-	VFMADD231PD 64(BX), Z3, Z1
-	VMOVUPD     -64(AX), Z3
-	VFMADD231PD 128(BX), Z3, Z2
+	VMOVUPD     -192(AX), Z6
+	VFMADD231PD (BX), Z6, Z0
+	VMOVUPD     -128(AX), Z6
+	VFMADD231PD 64(BX), Z6, Z1
+	VMOVUPD     -64(AX), Z6
+	VFMADD231PD 128(BX), Z6, Z2
+	ADDQ        $0x000000c0, BX
+	ADDQ        $0x000000c0, AX
+	VMOVUPD     -192(AX), Z6
+	VFMADD231PD (BX), Z6, Z3
+	VMOVUPD     -128(AX), Z6
+	VFMADD231PD 64(BX), Z6, Z4
+	VMOVUPD     -64(AX), Z6
+	VFMADD231PD 128(BX), Z6, Z5
+	ADDQ        $0x000000c0, BX
+	SUBQ        $0x01, SI
+	JG          loop6
+
+done6:
+	ANDQ  $0x01, CX
+	TESTQ CX, CX
+	JLE   done7
+
+loop7:
+	ADDQ        $0x000000c0, AX
+	VMOVUPD     -192(AX), Z6
+	VFMADD231PD (BX), Z6, Z0
+	VMOVUPD     -128(AX), Z6
+	VFMADD231PD 64(BX), Z6, Z1
+	VMOVUPD     -64(AX), Z6
+	VFMADD231PD 128(BX), Z6, Z2
 	ADDQ        $0x000000c0, BX
 	SUBQ        $0x01, CX
-	JG          loop5
+	JG          loop7
 
-done5:
+done7:
+	VADDPD  Z3, Z0, Z0
 	VMOVUPD Z0, (DX)
-	VMOVUPD Z1, 64(DX)
-	VMOVUPD Z2, 128(DX)
+	VADDPD  Z4, Z1, Z0
+	VMOVUPD Z0, 64(DX)
+	VADDPD  Z5, Z2, Z0
+	VMOVUPD Z0, 128(DX)
 	VZEROUPPER
 	RET
 
@@ -914,9 +976,9 @@ TEXT ·distancesAVX512(SB), NOSPLIT, $0-120
 	MOVQ  x_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
 	TESTQ DX, DX
-	JLE   done6
+	JLE   done8
 
-loop6:
+loop8:
 	MOVQ   CX, BX
 	MOVQ   y_base+48(FP), SI
 	MOVQ   weights_base+72(FP), DI
@@ -935,9 +997,9 @@ loop6:
 	VXORPD Z11, Z11, Z11
 	MOVQ   weights_len+80(FP), R9
 	TESTQ  R9, R9
-	JLE    done7
+	JLE    done9
 
-loop7:
+loop9:
 	VBROADCASTSD (DI), Z12
 	VBROADCASTSD (R8), Z13
 	VMOVUPD      (SI), Z14
@@ -1000,9 +1062,9 @@ loop7:
 	ADDQ         $0x00000008, DI
 	ADDQ         $0x00000008, R8
 	SUBQ         $0x01, R9
-	JG           loop7
+	JG           loop9
 
-done7:
+done9:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1018,9 +1080,9 @@ done7:
 	ADDQ    $0x00000300, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x04, DX
-	JG      loop6
+	JG      loop8
 
-done6:
+done8:
 	VZEROUPPER
 	RET
 
@@ -1034,9 +1096,9 @@ TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done8
+	JLE   done10
 
-loop8:
+loop10:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z2
@@ -1049,9 +1111,9 @@ loop8:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done9
+	JLE          done11
 
-loop9:
+loop11:
 	VBROADCASTSD (R8), Z8
 	VSUBPD       Z8, Z2, Z9
 	VMULPD       Z9, Z9, Z9
@@ -1068,9 +1130,9 @@ loop9:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop9
+	JG           loop11
 
-done9:
+done11:
 	VFMADD213PD (AX), Z0, Z5
 	VFMADD213PD 64(AX), Z0, Z6
 	VFMADD213PD 128(AX), Z0, Z7
@@ -1083,9 +1145,9 @@ done9:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop8
+	JG          loop10
 
-done8:
+done10:
 	VZEROUPPER
 	RET
 
@@ -1099,9 +1161,9 @@ TEXT ·differenceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done10
+	JLE   done12
 
-loop10:
+loop12:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z1
@@ -1114,9 +1176,9 @@ loop10:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done11
+	JLE          done13
 
-loop11:
+loop13:
 	VBROADCASTSD (R8), Z7
 	VSUBPD       Z7, Z1, Z8
 	VFMADD231PD  (R9), Z8, Z4
@@ -1127,9 +1189,9 @@ loop11:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop11
+	JG           loop13
 
-done11:
+done13:
 	VFMADD213PD (AX), Z0, Z4
 	VFMADD213PD 64(AX), Z0, Z5
 	VFMADD213PD 128(AX), Z0, Z6
@@ -1142,9 +1204,9 @@ done11:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop10
+	JG          loop12
 
-done10:
+done12:
 	VZEROUPPER
 	RET
 
@@ -1156,9 +1218,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done12
+	JLE    done14
 
-loop12:
+loop14:
 	VMOVUPD           (CX), Z0
 	VMOVUPD           64(CX), Z3
 	VMOVUPD           128(CX), Z6
@@ -1231,9 +1293,9 @@ loop12:
 	ADDQ              $0x000000c0, CX
 	ADDQ              $0x000000c0, AX
 	SUBQ              $0x18, DX
-	JG                loop12
+	JG                loop14
 
-done12:
+done14:
 	VZEROUPPER
 	RET
 
@@ -1245,9 +1307,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done13
+	JLE    done15
 
-loop13:
+loop15:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z1
 	VMOVUPD          128(CX), Z2
@@ -1347,9 +1409,9 @@ loop13:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop13
+	JG               loop15
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -1361,9 +1423,9 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done14
+	JLE    done16
 
-loop14:
+loop16:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -1376,9 +1438,9 @@ loop14:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, DX
-	JG      loop14
+	JG      loop16
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
@@ -1390,9 +1452,9 @@ TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done15
+	JLE    done17
 
-loop15:
+loop17:
 	VMOVUPD      (CX), Z0
 	VMOVUPD      64(CX), Z2
 	VMOVUPD      128(CX), Z4
@@ -1411,9 +1473,9 @@ loop15:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, AX
 	SUBQ         $0x18, DX
-	JG           loop15
+	JG           loop17
 
-done15:
+done17:
 	VZEROUPPER
 	RET
 
@@ -1425,9 +1487,9 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done16
+	JLE    done18
 
-loop16:
+loop18:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
@@ -1512,9 +1574,9 @@ loop16:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop16
+	JG               loop18
 
-done16:
+done18:
 	VZEROUPPER
 	RET
 
@@ -1527,9 +1589,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done17
+	JLE    done19
 
-loop17:
+loop19:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1546,9 +1608,9 @@ loop17:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop17
+	JG      loop19
 
-done17:
+done19:
 	VZEROUPPER
 	RET
 
@@ -1561,9 +1623,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done18
+	JLE    done20
 
-loop18:
+loop20:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1580,9 +1642,9 @@ loop18:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop18
+	JG      loop20
 
-done18:
+done20:
 	VZEROUPPER
 	RET
 
@@ -1595,9 +1657,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done19
+	JLE    done21
 
-loop19:
+loop21:
 	VMOVUPD     (CX), Z0
 	VMOVUPD     64(CX), Z2
 	VMOVUPD     128(CX), Z4
@@ -1617,9 +1679,9 @@ loop19:
 	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, BX
-	JG          loop19
+	JG          loop21
 
-done19:
+done21:
 	VZEROUPPER
 	RET
 
@@ -1633,9 +1695,9 @@ TEXT ·affineAVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done20
+	JLE          done22
 
-loop20:
+loop22:
 	VMOVUPD     (CX), Z2
 	VMOVUPD     64(CX), Z3
 	VMOVUPD     128(CX), Z4
@@ -1648,9 +1710,9 @@ loop20:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, DX
-	JG          loop20
+	JG          loop22
 
-done20:
+done22:
 	VZEROUPPER
 	RET
 
@@ -1669,9 +1731,9 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	VSQRTPD 64(DX), Z1
 	VSQRTPD 128(DX), Z2
 	TESTQ   SI, SI
-	JLE     done21
+	JLE     done23
 
-loop21:
+loop23:
 	MOVQ              DX, DI
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
@@ -1790,9 +1852,9 @@ loop21:
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
 	SUBQ              $0x18, SI
-	JG                loop21
+	JG                loop23
 
-done21:
+done23:
 empty:
 	VZEROUPPER
 	RET

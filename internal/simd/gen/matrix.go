@@ -111,15 +111,24 @@ func (g *generator) sumRows(count reg.Register, nextRow func() func(lane int) ve
 	for j := range sums {
 		sums[j] = g.load(at(dst, 0, j*g.lanes))
 	}
-	g.repeat(count, 1, func() {
+	addRow := func(sums []vector) {
 		factor := nextRow()
 		for j, sum := range sums {
 			g.VFMADD231PD(at(b, 0, j*g.lanes), factor(j*g.lanes), sum)
 		}
 		g.advance(rowBytes, b)
-	})
+	}
+	odd := make([]vector, len(sums)) // every other row has its own sums, so as not to wait for the last
+	for j := range odd {
+		odd[j] = g.zero()
+	}
+	pairs := g.copyOf(count)
+	g.SHRQ(operand.U8(1), pairs)
+	g.repeat(pairs, 1, func() { addRow(sums); addRow(odd) })
+	g.ANDQ(operand.U8(1), count)
+	g.repeat(count, 1, func() { addRow(sums) })
 	for j, sum := range sums {
-		g.VMOVUPD(sum, at(dst, 0, j*g.lanes))
+		g.VMOVUPD(g.of(g.VADDPD, sum, odd[j]), at(dst, 0, j*g.lanes))
 	}
 }
 
