@@ -29,8 +29,14 @@ type gaussian struct{}
 
 func newGaussian() profile { return gaussian{} }
 
-func (gaussian) stretch() float64 { return -0.5 }
+func (gaussian) stretch() float64 { return 0.5 }
 
-func (gaussian) fill(value, squared []simd.Row) { simd.Exp(value, squared) }
+func (gaussian) fill(value, squared []simd.Row) {
+	simd.Affine(value, squared, -1, 0)
+	simd.Exp(value, value)
+}
 
-func (gaussian) weigh(dst, w, value, _ []simd.Row, _ bool) { simd.Mul(dst, w, value) }
+func (gaussian) weigh(dst, w, value, _ []simd.Row, _ bool) {
+	simd.Mul(dst, w, value)
+	simd.Affine(dst, dst, -1, 0)
+}

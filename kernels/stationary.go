@@ -8,7 +8,7 @@ import (
 	"github.com/tune/tune/internal/tile"
 )
 
-// A profile turns s, a multiple of the squared and scaled distance r², into a covariance.
+// A profile turns s, a positive multiple of the squared and scaled distance r², into a covariance.
 type profile interface {
 	// stretch is that multiple. The metric applies it at no cost.
 	stretch() float64
@@ -28,6 +28,9 @@ type metric struct {
 	weights, caps, slopes []float64 // of each input's term in s, and of that term's derivative
 	applied               []float64 // the lengths that those are for
 	x, y                  tile.Group
+	// Where no input is a category, the points are scaled first, by the roots of the weights.
+	roots  []float64
+	scaled tile.Group
 }
 
 func newMetric(lengths tile.Binding) metric {
@@ -37,6 +40,9 @@ func newMetric(lengths tile.Binding) metric {
 		if m.caps[k] = math.Inf(1); categorical {
 			m.caps[k] = mismatch
 		}
+	}
+	if !slices.Contains(lengths.Categorical, true) {
+		m.roots, m.scaled = make([]float64, d), make(tile.Group, 2*d)
 	}
 	return m
 }
@@ -54,6 +60,23 @@ func (m *metric) set(x, y tile.Group, stretch float64) {
 			m.weights[k], m.slopes[k] = m.weights[k]/mismatch, 0
 		}
 	}
+	for k := range m.roots {
+		m.roots[k] = math.Sqrt(m.weights[k])
+	}
+}
+
+// measure sets squared to s, for the points that were set.
+func (m *metric) measure(squared []simd.Row) {
+	switch d := len(m.roots); {
+	case m.x == nil:
+		clear(squared)
+	case d == 0:
+		simd.Distances(squared, m.x, m.y, m.weights, m.caps)
+	default:
+		simd.ScaleRows(m.scaled[:d], m.x, m.roots)
+		simd.ScaleRows(m.scaled[d:], m.y, m.roots)
+		simd.PlainDistances(squared, m.scaled[:d], m.scaled[d:])
+	}
 }
 
 // stationary is a profile of a metric's distance.
@@ -69,11 +92,7 @@ func newStationary(lengths tile.Binding, p profile) *stationary {
 
 func (s *stationary) Fill(x, y tile.Group, rows int) []simd.Row {
 	s.set(x, y, s.profile.stretch())
-	if x == nil {
-		clear(s.squared.Rows(rows))
-	} else {
-		simd.Distances(s.squared.Rows(rows), x, y, s.weights, s.caps)
-	}
+	s.measure(s.squared.Rows(rows))
 	s.profile.fill(s.value.Rows(rows), s.squared.Rows(rows))
 	return s.value.Rows(rows)
 }

@@ -83,8 +83,8 @@ func (m *laplace) factorAt(f []float64) bool {
 
 // scaleTile turns the tile (i, j) of a matrix A into that of SAS.
 func scaleTile(dst, scales []simd.Row, i, j int) {
+	simd.ScaleRows(dst, dst, scales[i][:])
 	for r := range dst {
-		simd.Affine(dst[r:r+1], dst[r:], scales[i][r], 0)
 		simd.Mul(dst[r:r+1], dst[r:], scales[j:])
 	}
 }

@@ -55,9 +55,7 @@ func (p *posterior) means(w *worker) simd.Row {
 
 // whiten turns the k* in the worker's panel into U⁻ᵀSk*.
 func (p *posterior) whiten(w *worker) {
-	for i, s := range p.rowScales {
-		simd.Affine(w.panel[i:i+1], w.panel[i:], s, 0)
-	}
+	simd.ScaleRows(w.panel[:len(p.rowScales)], w.panel, p.rowScales)
 	clear(w.panel[p.n:])
 	p.factor.Forward(w.panel)
 }

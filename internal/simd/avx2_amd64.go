@@ -13,6 +13,7 @@ func useAVX2() {
 	SubRowDots = subRowDotsAVX2
 	ColumnDots = columnDotsAVX2
 	Distances = distancesAVX2
+	PlainDistances = plainDistancesAVX2
 	DistanceSums = distanceSumsAVX2
 	DifferenceSums = differenceSumsAVX2
 	Exp = expAVX2
@@ -24,6 +25,7 @@ func useAVX2() {
 	Add = addAVX2
 	Div = divAVX2
 	Affine = affineAVX2
+	ScaleRows = scaleRowsAVX2
 	Matern = maternAVX2
 }
 
@@ -50,6 +52,9 @@ func columnDotsAVX2(dst *Row, a, b []Row)
 
 //go:noescape
 func distancesAVX2(dst, x, y []Row, weights, caps []float64)
+
+//go:noescape
+func plainDistancesAVX2(dst, x, y []Row)
 
 //go:noescape
 func distanceSumsAVX2(dst, grad, x, y []Row, weights, caps []float64)
@@ -83,6 +88,9 @@ func divAVX2(dst, a, b []Row)
 
 //go:noescape
 func affineAVX2(dst, x []Row, scale, shift float64)
+
+//go:noescape
+func scaleRowsAVX2(dst, x []Row, factors []float64)
 
 //go:noescape
 func maternAVX2(value, slope, squared []Row, c *[4]float64)

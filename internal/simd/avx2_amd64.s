@@ -1959,6 +1959,109 @@ done14:
 	VZEROUPPER
 	RET
 
+// func plainDistancesAVX2(dst [][24]float64, x [][24]float64, y [][24]float64)
+// Requires: AVX, FMA3
+TEXT ·plainDistancesAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  dst_len+8(FP), DX
+	TESTQ DX, DX
+	JLE   done17
+
+loop17:
+	MOVQ   CX, BX
+	MOVQ   y_base+48(FP), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   y_len+56(FP), DI
+	TESTQ  DI, DI
+	JLE    done18
+
+loop18:
+	VMOVUPD      (SI), Y6
+	VMOVUPD      32(SI), Y7
+	VMOVUPD      64(SI), Y8
+	VBROADCASTSD (BX), Y9
+	VSUBPD       Y9, Y6, Y10
+	VFMADD231PD  Y10, Y10, Y0
+	VSUBPD       Y9, Y7, Y10
+	VFMADD231PD  Y10, Y10, Y1
+	VSUBPD       Y9, Y8, Y9
+	VFMADD231PD  Y9, Y9, Y2
+	VBROADCASTSD 8(BX), Y9
+	VSUBPD       Y9, Y6, Y6
+	VFMADD231PD  Y6, Y6, Y3
+	VSUBPD       Y9, Y7, Y6
+	VFMADD231PD  Y6, Y6, Y4
+	VSUBPD       Y9, Y8, Y6
+	VFMADD231PD  Y6, Y6, Y5
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x01, DI
+	JG           loop18
+
+done18:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 192(AX)
+	VMOVUPD Y4, 224(AX)
+	VMOVUPD Y5, 256(AX)
+	MOVQ    CX, BX
+	MOVQ    y_base+48(FP), SI
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	MOVQ    y_len+56(FP), DI
+	TESTQ   DI, DI
+	JLE     done19
+
+loop19:
+	VMOVUPD      96(SI), Y6
+	VMOVUPD      128(SI), Y7
+	VMOVUPD      160(SI), Y8
+	VBROADCASTSD (BX), Y9
+	VSUBPD       Y9, Y6, Y10
+	VFMADD231PD  Y10, Y10, Y0
+	VSUBPD       Y9, Y7, Y10
+	VFMADD231PD  Y10, Y10, Y1
+	VSUBPD       Y9, Y8, Y9
+	VFMADD231PD  Y9, Y9, Y2
+	VBROADCASTSD 8(BX), Y9
+	VSUBPD       Y9, Y6, Y6
+	VFMADD231PD  Y6, Y6, Y3
+	VSUBPD       Y9, Y7, Y6
+	VFMADD231PD  Y6, Y6, Y4
+	VSUBPD       Y9, Y8, Y6
+	VFMADD231PD  Y6, Y6, Y5
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x01, DI
+	JG           loop19
+
+done19:
+	VMOVUPD Y0, 96(AX)
+	VMOVUPD Y1, 128(AX)
+	VMOVUPD Y2, 160(AX)
+	VMOVUPD Y3, 288(AX)
+	VMOVUPD Y4, 320(AX)
+	VMOVUPD Y5, 352(AX)
+	ADDQ    $0x00000180, AX
+	ADDQ    $0x00000010, CX
+	SUBQ    $0x02, DX
+	JG      loop17
+
+done17:
+	VZEROUPPER
+	RET
+
 // func distanceSumsAVX2(dst [][24]float64, grad [][24]float64, x [][24]float64, y [][24]float64, weights []float64, caps []float64)
 // Requires: AVX, FMA3
 TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
@@ -1969,9 +2072,9 @@ TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done17
+	JLE   done20
 
-loop17:
+loop20:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y2
@@ -1984,9 +2087,9 @@ loop17:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done18
+	JLE          done21
 
-loop18:
+loop21:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2003,9 +2106,9 @@ loop18:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop18
+	JG           loop21
 
-done18:
+done21:
 	VFMADD213PD (AX), Y0, Y5
 	VFMADD213PD 32(AX), Y0, Y6
 	VFMADD213PD 64(AX), Y0, Y7
@@ -2022,9 +2125,9 @@ done18:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done19
+	JLE         done22
 
-loop19:
+loop22:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2041,9 +2144,9 @@ loop19:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop19
+	JG           loop22
 
-done19:
+done22:
 	VFMADD213PD 96(AX), Y0, Y5
 	VFMADD213PD 128(AX), Y0, Y6
 	VFMADD213PD 160(AX), Y0, Y7
@@ -2056,9 +2159,9 @@ done19:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop17
+	JG          loop20
 
-done17:
+done20:
 	VZEROUPPER
 	RET
 
@@ -2072,9 +2175,9 @@ TEXT ·differenceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done20
+	JLE   done23
 
-loop20:
+loop23:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y1
@@ -2087,9 +2190,9 @@ loop20:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done21
+	JLE          done24
 
-loop21:
+loop24:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  (R9), Y8, Y4
@@ -2100,9 +2203,9 @@ loop21:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop21
+	JG           loop24
 
-done21:
+done24:
 	VFMADD213PD (AX), Y0, Y4
 	VFMADD213PD 32(AX), Y0, Y5
 	VFMADD213PD 64(AX), Y0, Y6
@@ -2119,9 +2222,9 @@ done21:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done22
+	JLE         done25
 
-loop22:
+loop25:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  96(R9), Y8, Y4
@@ -2132,9 +2235,9 @@ loop22:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop22
+	JG           loop25
 
-done22:
+done25:
 	VFMADD213PD 96(AX), Y0, Y4
 	VFMADD213PD 128(AX), Y0, Y5
 	VFMADD213PD 160(AX), Y0, Y6
@@ -2147,9 +2250,9 @@ done22:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop20
+	JG          loop23
 
-done20:
+done23:
 	VZEROUPPER
 	RET
 
@@ -2161,9 +2264,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done23
+	JLE    done26
 
-loop23:
+loop26:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y3
 	VMOVUPD      constants<>+64(SB), Y1
@@ -2223,9 +2326,9 @@ loop23:
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x08, DX
-	JG           loop23
+	JG           loop26
 
-done23:
+done26:
 	VZEROUPPER
 	RET
 
@@ -2237,9 +2340,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done24
+	JLE    done27
 
-loop24:
+loop27:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y1
 	VADDPD      constants<>+576(SB), Y0, Y0
@@ -2307,9 +2410,9 @@ loop24:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop24
+	JG          loop27
 
-done24:
+done27:
 	VZEROUPPER
 	RET
 
@@ -2321,9 +2424,9 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done25
+	JLE    done28
 
-loop25:
+loop28:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VSQRTPD Y0, Y0
@@ -2333,9 +2436,9 @@ loop25:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop25
+	JG      loop28
 
-done25:
+done28:
 	VZEROUPPER
 	RET
 
@@ -2347,9 +2450,9 @@ TEXT ·cauchyAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done26
+	JLE    done29
 
-loop26:
+loop29:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD constants<>+0(SB), Y1
@@ -2363,9 +2466,9 @@ loop26:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop26
+	JG      loop29
 
-done26:
+done29:
 	VZEROUPPER
 	RET
 
@@ -2377,9 +2480,9 @@ TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done27
+	JLE    done30
 
-loop27:
+loop30:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y2
 	VADDPD      constants<>+1120(SB), Y0, Y1
@@ -2437,9 +2540,9 @@ loop27:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop27
+	JG          loop30
 
-done27:
+done30:
 	VZEROUPPER
 	RET
 
@@ -2452,9 +2555,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done28
+	JLE    done31
 
-loop28:
+loop31:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2467,9 +2570,9 @@ loop28:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop28
+	JG      loop31
 
-done28:
+done31:
 	VZEROUPPER
 	RET
 
@@ -2482,9 +2585,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done29
+	JLE    done32
 
-loop29:
+loop32:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2497,9 +2600,9 @@ loop29:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop29
+	JG      loop32
 
-done29:
+done32:
 	VZEROUPPER
 	RET
 
@@ -2512,9 +2615,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done30
+	JLE    done33
 
-loop30:
+loop33:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2529,9 +2632,9 @@ loop30:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop30
+	JG      loop33
 
-done30:
+done33:
 	VZEROUPPER
 	RET
 
@@ -2545,9 +2648,9 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done31
+	JLE          done34
 
-loop31:
+loop34:
 	VMOVUPD     (CX), Y2
 	VMOVUPD     32(CX), Y3
 	VFMADD213PD Y1, Y0, Y2
@@ -2557,9 +2660,43 @@ loop31:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop31
+	JG          loop34
 
-done31:
+done34:
+	VZEROUPPER
+	RET
+
+// func scaleRowsAVX2(dst [][24]float64, x [][24]float64, factors []float64)
+// Requires: AVX
+TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done35
+
+loop35:
+	VBROADCASTSD (DX), Y0
+	VMULPD       (CX), Y0, Y1
+	VMOVUPD      Y1, (AX)
+	VMULPD       32(CX), Y0, Y1
+	VMOVUPD      Y1, 32(AX)
+	VMULPD       64(CX), Y0, Y1
+	VMOVUPD      Y1, 64(AX)
+	VMULPD       96(CX), Y0, Y1
+	VMOVUPD      Y1, 96(AX)
+	VMULPD       128(CX), Y0, Y1
+	VMOVUPD      Y1, 128(AX)
+	VMULPD       160(CX), Y0, Y0
+	VMOVUPD      Y0, 160(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x00000008, DX
+	SUBQ         $0x01, BX
+	JG           loop35
+
+done35:
 	VZEROUPPER
 	RET
 
@@ -2577,9 +2714,9 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	VSQRTPD (DX), Y0
 	VSQRTPD 32(DX), Y1
 	TESTQ   SI, SI
-	JLE     done32
+	JLE     done36
 
-loop32:
+loop36:
 	MOVQ         DX, DI
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
@@ -2671,9 +2808,9 @@ loop32:
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x08, SI
-	JG           loop32
+	JG           loop36
 
-done32:
+done36:
 empty:
 	VZEROUPPER
 	RET

@@ -13,6 +13,7 @@ func useAVX512() {
 	SubRowDots = subRowDotsAVX512
 	ColumnDots = columnDotsAVX512
 	Distances = distancesAVX512
+	PlainDistances = plainDistancesAVX512
 	DistanceSums = distanceSumsAVX512
 	DifferenceSums = differenceSumsAVX512
 	Exp = expAVX512
@@ -24,6 +25,7 @@ func useAVX512() {
 	Add = addAVX512
 	Div = divAVX512
 	Affine = affineAVX512
+	ScaleRows = scaleRowsAVX512
 	Matern = maternAVX512
 }
 
@@ -50,6 +52,9 @@ func columnDotsAVX512(dst *Row, a, b []Row)
 
 //go:noescape
 func distancesAVX512(dst, x, y []Row, weights, caps []float64)
+
+//go:noescape
+func plainDistancesAVX512(dst, x, y []Row)
 
 //go:noescape
 func distanceSumsAVX512(dst, grad, x, y []Row, weights, caps []float64)
@@ -83,6 +88,9 @@ func divAVX512(dst, a, b []Row)
 
 //go:noescape
 func affineAVX512(dst, x []Row, scale, shift float64)
+
+//go:noescape
+func scaleRowsAVX512(dst, x []Row, factors []float64)
 
 //go:noescape
 func maternAVX512(value, slope, squared []Row, c *[4]float64)

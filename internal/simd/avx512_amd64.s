@@ -1086,6 +1086,93 @@ done8:
 	VZEROUPPER
 	RET
 
+// func plainDistancesAVX512(dst [][24]float64, x [][24]float64, y [][24]float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·plainDistancesAVX512(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  dst_len+8(FP), DX
+	TESTQ DX, DX
+	JLE   done10
+
+loop10:
+	MOVQ   CX, BX
+	MOVQ   y_base+48(FP), SI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	VXORPD Z8, Z8, Z8
+	VXORPD Z9, Z9, Z9
+	VXORPD Z10, Z10, Z10
+	VXORPD Z11, Z11, Z11
+	MOVQ   y_len+56(FP), DI
+	TESTQ  DI, DI
+	JLE    done11
+
+loop11:
+	VMOVUPD      (SI), Z12
+	VMOVUPD      64(SI), Z13
+	VMOVUPD      128(SI), Z14
+	VBROADCASTSD (BX), Z15
+	VSUBPD       Z15, Z12, Z16
+	VFMADD231PD  Z16, Z16, Z0
+	VSUBPD       Z15, Z13, Z16
+	VFMADD231PD  Z16, Z16, Z1
+	VSUBPD       Z15, Z14, Z15
+	VFMADD231PD  Z15, Z15, Z2
+	VBROADCASTSD 8(BX), Z15
+	VSUBPD       Z15, Z12, Z16
+	VFMADD231PD  Z16, Z16, Z3
+	VSUBPD       Z15, Z13, Z16
+	VFMADD231PD  Z16, Z16, Z4
+	VSUBPD       Z15, Z14, Z15
+	VFMADD231PD  Z15, Z15, Z5
+	VBROADCASTSD 16(BX), Z15
+	VSUBPD       Z15, Z12, Z16
+	VFMADD231PD  Z16, Z16, Z6
+	VSUBPD       Z15, Z13, Z16
+	VFMADD231PD  Z16, Z16, Z7
+	VSUBPD       Z15, Z14, Z15
+	VFMADD231PD  Z15, Z15, Z8
+	VBROADCASTSD 24(BX), Z15
+	VSUBPD       Z15, Z12, Z12
+	VFMADD231PD  Z12, Z12, Z9
+	VSUBPD       Z15, Z13, Z12
+	VFMADD231PD  Z12, Z12, Z10
+	VSUBPD       Z15, Z14, Z12
+	VFMADD231PD  Z12, Z12, Z11
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x01, DI
+	JG           loop11
+
+done11:
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+	VMOVUPD Z4, 256(AX)
+	VMOVUPD Z5, 320(AX)
+	VMOVUPD Z6, 384(AX)
+	VMOVUPD Z7, 448(AX)
+	VMOVUPD Z8, 512(AX)
+	VMOVUPD Z9, 576(AX)
+	VMOVUPD Z10, 640(AX)
+	VMOVUPD Z11, 704(AX)
+	ADDQ    $0x00000300, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	JG      loop10
+
+done10:
+	VZEROUPPER
+	RET
+
 // func distanceSumsAVX512(dst [][24]float64, grad [][24]float64, x [][24]float64, y [][24]float64, weights []float64, caps []float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
@@ -1096,9 +1183,9 @@ TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done10
+	JLE   done12
 
-loop10:
+loop12:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z2
@@ -1111,9 +1198,9 @@ loop10:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done11
+	JLE          done13
 
-loop11:
+loop13:
 	VBROADCASTSD (R8), Z8
 	VSUBPD       Z8, Z2, Z9
 	VMULPD       Z9, Z9, Z9
@@ -1130,9 +1217,9 @@ loop11:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop11
+	JG           loop13
 
-done11:
+done13:
 	VFMADD213PD (AX), Z0, Z5
 	VFMADD213PD 64(AX), Z0, Z6
 	VFMADD213PD 128(AX), Z0, Z7
@@ -1145,9 +1232,9 @@ done11:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop10
+	JG          loop12
 
-done10:
+done12:
 	VZEROUPPER
 	RET
 
@@ -1161,9 +1248,9 @@ TEXT ·differenceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done12
+	JLE   done14
 
-loop12:
+loop14:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z1
@@ -1176,9 +1263,9 @@ loop12:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done13
+	JLE          done15
 
-loop13:
+loop15:
 	VBROADCASTSD (R8), Z7
 	VSUBPD       Z7, Z1, Z8
 	VFMADD231PD  (R9), Z8, Z4
@@ -1189,9 +1276,9 @@ loop13:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop13
+	JG           loop15
 
-done13:
+done15:
 	VFMADD213PD (AX), Z0, Z4
 	VFMADD213PD 64(AX), Z0, Z5
 	VFMADD213PD 128(AX), Z0, Z6
@@ -1204,9 +1291,9 @@ done13:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop12
+	JG          loop14
 
-done12:
+done14:
 	VZEROUPPER
 	RET
 
@@ -1218,9 +1305,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done14
+	JLE    done16
 
-loop14:
+loop16:
 	VMOVUPD           (CX), Z0
 	VMOVUPD           64(CX), Z3
 	VMOVUPD           128(CX), Z6
@@ -1293,9 +1380,9 @@ loop14:
 	ADDQ              $0x000000c0, CX
 	ADDQ              $0x000000c0, AX
 	SUBQ              $0x18, DX
-	JG                loop14
+	JG                loop16
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
@@ -1307,9 +1394,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done15
+	JLE    done17
 
-loop15:
+loop17:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z1
 	VMOVUPD          128(CX), Z2
@@ -1409,9 +1496,9 @@ loop15:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop15
+	JG               loop17
 
-done15:
+done17:
 	VZEROUPPER
 	RET
 
@@ -1423,9 +1510,9 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done16
+	JLE    done18
 
-loop16:
+loop18:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -1438,9 +1525,9 @@ loop16:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, DX
-	JG      loop16
+	JG      loop18
 
-done16:
+done18:
 	VZEROUPPER
 	RET
 
@@ -1452,9 +1539,9 @@ TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done17
+	JLE    done19
 
-loop17:
+loop19:
 	VMOVUPD      (CX), Z0
 	VMOVUPD      64(CX), Z2
 	VMOVUPD      128(CX), Z4
@@ -1473,9 +1560,9 @@ loop17:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, AX
 	SUBQ         $0x18, DX
-	JG           loop17
+	JG           loop19
 
-done17:
+done19:
 	VZEROUPPER
 	RET
 
@@ -1487,9 +1574,9 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done18
+	JLE    done20
 
-loop18:
+loop20:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
@@ -1574,9 +1661,9 @@ loop18:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop18
+	JG               loop20
 
-done18:
+done20:
 	VZEROUPPER
 	RET
 
@@ -1589,9 +1676,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done19
+	JLE    done21
 
-loop19:
+loop21:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1608,9 +1695,9 @@ loop19:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop19
+	JG      loop21
 
-done19:
+done21:
 	VZEROUPPER
 	RET
 
@@ -1623,9 +1710,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done20
+	JLE    done22
 
-loop20:
+loop22:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1642,9 +1729,9 @@ loop20:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop20
+	JG      loop22
 
-done20:
+done22:
 	VZEROUPPER
 	RET
 
@@ -1657,9 +1744,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done21
+	JLE    done23
 
-loop21:
+loop23:
 	VMOVUPD     (CX), Z0
 	VMOVUPD     64(CX), Z2
 	VMOVUPD     128(CX), Z4
@@ -1679,9 +1766,9 @@ loop21:
 	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, BX
-	JG          loop21
+	JG          loop23
 
-done21:
+done23:
 	VZEROUPPER
 	RET
 
@@ -1695,9 +1782,9 @@ TEXT ·affineAVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done22
+	JLE          done24
 
-loop22:
+loop24:
 	VMOVUPD     (CX), Z2
 	VMOVUPD     64(CX), Z3
 	VMOVUPD     128(CX), Z4
@@ -1710,9 +1797,37 @@ loop22:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, DX
-	JG          loop22
+	JG          loop24
 
-done22:
+done24:
+	VZEROUPPER
+	RET
+
+// func scaleRowsAVX512(dst [][24]float64, x [][24]float64, factors []float64)
+// Requires: AVX, AVX512F
+TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  factors_base+48(FP), DX
+	MOVQ  dst_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   done25
+
+loop25:
+	VBROADCASTSD (DX), Z0
+	VMULPD       (CX), Z0, Z1
+	VMOVUPD      Z1, (AX)
+	VMULPD       64(CX), Z0, Z1
+	VMOVUPD      Z1, 64(AX)
+	VMULPD       128(CX), Z0, Z0
+	VMOVUPD      Z0, 128(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x00000008, DX
+	SUBQ         $0x01, BX
+	JG           loop25
+
+done25:
 	VZEROUPPER
 	RET
 
@@ -1731,9 +1846,9 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	VSQRTPD 64(DX), Z1
 	VSQRTPD 128(DX), Z2
 	TESTQ   SI, SI
-	JLE     done23
+	JLE     done26
 
-loop23:
+loop26:
 	MOVQ              DX, DI
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
@@ -1852,9 +1967,9 @@ loop23:
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
 	SUBQ              $0x18, SI
-	JG                loop23
+	JG                loop26
 
-done23:
+done26:
 empty:
 	VZEROUPPER
 	RET

@@ -17,6 +17,20 @@ func distances(dst, x, y []Row, weights, caps []float64) {
 	}
 }
 
+// plainDistances is distances over all of y's coordinates, with no weights or caps, at half the cost.
+func plainDistances(dst, x, y []Row) {
+	for i := range dst {
+		var sum Row
+		for k := range y {
+			from, to := x[k][i], &y[k]
+			for l := range sum {
+				sum[l] += (to[l] - from) * (to[l] - from)
+			}
+		}
+		dst[i] = sum
+	}
+}
+
 // distanceSums does dst[k][l] += weights[k]·Σᵢ g[i][l]·min((y[k][l] - x[k][i])², caps[k]), with i over all of g.
 func distanceSums(dst, g, x, y []Row, weights, caps []float64) {
 	for k, w := range weights {

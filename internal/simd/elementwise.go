@@ -29,6 +29,13 @@ func affine(dst, x []Row, scale, shift float64) {
 	apply(dst, x, func(v float64) float64 { return scale*v + shift })
 }
 
+// scaleRows sets dst[i] = factors[i]·x[i].
+func scaleRows(dst, x []Row, factors []float64) {
+	for i := range dst {
+		affine(dst[i:i+1], x[i:], factors[i], 0)
+	}
+}
+
 // mul sets dst = a∘b.
 func mul(dst, a, b []Row) { zip(dst, a, b, func(a, b float64) float64 { return a * b }) }
 

@@ -38,6 +38,8 @@ func TestVectorPathsMatchPlainGo(t *testing.T) {
 		"SubRowDots":     {normal, 1e-13, func(dst, a, b []Row, n int) { SubRowDots(dst[0][:n%25], a, &b[0]) }},
 		"ColumnDots":     {normal, 1e-13, func(dst, a, b []Row, n int) { ColumnDots(&dst[0], a[:n], b) }},
 		"Distances":      {normal, 1e-13, func(dst, a, b []Row, n int) { Distances(dst[:8*(n%4)], a, b, weights[:n%6], caps) }},
+		"PlainDistances": {normal, 1e-13, func(dst, a, b []Row, n int) { PlainDistances(dst[:8*(n%4)], a, b[:n%6]) }},
+		"ScaleRows":      {normal, 0, func(dst, a, b []Row, n int) { ScaleRows(dst[:n%25], a, b[0][:]) }},
 		"DistanceSums":   {normal, 1e-12, func(dst, a, b []Row, n int) { DistanceSums(dst, a[30:][:n%25], a, b, weights, caps) }},
 		"DifferenceSums": {normal, 1e-12, func(dst, a, b []Row, n int) { DifferenceSums(dst, a[30:][:n%25], a, b, weights, caps) }},
 		"Exp":            {wide, 0, func(dst, a, _ []Row, n int) { Exp(dst[:n], a) }},

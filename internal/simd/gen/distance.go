@@ -1,7 +1,14 @@
 package main
 
+import "github.com/mmcloughlin/avo/reg"
+
 func (g *generator) distanceRoutines() {
-	g.routine("Distances", "dst, x, y []Row, weights, caps []float64", g.distances)
+	g.routine("Distances", "dst, x, y []Row, weights, caps []float64", func() {
+		g.distances([]string{"weights", "caps"}, func(t, sum vector, by []vector) { g.VFMADD231PD(g.cappedSquare(t, by[1]), by[0], sum) })
+	})
+	g.routine("PlainDistances", "dst, x, y []Row", func() {
+		g.distances(nil, func(t, sum vector, _ []vector) { g.VFMADD231PD(t, t, sum) })
+	})
 	const sums = "dst, grad, x, y []Row, weights, caps []float64"
 	g.routine("DistanceSums", sums, func() { g.weightedSums(g.cappedSquare) })
 	g.routine("DifferenceSums", sums, func() { g.weightedSums(func(t, _ vector) vector { return t }) })
@@ -11,27 +18,35 @@ func (g *generator) cappedSquare(t, limit vector) vector {
 	return g.of(g.VMINPD, g.of(g.VMULPD, t, t), limit)
 }
 
-func (g *generator) distances() {
+// distances adds up a term for each difference. The term also gets that coordinate's element of each of the lists.
+func (g *generator) distances(lists []string, addTerm func(difference, sum vector, elements []vector)) {
 	height := g.tileRows / 2 // leaves registers for the differences
 	dst, points := g.base("dst"), g.base("x")
 	g.repeat(g.length("dst"), height, func() {
 		g.eachColumn(func(first int) {
-			x, y, weights, caps := g.copyOf(points), g.base("y"), g.base("weights"), g.base("caps")
+			x, y := g.copyOf(points), g.base("y")
+			var pointers []reg.Register
+			for _, name := range lists {
+				pointers = append(pointers, g.base(name))
+			}
 			sums := make([][tileVectors]vector, height)
 			for i := range sums {
 				sums[i] = g.line(first, func(int) vector { return g.zero() })
 			}
-			g.repeat(g.length("weights"), 1, func() {
-				weight, limit := g.broadcast(at(weights, 0, 0)), g.broadcast(at(caps, 0, 0))
+			g.repeat(g.length(append(lists, "y")[0]), 1, func() {
+				var elements []vector
+				for _, p := range pointers {
+					elements = append(elements, g.broadcast(at(p, 0, 0)))
+				}
 				to := g.line(first, func(lane int) vector { return g.load(at(y, 0, lane)) })
 				for i := range sums {
 					from := g.broadcast(at(x, 0, i))
 					for j, sum := range sums[i] {
-						g.VFMADD231PD(g.cappedSquare(g.of(g.VSUBPD, to[j], from), limit), weight, sum)
+						addTerm(g.of(g.VSUBPD, to[j], from), sum, elements)
 					}
 				}
 				g.advance(rowBytes, x, y)
-				g.advance(8, weights, caps)
+				g.advance(8, pointers...)
 			})
 			for i := range sums {
 				g.storeLine(sums[i], dst, i, first)

@@ -41,6 +41,17 @@ func (g *generator) elementwiseRoutines() {
 			return x[0]
 		}, "x")
 	})
+	g.routine("ScaleRows", "dst, x []Row, factors []float64", func() {
+		dst, x, factors := g.base("dst"), g.base("x"), g.base("factors")
+		g.repeat(g.length("dst"), 1, func() {
+			factor := g.broadcast(at(factors, 0, 0))
+			for lane := 0; lane < rowLanes; lane += g.lanes {
+				g.VMOVUPD(g.of(g.VMULPD, factor, at(x, 0, lane)), at(dst, 0, lane))
+			}
+			g.advance(rowBytes, dst, x)
+			g.advance(8, factors)
+		})
+	})
 	g.routine("Matern", "value, slope, squared []Row, c *[4]float64", g.matern)
 }
 
