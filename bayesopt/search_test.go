@@ -282,6 +282,29 @@ func TestEarlyStoppingSavesStepsAndKeepsItsGrace(t *testing.T) {
 	}
 }
 
+// As in boosting, the lower the rate, the slower the start and the better the end.
+func TestASlowStarterThatKeepsGainingGoesOnPastItsGrace(t *testing.T) {
+	ctx, s := t.Context(), must(b.Open(t.Context(), plane, b.Options{EarlyStopping: &b.EarlyStopping{}}))
+	for _, c := range []struct{ rate, end float64 }{{0.5, 2}, {0.4, 1.8}, {0.3, 1.6}, {0.2, 1}, {0.5, 3}, {0.005, 1}} {
+		trial, loss, err := must(s.Ask(ctx)), 0.0, error(nil)
+		for step := 1.0; step <= 60 && err == nil; step++ {
+			loss = c.end + 20*math.Exp(-c.rate*step)
+			err = s.Report(ctx, trial.Number, loss)
+		}
+		if !errors.Is(err, b.ErrStopped) {
+			check(t, errors.Join(err, s.Tell(ctx, trial.Number, loss)))
+		}
+	}
+	if states(s) != "ccccss" {
+		t.Errorf("the states are %s", states(s))
+	}
+	for _, stopped := range s.Trials()[4:] {
+		if !(stopped.Forecast["value"] > must(s.Best(ctx)).Value()) {
+			t.Errorf("trial %d was stopped, and is forecast to be the best: %v", stopped.Number, stopped.Forecast)
+		}
+	}
+}
+
 func TestAskedTrialsCanBeStopped(t *testing.T) {
 	ctx, s := t.Context(), must(b.Open(t.Context(), plane, b.Options{EarlyStopping: &b.EarlyStopping{Grace: 2}}))
 	for _, level := range []float64{1, 2, 3, 0} {

@@ -2,15 +2,11 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
-
-	"github.com/tune/tune/bayesopt"
 )
 
 func storages() map[string]string {
@@ -82,36 +78,5 @@ trials: %d`, storage, trials))
 			})
 			fmt.Printf("%-10s %2d workers: %.0f trials a second\n", name, count, trials/elapsed*1e3)
 		}
-	}
-}
-
-// stopping tunes the example network with and without early stopping, on the same budget of trials.
-func stopping() {
-	const seeds = 8
-	for _, early := range []bool{false, true} {
-		loss, epochs := 0.0, 0
-		for seed := range seeds {
-			p := newProject(fmt.Sprintf(`command: ../network --depth=2 --activation=relu {args}
-parameters:
-  lr: {type: float, min: 1e-4, max: 1, log: true}
-  width: {type: int, min: 4, max: 32, log: true}
-  batch: {type: choice, values: [8, 16, 32, 64, 128]}
-  decay: {type: float, min: 1e-6, max: 0.01, log: true}
-  optimizer: {type: choice, values: [sgd, adam]}
-minimize: val_loss
-trials: 40
-seed: %d
-early_stopping: %v`, seed, early))
-			p.tune("run")
-			var t bayesopt.Trial
-			must(0, json.Unmarshal(p.tune("best", "--format=json"), &t))
-			loss += math.Log(t.Metrics["val_loss"]) / seeds
-			for line := range bytes.Lines(p.tune("trials", "--format=json")) {
-				var t bayesopt.Trial
-				must(0, json.Unmarshal(line, &t))
-				epochs += len(t.Curves["val_loss"].Steps)
-			}
-		}
-		fmt.Printf("early stopping %-5v: a best loss of %.4f after %d epochs\n", early, math.Exp(loss), epochs/seeds)
 	}
 }

@@ -73,7 +73,7 @@ var keys = []key[Campaign]{
 }
 
 var stoppingKeys = []key[bayesopt.EarlyStopping]{
-	{"grace", "steps that every trial may take (default: an eighth of a whole run)", aCount(1, math.MaxInt32, func(e *bayesopt.EarlyStopping) *int { return &e.Grace })},
+	{"grace", "steps that every trial may take (default: a tenth of a whole run)", aCount(1, math.MaxInt32, func(e *bayesopt.EarlyStopping) *int { return &e.Grace })},
 }
 
 func readStopping(c *Campaign, f field) error {
