@@ -8,7 +8,7 @@ import (
 )
 
 // Add records an earlier result of a study of one metric. Its numbers may lie outside the ranges:
-// it then teaches the model, though nothing is suggested there.
+// it then teaches the model, though nothing is suggested there. Each call adds a trial; Import does so only once.
 func (s *Study) Add(ctx context.Context, p Point, value float64) error {
 	metrics, err := s.only(value)
 	if err != nil {
@@ -36,6 +36,8 @@ func (s *Study) added(number int, outcome Outcome) Trial {
 type Entry struct {
 	// Number is the trial that the result belongs to, or 0 for an earlier result.
 	Number int
+	// Amend lets the result replace another that the trial has.
+	Amend bool
 	Result
 }
 
@@ -126,11 +128,11 @@ func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]hold
 	}
 	if outcome, err := s.outcome(t.Point, entry.Result); err == nil {
 		same := func(o Outcome) bool { return s.sameResult(o, outcome) && maps.Equal(s.typed(o.Point), outcome.Point) }
-		if same(t.Outcome) || slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
+		if same(t.Outcome) || !entry.Amend && slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
 			return s.supplement(t, outcome), nil
 		}
 	}
-	_, err = s.record(&t, entry.Result, false)
+	_, err = s.record(&t, entry.Result, entry.Amend)
 	return t, err
 }
 

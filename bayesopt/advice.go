@@ -24,6 +24,7 @@ const (
 	NoiseExceeds    AdviceKind = "noise"     // the noise exceeds the gain
 	Converged       AdviceKind = "converged" // further trials look unlikely to help
 	FailuresCluster AdviceKind = "failures"  // trials fail in one region
+	Flat            AdviceKind = "flat"      // every trial gave the same value
 	PoorModel       AdviceKind = "model"     // the model does not predict the trials
 )
 
@@ -37,6 +38,10 @@ func (v *snapshot) advise(a Analysis) (advice []Advice) {
 					searched = 0
 				}
 			}
+		}
+		if len(values) >= leastToAnalyze && slices.Min(values) == slices.Max(values) {
+			return append(v.failures(), Advice{Kind: Flat, Text: fmt.Sprintf("All %d results are the same. "+
+				"If a program gave them, check that the parameters reach it, and that the right line is read.", len(values))})
 		}
 		advice = slices.Concat(v.bounds(a), v.outside(a), v.progress(a, values, searched))
 	}

@@ -22,6 +22,10 @@ type Recommendation struct {
 	Trial
 	// Estimate is the model's, which is a better guide than a lucky measurement. It is nil without noise.
 	Estimate *Estimate
+	// Luckier is the trial that measured best, if the model puts that down to noise.
+	Luckier *Trial
+	// Confirmed is the latest of the trial's Confirmations against today's defaults, if it has one.
+	Confirmed *Confirmation
 }
 
 // An Estimate is the model's belief about a metric's true value, with a 95% interval.
@@ -141,7 +145,7 @@ func (v *snapshot) best(ctx context.Context) (Recommendation, error) {
 	if len(candidates) == 0 {
 		return Recommendation{}, err
 	}
-	measured := Recommendation{Trial: v.trials[lowest(candidates, func(i int) float64 { return v.History[i].Outcomes[0] })].clone()}
+	measured := v.recommend(lowest(candidates, func(i int) float64 { return v.History[i].Outcomes[0] }))
 	if err != nil {
 		return measured, err
 	}
@@ -150,11 +154,24 @@ func (v *snapshot) best(ctx context.Context) (Recommendation, error) {
 		return measured, ctx.Err()
 	}
 	i, estimate := belief.Surest(candidates)
-	return Recommendation{v.trials[i].clone(), new(v.estimate(0, estimate))}, nil
+	chosen := v.recommend(i)
+	if chosen.Estimate = new(v.estimate(0, estimate)); chosen.Value() != measured.Value() {
+		chosen.Luckier = &measured.Trial
+	}
+	return chosen, nil
+}
+
+func (v *snapshot) recommend(i int) Recommendation {
+	r := Recommendation{Trial: v.trials[i].clone()}
+	if against := r.confirmedAgainst(v.coder.baseline); len(against) > 0 {
+		r.Confirmed = &against[len(against)-1]
+	}
+	return r
 }
 
 func (v *snapshot) noisy(ctx context.Context, belief *search.Belief) bool {
-	return v.definition.Objectives[0].Noisy || belief.Noisy(ctx)
+	objective := v.definition.Objectives[0]
+	return objective.Noisy || !objective.Exact && belief.Noisy(ctx)
 }
 
 // Predict estimates each objective and each constrained metric at the given settings.

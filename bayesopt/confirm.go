@@ -15,9 +15,14 @@ import (
 // ErrNoBaseline reports that the parameters have no defaults to compare with.
 var ErrNoBaseline = errors.New("there is no baseline: give each parameter a default (with -p, as in x=1..9:default=3) that the rules allow")
 
-// A Confirmation compares fresh runs of a recommendation and of the baseline, on the first objective.
+// A Confirmation compares fresh runs of a recommendation and of the baseline, on the first objective. Its verdict
+// takes in the trial's earlier ones against the same defaults, so that asking again and again cannot find a lucky one.
 type Confirmation struct {
 	Time time.Time `json:"time"`
+	// Defaults is the baseline's setting.
+	Defaults Point `json:"defaults"`
+	// Runs counts those of each setting that the verdict rests on.
+	Runs int `json:"runs"`
 	// Gain is how much better the recommendation is, in the objective's units: the median of the differences
 	// between its runs and the baseline's. Low and High bound it with 95% confidence.
 	Gain float64 `json:"gain"`
@@ -25,7 +30,7 @@ type Confirmation struct {
 	High float64 `json:"high"`
 	// Significant tells that the whole interval is above zero.
 	Significant bool `json:"significant"`
-	// Recommended and Baseline are the values of the runs.
+	// Recommended and Baseline are the values of this confirmation's own runs.
 	Recommended []float64 `json:"recommended"`
 	Baseline    []float64 `json:"baseline"`
 }
@@ -83,7 +88,8 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 			*side.values = append(*side.values, outcome.Metrics[objective.Name])
 		}
 	}
-	c.compare(objective.sign())
+	c.Defaults = baseline
+	c.compare(t.confirmedAgainst(baseline), objective.sign())
 	c.Significant = c.Significant && !maps.Equal(baseline, t.Point)
 	_, err = s.change(context.WithoutCancel(ctx), number, func(t *Trial) (bool, error) {
 		c.Time = s.now
@@ -93,18 +99,29 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 	return c, err
 }
 
-// compare takes the Hodges-Lehmann estimate, with the interval of the Mann-Whitney test. Unlike
-// a mean's, they are little moved by the odd run that something else on the machine slowed down.
-func (c *Confirmation) compare(sign float64) {
+func (t Trial) confirmedAgainst(defaults Point) []Confirmation {
+	return slices.DeleteFunc(slices.Clone(t.Confirmations), func(c Confirmation) bool {
+		// A stored whole number comes back as a float.
+		return !maps.EqualFunc(c.Defaults, defaults, func(a, b any) bool { return Spec{}.Format(a) == Spec{}.Format(b) })
+	})
+}
+
+// compare takes the Hodges-Lehmann estimate, with the interval of the Mann-Whitney test. Unlike a mean's, they are
+// little moved by the odd run that something else on the machine slowed down. Only runs of one sitting are compared.
+func (c *Confirmation) compare(earlier []Confirmation, sign float64) {
 	var gains []float64
-	for _, before := range c.Baseline {
-		for _, after := range c.Recommended {
-			gains = append(gains, sign*(before-after)+0)
+	variance := 0.0
+	for _, sitting := range append(earlier, *c) {
+		for _, before := range sitting.Baseline {
+			for _, after := range sitting.Recommended {
+				gains = append(gains, sign*(before-after)+0)
+			}
 		}
+		n := len(sitting.Baseline)
+		c.Runs, variance = c.Runs+n, variance+float64(n*n*(2*n+1))/12
 	}
 	slices.Sort(gains)
-	n := float64(len(c.Baseline))
-	outside := int(n*n/2-1.96*math.Sqrt(n*n*(2*n+1)/12)) - 1
+	outside := int(float64(len(gains))/2-1.96*math.Sqrt(variance)) - 1
 	c.Gain, c.Low, c.High = median(gains), gains[outside], gains[len(gains)-1-outside]
 	c.Significant = c.Low > 0
 }

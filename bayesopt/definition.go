@@ -23,9 +23,10 @@ type Definition struct {
 type Objective struct {
 	Name     string `json:"name"`
 	Maximize bool   `json:"maximize,omitzero"`
-	// Noisy tells that the same setting gives other values each time. Otherwise that is judged from the
-	// trials, which cannot show it where all parameters are coarse and no setting is repeated.
+	// Noisy tells that the same setting gives other values each time, and Exact that it does not. With neither,
+	// that is judged from the trials, which cannot show it where all parameters are coarse and no setting is repeated.
 	Noisy bool `json:"noisy,omitzero"`
+	Exact bool `json:"exact,omitzero"`
 }
 
 func (o Objective) String() string {

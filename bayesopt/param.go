@@ -91,7 +91,9 @@ func (p Typed[T]) Is(values ...T) func(Point) bool {
 // Of returns the parameter's value in a point. It panics if the parameter is inactive there.
 func (p Typed[T]) Of(point Point) T {
 	value, ok := p.Lookup(point)
-	if !ok {
+	if point == nil {
+		panic("bayesopt: the point is nil: check the error that came with it")
+	} else if !ok {
 		panic(inactiveError(p.spec.Name))
 	}
 	return value

@@ -123,7 +123,7 @@ func (s *Study) observation(t Trial, u []float64) *search.Observation {
 	if o.Pending || o.Failed {
 		return o
 	}
-	o.Outside, o.Partial = !s.coder.contains(t.Point), t.State == Stopped
+	o.Outside, o.Partial, o.Repeated = !s.coder.contains(t.Point), t.State == Stopped, len(t.Repeats) > 1
 	measured := func(metrics Metrics, name string) float64 {
 		if value, ok := metrics[name]; ok {
 			return value

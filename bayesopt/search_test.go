@@ -228,6 +228,37 @@ func TestWithoutNoiseTheBestMeasuredIsRecommended(t *testing.T) {
 	}
 }
 
+func TestAChaoticProgramWithTiesIsExactAndSoIsOneSaidToBe(t *testing.T) {
+	for seed := range uint64(8) {
+		// As with a compressor, a setting's size is repeatable, erratic, and often the same as its neighbour's.
+		size := func(p b.Point) float64 {
+			cell := rand.New(rand.NewPCG(uint64(60*x.Of(p)), uint64(8*y.Of(p))))
+			return math.Round(1e5*bowl(p)/5e3)*5e3 + float64(4*cell.IntN(2000))
+		}
+		rng := rand.New(rand.NewPCG(seed, 1))
+		said := b.Options{Trials: 40, Seed: 1 + seed, Objectives: []b.Objective{{Name: "value", Exact: true}}}
+		judged, _ := search(t, size, plane, b.Options{Trials: 40, Seed: 1 + seed})
+		told, _ := search(t, func(p b.Point) float64 { return bowl(p) + 0.05*rng.NormFloat64() }, plane, said)
+		if judged.Estimate != nil || told.Estimate != nil {
+			t.Errorf("seed %d: the estimates are %v and %v", seed, judged.Estimate, told.Estimate)
+		}
+	}
+}
+
+func TestNoTrialIsStoppedWhereAParameterSetsTheLength(t *testing.T) {
+	epochs := b.Int("epochs", 4, 40)
+	best := must(b.Minimize(t.Context(), func(ctx context.Context, p b.Point) (loss float64, err error) {
+		for e, all := 1.0, float64(epochs.Of(p)); e <= all && err == nil; e++ {
+			loss = 1/all + math.Abs(x.Of(p)-0.3)/20 + math.Cos(math.Pi/2*e/all)
+			err = b.Report(ctx, loss)
+		}
+		return loss, err
+	}, b.Space{epochs, x}, b.Options{Trials: 20, Seed: 1, EarlyStopping: &b.EarlyStopping{}}))
+	if epochs.Of(best.Point) < 38 {
+		t.Errorf("the best is %v", best.Outcome)
+	}
+}
+
 func TestConfirmTellsGainsFromLuck(t *testing.T) {
 	const campaigns = 200
 	if testing.Short() {

@@ -10,6 +10,7 @@ import (
 // EarlyStopping ends trials whose learning curves fall behind. A trial is judged when its grace ends, and again each
 // time that its steps have grown by a third. It goes on if its best value so far is among the best third of the trials
 // that came that far, or if at its present pace it would end as the best. With several objectives it must be behind in all.
+// No trial is stopped where a parameter sets the number of steps.
 type EarlyStopping struct {
 	// Grace is the number of steps that every trial may take. The default is a tenth of a whole run.
 	Grace int `json:"grace,omitzero"`
@@ -48,7 +49,8 @@ func (s *Study) grace() int {
 // judge returns an error if a run should stop, now that a metric's curve has grown.
 func (s *Study) judge(curves map[string]Curve, metric string, grace int) error {
 	step := curves[metric].length()
-	if !isRung(step, grace) || 4*step > 3*s.wholeRun() { // so near the end, the result is worth the rest
+	nearEnd := func() bool { return 4*step > 3*s.wholeRun() } // the result is then worth the rest
+	if !isRung(step, grace) || nearEnd() || slices.ContainsFunc(s.definition.Params, s.setsLength) {
 		return nil
 	}
 	for _, objective := range s.definition.Objectives {
@@ -57,6 +59,27 @@ func (s *Study) judge(curves map[string]Curve, metric string, grace int) error {
 		}
 	}
 	return fmt.Errorf("%w at step %d", ErrStopped, step)
+}
+
+// setsLength reports whether the complete runs were as long as a parameter said, as with a number of
+// epochs. A long run then looks behind at every step, so the curves do not compare.
+func (s *Study) setsLength(spec Spec) bool {
+	var first, stepsEach float64
+	varies := false
+	for _, t := range s.trials {
+		value, isNumber := Spec{Kind: FloatKind}.canonical(t.Point[spec.Name]).(float64)
+		steps := float64(t.Curves[t.objective].length())
+		if t.State != Complete || steps == 0 {
+			continue
+		}
+		if first == 0 {
+			first, stepsEach = steps, steps/value
+		}
+		if varies = varies || math.Abs(steps-first) > 2; !isNumber || !(math.Abs(steps-stepsEach*value) <= 1+steps/5) {
+			return false
+		}
+	}
+	return varies
 }
 
 // forecast guesses where a stopped trial would have ended.

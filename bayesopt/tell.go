@@ -100,10 +100,15 @@ func (s *Study) Exclude(ctx context.Context, number int, excluded bool) error {
 }
 
 func (s *Study) record(t *Trial, result Result, amend bool) (changed bool, err error) {
+	finished := fmt.Errorf("trial %d: %w", t.Number, ErrFinished)
 	for _, name := range s.definition.Metrics() {
-		if _, told := result.Metrics[name]; !told && result.Err == nil { // most likely a slip, which must not fail the trial
-			return false, fmt.Errorf("trial %d: %w: %s", t.Number, ErrIncomplete, name)
+		if _, told := result.Metrics[name]; told || result.Err != nil {
+			continue
 		}
+		if t.State.Finished() && !amend {
+			return false, finished
+		}
+		return false, fmt.Errorf("trial %d: %w: %s", t.Number, ErrIncomplete, name) // most likely a slip, which must not fail the trial
 	}
 	outcome, err := s.outcome(t.Point, result)
 	if outcome.Excluded = t.Excluded; err != nil || t.equal(outcome) {
@@ -111,7 +116,7 @@ func (s *Study) record(t *Trial, result Result, amend bool) (changed bool, err e
 	}
 	switch {
 	case t.State.Finished() && !amend:
-		return false, fmt.Errorf("trial %d: %w", t.Number, ErrFinished)
+		return false, finished
 	case t.State.Finished():
 		t.keep("amended", s.now)
 	case !maps.Equal(t.Point, outcome.Point):

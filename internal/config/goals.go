@@ -55,7 +55,7 @@ func readObjectives(maximize bool) func(*Campaign, field) error {
 func readNoisy(c *Campaign, f field) error {
 	noisy, err := f.boolean()
 	for i := range c.Options.Objectives {
-		c.Options.Objectives[i].Noisy = noisy
+		c.Options.Objectives[i].Noisy, c.Options.Objectives[i].Exact = noisy, !noisy
 	}
 	return err
 }

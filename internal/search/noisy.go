@@ -3,16 +3,21 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
 
-// Noisy reports whether the same setting gives other values each time. A fitted noise is no proof, as it also
-// soaks up a function's roughness. The two differ only between trials that lie close together, so unless
-// repeats tell, this asks whether there are such trials and noise explains them ten times better than a rough function.
+// Noisy reports whether the same setting gives other values each time. A fitted noise is no proof, as it also soaks
+// up a function's roughness. The two differ only between trials that lie close together, so unless repeats tell, this asks
+// whether there are such trials and noise explains them a hundred times better than a rough function. The odds
+// are long because passing over an exact best costs far more than trusting a lucky one.
 func (b *Belief) Noisy(ctx context.Context) bool {
-	neighbours := 0
+	neighbours, repeated := 0, false
 	for k, i := range b.trials {
 		own := b.problem.History[i]
 		if own.Partial {
@@ -21,6 +26,7 @@ func (b *Belief) Noisy(ctx context.Context) bool {
 		if b.stdErrs[k] > 0 {
 			return true
 		}
+		repeated = repeated || own.Repeated
 		for l, j := range b.trials[:k] {
 			if other := b.problem.History[j]; !other.Partial && b.problem.Space.within(own.X, other.X, 0.12) {
 				if neighbours++; b.y[k] != b.y[l] && b.problem.Space.within(own.X, other.X, 0) {
@@ -29,7 +35,38 @@ func (b *Belief) Noisy(ctx context.Context) bool {
 			}
 		}
 	}
-	return neighbours > 0 && b.small.NoiseVariance() > 1e-5 && b.small.oddsOfNoise(ctx) > math.Ln10
+	return !repeated && neighbours > 0 && b.small.NoiseVariance() > 1e-5 && b.chanceOfTies() > 0.02 && b.small.oddsOfNoise(ctx) > 2*math.Ln10
+}
+
+// chanceOfTies is how likely noise makes as many equal values as the better half of the trials has. An exact
+// program gives them wherever a parameter has no effect, and a noisy one only if it rounds coarsely.
+func (b *Belief) chanceOfTies() float64 {
+	values := slices.Sorted(slices.Values(b.y))
+	values = values[:(len(values)+1)/2]
+	noise, step := b.Noise(b.problem.History[b.trials[floats.MinIdx(b.y)]].X), resolution(b.y)
+	ties, expected := 0.0, 0.0
+	for k, v := range values[1:] {
+		if v == values[k] {
+			ties++
+		}
+		lowest, _ := slices.BinarySearch(values, v-noise)
+		expected += float64(k+1-lowest) * step / noise
+	}
+	if ties == 0 {
+		return 1
+	}
+	return distuv.Poisson{Lambda: max(expected, 1e-9)}.Survival(ties - 1)
+}
+
+// resolution is the largest step that all the differences between values are multiples of, but for rounding.
+func resolution(values []float64) (step float64) {
+	tolerance := 1e-9 * math.Abs(values[0])
+	for _, v := range values {
+		for rest := math.Abs(v - values[0]); rest > tolerance; {
+			step, rest = rest, math.Abs(math.Remainder(step, rest))
+		}
+	}
+	return step
 }
 
 // oddsOfNoise is the log Bayes factor of the model with noise and a rough term against it with the rough term alone.

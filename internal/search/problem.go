@@ -18,6 +18,7 @@ type Observation struct {
 
 	Pending, Failed bool // either way it has no outcomes
 	Partial         bool // stopped early, so its outcomes are guesses
+	Repeated        bool // measured several times, so a standard error of zero is a finding
 	Outside         bool // no longer in the space
 }
 
