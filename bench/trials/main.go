@@ -37,6 +37,7 @@ func main() {
 	suites := map[string]problems.Suite{
 		"yardstick": problems.Yardstick, "practice": problems.Practice, "held-out": problems.HeldOut, "long": problems.Long,
 		"conditions": problems.Conditions, "constraints": problems.Constraints, "fronts": problems.Fronts,
+		"held-out-constraints": problems.HeldOutConstraints, "held-out-fronts": problems.HeldOutFronts,
 	}
 	all, files := runs{}, must(filepath.Glob("bench/trials/curves/*.txt"))
 	if *yardstick != "" {
@@ -96,7 +97,7 @@ func runAll(suite problems.Suite, names []string, batch int) (map[string][][]flo
 		for i := range bySeed {
 			cores <- struct{}{}
 			running.Go(func() {
-				regrets, each := campaign(suite, name, *firstSeed+i, batch, options)
+				regrets, each := campaign(suite, name, *firstSeed+i, batch, false, options)
 				mu.Lock()
 				bySeed[i], times[name] = regrets, times[name]+each/time.Duration(*seeds)
 				mu.Unlock()

@@ -6,19 +6,21 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"time"
 
+	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bench/trials/problems"
 )
 
 // record runs a Python peer on each instance, and prints its curves. It reports on standard
-// error how long the peer's suggestions took.
+// error how long the peer's suggestions took, beside ours on the same instances.
 func record(python, peer string, suite problems.Suite, names []string, firstSeed, seeds int) {
 	process := exec.CommandContext(context.Background(), python, "bench/trials/peers.py", peer)
 	process.Stderr = os.Stderr
 	to, from := json.NewEncoder(must(process.StdinPipe())), json.NewDecoder(must(process.StdoutPipe()))
 	must(0, process.Start())
 	for _, name := range names {
-		total := 0.0
+		total, ours := 0.0, 0.0
 		for seed := firstSeed; seed < firstSeed+seeds; seed++ {
 			p, evaluate := suite.Instance(name, seed)
 			must(0, to.Encode(struct {
@@ -37,7 +39,10 @@ func record(python, peer string, suite problems.Suite, names []string, firstSeed
 				must(0, to.Encode(outcomes))
 			}
 			fmt.Println(curveLine(peer, name, seed, regrets))
+			time.Sleep(300 * time.Millisecond) // the peer's threads spin for a while
+			_, each := campaign(suite, name, seed, 1, true, bayesopt.Options{})
+			ours += each.Seconds() / float64(seeds)
 		}
-		fmt.Fprintf(os.Stderr, "%s on %s: %.1f ms a suggestion\n", peer, name, 1e3*total)
+		fmt.Fprintf(os.Stderr, "%s on %s: %.1f ms a suggestion, and tune %.1f: a ratio of %.1f\n", peer, name, 1e3*total, 1e3*ours, total/ours)
 	}
 }

@@ -29,7 +29,8 @@ func space(p problems.Problem) (space bayesopt.Space) {
 }
 
 // campaign asks for a batch of trials at a time. It returns each trial's regret, and the mean time of a suggestion.
-func campaign(suite problems.Suite, name string, seed, batch int, options bayesopt.Options) (regrets []float64, each time.Duration) {
+// Unless it is to be whole, it ends once the problem is solved, as further trials cannot change its score.
+func campaign(suite problems.Suite, name string, seed, batch int, whole bool, options bayesopt.Options) (regrets []float64, each time.Duration) {
 	ctx := context.Background()
 	p, evaluate := suite.Instance(name, seed)
 	options.Seed = uint64(seed) + 1
@@ -41,7 +42,7 @@ func campaign(suite problems.Suite, name string, seed, batch int, options bayeso
 		}
 	}
 	study := must(bayesopt.Open(ctx, space(p), options))
-	for len(regrets) < p.Budget && !slices.ContainsFunc(regrets, func(r float64) bool { return r <= p.Tolerance }) {
+	for len(regrets) < p.Budget && (whole || !slices.ContainsFunc(regrets, func(r float64) bool { return r <= p.Tolerance })) {
 		start, trials := time.Now(), make([]bayesopt.Trial, min(batch, p.Budget-len(regrets)))
 		for i := range trials {
 			trials[i] = must(study.Ask(ctx))
@@ -62,7 +63,6 @@ func campaign(suite problems.Suite, name string, seed, batch int, options bayeso
 			must(0, study.Record(ctx, t.Number, result))
 		}
 	}
-	// Once a problem is solved, further trials cannot change its score.
 	return append(regrets, slices.Repeat([]float64{math.NaN()}, p.Budget-len(regrets))...), each / time.Duration(len(regrets))
 }
 

@@ -45,7 +45,10 @@ func (a *app) confirm() *cobra.Command {
 func (a *app) confirmBest(ctx context.Context, s *session, r *runner.Runner, best bayesopt.Recommendation, runs int, format report.Format) error {
 	a.notef("Running trial %d's setting and the defaults in turns, to see whether the gain holds...", best.Number)
 	c, err := s.Confirm(ctx, best.Number, runs, r.EvaluateAside)
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
+		return hinted(err, "its output is under %s; if trial %d's setting is at fault, tune tell %[2]d --exclude keeps it from being recommended",
+			s.view.Program.AsideFolder(), best.Number)
+	} else if err != nil {
 		return err
 	}
 	return format.Write(a.stdout, s.view.Confirmed(best.Number, c))

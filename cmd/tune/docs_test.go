@@ -77,7 +77,7 @@ func main() {
 	p := project{t, t.TempDir()}
 	p.write("main.go", program+"}\n")
 	p.system("go", "build", "-o", p.dir+"/manual", p.dir+"/main.go")
-	if output := p.system("sh", "-c", `cd "$0" && ./manual && tune best`, p.dir); !strings.Contains(output, "<nil> <nil>") || !strings.Contains(output, "workers") {
+	if output := p.system("sh", "-c", `cd "$0" && ./manual && tune best`, p.dir); !strings.Contains(output, "\n<nil>\n") || !strings.Contains(output, "workers") {
 		t.Error(output)
 	}
 }

@@ -18,6 +18,7 @@ func (a *app) importSheet() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import FILE", Short: "Read a CSV of earlier results, or a sheet from tune ask with its results filled in", Args: arguments(1, 1),
 	}
+	amend := cmd.Flags().Bool("amend", false, "let the sheet correct finished trials; the old values stay on record")
 	keepHistoryFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		file := os.Stdin
@@ -34,16 +35,20 @@ func (a *app) importSheet() *cobra.Command {
 			if err != nil {
 				return refuse(err)
 			}
+			for i := range read.Entries {
+				read.Entries[i].Amend = *amend
+			}
 			fresh, err := s.Import(cmd.Context(), read.Entries)
 			if e, ok := errors.AsType[*bayesopt.EntryError](err); ok {
 				if errors.Is(err, bayesopt.ErrFinished) {
-					e.Err = fmt.Errorf("%w: correct it with tune tell --amend, or empty the trial cell of a repeat", e.Err)
+					t := before[read.Entries[e.Index].Number-1]
+					e.Err = fmt.Errorf("%w, %s at %s: to correct it, add --amend; for a repeat, empty its trial cell", e.Err, s.view.Outcome(t), s.view.Setting(t.Point))
 				}
 				return refuse(fmt.Errorf("row %d: %w", read.Rows[e.Index], e.Err))
 			} else if err != nil {
 				return err
 			}
-			a.noteRepeats(s, before)
+			a.noteImported(s, before)
 			if read.Assumed != nil {
 				a.notef("There is no column for %s, so the default was taken.", strings.Join(read.Assumed, " or "))
 			}
@@ -54,21 +59,29 @@ func (a *app) importSheet() *cobra.Command {
 	return cmd
 }
 
-// noteRepeats points out a new result for an old setting, since that may have been meant as a correction.
-func (a *app) noteRepeats(s *session, before []bayesopt.Trial) {
-	if len(before) == 0 {
-		return
-	}
-	earlier := map[string]int{}
+// noteImported points out what may be slips among the new results.
+func (a *app) noteImported(s *session, before []bayesopt.Trial) {
+	const most = 10
+	earlier, notes := map[string]int{}, 0
 	for _, t := range before {
 		if !t.Excluded {
 			earlier[s.view.Setting(t.Point)] = t.Number
 		}
 	}
-	for _, t := range s.Trials()[len(before):] {
-		if number, repeated := earlier[s.view.Setting(t.Point)]; repeated {
-			a.notef("Trial %d repeats the setting of trial %d, and both count. If it is a correction: tune tell %[2]d --exclude", t.Number, number)
-			return
+	for i, t := range s.Trials() {
+		if i < len(before) && t.Finished.Equal(before[i].Finished) || notes >= most {
+			continue
+		}
+		if a.noteOutside(s, fmt.Sprint("Trial ", t.Number), t.Point) {
+			notes++
+		}
+		if t.Excluded {
+			a.notef("Trial %d is excluded, so its result does not count. To bring it back: tune tell %[1]d --include", t.Number)
+		} else if i >= len(before) && len(earlier) > 0 {
+			if number, repeated := earlier[s.view.Setting(t.Point)]; repeated {
+				a.notef("Trial %d repeats the setting of trial %d, and both count. If it is a correction: tune tell %[2]d --exclude", t.Number, number)
+				notes++
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/internal/config"
@@ -38,30 +39,22 @@ func (a *app) withStorage(ctx context.Context, location string, open opener, use
 	return errors.Join(use(db), db.Close())
 }
 
-// withStored opens a study as it is stored. Of the configuration, only its place counts.
+// withStored opens a study as it is stored. The configuration need not be valid beyond its place.
 func (a *app) withStored(cmd *cobra.Command, open opener, use func(*session) error) error {
 	c, err := config.Locate(cmd.Flags())
 	if err != nil {
 		return err
 	}
 	return a.withStorage(cmd.Context(), c.Storage, open, func(db *storage.DB) error {
-		s, err := a.stored(cmd.Context(), db, c)
+		s, err := a.stored(cmd.Context(), cmd.Flags(), db, c)
 		if err != nil {
 			return err
 		}
-		a.noteEdits(cmd, s)
 		return use(s)
 	})
 }
 
-// noteEdits tells of changes to the configuration that the stored study has not taken up yet.
-func (a *app) noteEdits(cmd *cobra.Command, s *session) {
-	if c, err := config.Load(cmd.Flags(), nil); err == nil && c.Differs(s.view.Definition) {
-		a.notef("This is the study as it is stored. %s differs from it, which tune run, ask or import takes up.", c.File)
-	}
-}
-
-func (a *app) stored(ctx context.Context, db *storage.DB, c *config.Campaign) (*session, error) {
+func (a *app) stored(ctx context.Context, flags *pflag.FlagSet, db *storage.DB, c *config.Campaign) (*session, error) {
 	names, err := db.Studies(ctx)
 	if err != nil {
 		return nil, err
@@ -72,11 +65,18 @@ func (a *app) stored(ctx context.Context, db *storage.DB, c *config.Campaign) (*
 	}
 	var recipe config.Recipe
 	options.Tool.Restore = func(d *bayesopt.Definition, o *bayesopt.Options) (err error) {
+		if edited, err := config.Load(flags, nil); err == nil && edited.Options.Name == o.Name && edited.Differs(*d) {
+			a.notef("%s differs from the stored study. Its constraints and noisy count here; the next tune run, ask or import stores it all.", edited.File)
+			edited.Tighten(d)
+		}
 		recipe, err = config.Restore(d, o)
 		return err
 	}
 	study, err := bayesopt.Open(ctx, nil, options)
 	if errors.Is(err, bayesopt.ErrNoStudy) && len(names) > 0 {
+		if !c.Named() {
+			err = fmt.Errorf("%v holds %d studies", db, len(names))
+		}
 		return nil, hinted(usageError{err}, "choose with --name: %s", text.Suggest(options.Name, names))
 	} else if err != nil {
 		return nil, err
@@ -138,6 +138,17 @@ func assignments(args []string, each func(name, value string) error) error {
 		}
 	}
 	return nil
+}
+
+// noteOutside points out numbers beyond their ranges, which may be slips, and reports whether there were any.
+func (a *app) noteOutside(s *session, what string, p bayesopt.Point) (noted bool) {
+	for _, spec := range s.view.Params {
+		if value, active := p[spec.Name]; active && !spec.Contains(value) {
+			a.notef("%s has %s, which is outside its range (%s).", what, s.view.Setting(bayesopt.Point{spec.Name: value}), text.Plain(spec.String()))
+			noted = true
+		}
+	}
+	return noted
 }
 
 func (s *session) paramNames() (names []string) {

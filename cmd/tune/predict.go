@@ -23,7 +23,7 @@ func (a *app) predict() *cobra.Command {
 			err := assignments(args, func(name, value string) (err error) {
 				spec, known := s.view.Param(name)
 				if !known {
-					return fmt.Errorf("it is no parameter: %s", text.Suggest(name, s.paramNames()))
+					return fmt.Errorf("there is no such parameter: %s", text.Suggest(name, s.paramNames()))
 				}
 				point[name], err = spec.Parse(value)
 				return err
@@ -48,6 +48,12 @@ func (a *app) predict() *cobra.Command {
 				return usageError{err}
 			} else if err != nil {
 				return err
+			}
+			a.noteOutside(s, "The setting", point)
+			for _, rule := range s.view.Rules {
+				if rule.Holds != nil && !rule.Holds(point) {
+					a.notef("The setting breaks the rule %s.", text.Plain(rule.Text))
+				}
 			}
 			return format.Write(a.stdout, s.view.Predicted(predictions[0]))
 		})

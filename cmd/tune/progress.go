@@ -45,7 +45,11 @@ func (p *progress) start(s *session) {
 		p.improves(t)
 		resuming = resuming || t.State == bayesopt.Complete
 	}
-	if p.before > 0 && resuming && !p.options.RetryFailed {
+	switch {
+	case p.before == 0 || !resuming || p.options.RetryFailed:
+	case p.before >= p.budget():
+		p.note(fmt.Sprintf("The budget is spent: %s done. To go on, raise trials above that.", text.Count(p.before, "trial")))
+	default:
 		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, p.budget()))
 	}
 	if p.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"; p.live {
@@ -88,12 +92,18 @@ func (p *progress) finished(t bayesopt.Trial) {
 	case t.State == bayesopt.Failed || t.State == bayesopt.Interrupted:
 		p.lastFailure, remark, colour = t.Number, fmt.Sprintf("  (see tune logs %d)", t.Number), "31"
 	}
+	first := len(p.ran) == 0
 	p.ran[t.Number] = true
 	line := fmt.Sprintf("trial %d  %s  at %s%s", t.Number, view.Outcome(t), text.Clip(view.Setting(t.Point), 300), remark)
 	if p.colour && colour != "" {
 		line = "\x1b[" + colour + "m" + line + "\x1b[0m"
 	}
 	p.mu.Unlock()
+	if first && t.State == bayesopt.Failed { // most likely the set-up is at fault
+		for _, output := range view.Program.LastLines(t.Number, 5) {
+			line += "\n  | " + output
+		}
+	}
 	p.print(line + "\n")
 }
 

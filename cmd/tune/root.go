@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tune/tune/internal/config"
 	"github.com/tune/tune/internal/report"
@@ -38,6 +40,9 @@ func (a *app) root() *cobra.Command {
 	config.AddPlaceFlags(root.PersistentFlags())
 	root.SetOut(a.stdout)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown && cmd.Name() == "run" {
+			return hinted(usageError{err}, "if it is your program's, put -- before the command; else see tune run --help")
+		}
 		return hinted(usageError{err}, "see %s --help", cmd.CommandPath())
 	})
 	root.AddCommand(a.run(), a.best(), a.trials(), a.status(), a.logs(), a.confirm(), a.ask(), a.tell(), a.importSheet(), a.predict(),

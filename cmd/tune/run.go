@@ -15,6 +15,7 @@ import (
 	"github.com/tune/tune/internal/config"
 	"github.com/tune/tune/internal/report"
 	"github.com/tune/tune/internal/runner"
+	"github.com/tune/tune/internal/text"
 	"github.com/tune/tune/storage"
 )
 
@@ -34,7 +35,7 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 	cmd.Flags().SortFlags = false
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
-			return usagef("%q is no flag: put the command after --, and a configuration file after -c", args[0])
+			return hinted(usagef("%q is not a flag", args[0]), "put the command after --, a configuration file after -c, and a switch's value after =, as in --noisy=false")
 		}
 		c, err := config.Load(cmd.Flags(), args)
 		switch {
@@ -58,6 +59,11 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 
 func (a *app) runCampaign(ctx context.Context, s *session, p *progress, format report.Format) error {
 	a.notef("Study %q in %v: %s", s.Name(), s.db, s.view.Space())
+	for _, spec := range s.view.Params {
+		if !spec.Log && spec.Step == 0 && spec.Min > 0 && spec.Max >= 1000*spec.Min && s.Done() == 0 {
+			a.notef("The range of %s spans three powers of ten or more. If its ratios matter, as for a rate, make it log.", spec.Name)
+		}
+	}
 	r := runner.New(s.view.Program, s.Study, p.note)
 	p.start(s)
 	runErr := s.Optimize(ctx, r.Evaluate)
@@ -67,6 +73,9 @@ func (a *app) runCampaign(ctx context.Context, s *session, p *progress, format r
 	}
 	if errors.Is(runErr, bayesopt.ErrAbort) || errors.Is(runErr, bayesopt.ErrTooManyFailures) {
 		runErr = s.withLastOutput(runErr, p.lastFailure)
+	}
+	if len(p.ran) > 0 && runErr == nil {
+		a.advise(ctx, s)
 	}
 	_, _ = fmt.Fprintln(a.stderr)
 	best, err := a.printBest(context.WithoutCancel(ctx), s, format)
@@ -91,9 +100,24 @@ func (a *app) runCampaign(ctx context.Context, s *session, p *progress, format r
 	return a.confirmBest(ctx, s, r, best, 0, format)
 }
 
+// advise passes on what the trials suggest doing next.
+func (a *app) advise(ctx context.Context, s *session) {
+	analysis, _ := s.Analyze(ctx) // it fails only if the run was stopped
+	for _, advice := range analysis.Advice {
+		if advice.Kind != bayesopt.PoorModel { // that is about the report
+			a.notef("%s", text.Plain(advice.Text))
+		}
+	}
+	name := s.view.Objectives[0].Name
+	hasCurve := func(t bayesopt.Trial) bool { return t.Curves[name].Steps != nil }
+	if s.campaign.Options.EarlyStopping != nil && analysis.Best != nil && !slices.ContainsFunc(s.Trials(), hasCurve) {
+		a.notef("Early stopping had nothing to go by, as no trial printed %s more than once.", name)
+	}
+}
+
 func (s *session) needsConfirming(best bayesopt.Recommendation) bool {
 	return len(s.view.Objectives) == 1 && runner.IsTime(s.view.Objectives[0].Name) && s.Baseline() != nil &&
-		len(best.Confirmations) == 0 && !maps.Equal(best.Point, s.Baseline())
+		best.Confirmed == nil && !maps.Equal(best.Point, s.Baseline())
 }
 
 func (s *session) withLastOutput(err error, trial int) error {

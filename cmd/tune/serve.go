@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tune/tune/storage"
 )
@@ -28,7 +29,7 @@ func (a *app) serve() *cobra.Command {
 				return err
 			}
 			_, _ = fmt.Fprintf(a.stdout, "http://%v/\n", listener.Addr())
-			server := &http.Server{Handler: &livePage{app: a, session: s}, ReadHeaderTimeout: 10 * time.Second}
+			server := &http.Server{Handler: &livePage{app: a, flags: cmd.Flags(), session: s}, ReadHeaderTimeout: 10 * time.Second}
 			defer context.AfterFunc(cmd.Context(), func() { _ = server.Close() })()
 			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 				return err
@@ -42,6 +43,7 @@ func (a *app) serve() *cobra.Command {
 // A livePage draws the page anew whenever the study has changed.
 type livePage struct {
 	app      *app
+	flags    *pflag.FlagSet
 	mu       sync.Mutex
 	session  *session
 	revision int64
@@ -80,7 +82,7 @@ func (p *livePage) latest(ctx context.Context) ([]byte, int64, error) {
 	}
 	// The definition may have changed too.
 	s.campaign.Options.Name = s.Name()
-	if s, err = p.app.stored(ctx, s.db, s.campaign); err != nil {
+	if s, err = p.app.stored(ctx, p.flags, s.db, s.campaign); err != nil {
 		return nil, 0, err
 	}
 	page, err := s.page(ctx, true)

@@ -27,7 +27,7 @@ func (a *app) status() *cobra.Command {
 			}
 			var result report.Result
 			for _, c.Options.Name = range names {
-				s, err := a.stored(ctx, db, c)
+				s, err := a.stored(ctx, cmd.Flags(), db, c)
 				if err != nil {
 					return err
 				}

@@ -56,6 +56,7 @@ func (a *app) tell() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.noteOutside(s, fmt.Sprint("Trial ", t.Number), result.Point)
 			return format.Write(a.stdout, s.view.Trials([]bayesopt.Trial{t}))
 		})
 	}
@@ -87,7 +88,7 @@ func (s *session) readResult(args []string) (bayesopt.Result, error) {
 		case isParam:
 			result.Point[name], err = spec.Parse(value)
 		case !slices.Contains(known, metric):
-			err = fmt.Errorf("it is no parameter or metric (list further metrics under metrics in %s): %s", config.DefaultFile, text.Suggest(metric, known))
+			err = fmt.Errorf("there is no such parameter or metric (list further metrics under metrics in %s): %s", config.DefaultFile, text.Suggest(metric, known))
 		case isStdErr:
 			result.StdErrs[metric], err = sheet.ParseMetric(value)
 		default:

@@ -88,7 +88,7 @@ func TestErrorsNameTheFileLineAndKey(t *testing.T) {
 		"  n:\n    type: bool\n    log: true":    "6: parameters.n.log: a parameter of type bool does not take this key",
 		"  n: {type: choice, values: [a, a]}":    "4: parameters.n: the value a is listed twice",
 		"  n: {type: bool, default: maybe}":      "4: parameters.n.default:",
-		"  n: {type: bool, when: lrr > 0}":       "4: parameters.n.when: lrr is no parameter that can be read here (text needs quotes): did you mean lr?",
+		"  n: {type: bool, when: lrr > 0}":       "4: parameters.n.when: lrr is not a parameter that can be read here (text needs quotes): did you mean lr?",
 		"  state: {type: bool}":                  "4: parameters.state: this name is taken",
 		"rules:\n- lr > 0\n- lr + 1":             "6: rules: expected bool",
 		"constraints: [lr <= 3]":                 "4: constraints: lr is a parameter",

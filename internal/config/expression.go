@@ -92,7 +92,7 @@ func (c compiler) comparison(node ast.Node) (predicate, error) {
 		err = firstLine(err)
 		if unknown, ok := strings.CutPrefix(err.Error(), "unknown name "); ok {
 			name := strings.Fields(unknown)[0]
-			err = fmt.Errorf("%s is no parameter that can be read here (text needs quotes): %s", name, text.Suggest(name, slices.Sorted(maps.Keys(env))))
+			err = fmt.Errorf("%s is not a parameter that can be read here (text needs quotes): %s", name, text.Suggest(name, slices.Sorted(maps.Keys(env))))
 		}
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -107,10 +106,8 @@ func (c *Campaign) complete() error {
 	if c.Command == nil {
 		return nil
 	}
-	for source, destination := range c.Templates {
-		if o.Parallel > 1 && !regexp.MustCompile(`\{(slot|trial\.(dir|number))\}`).MatchString(destination) {
-			return c.given["templates"].errorf("parallel trials would overwrite each other's %s: put {trial.dir} or {slot} in the destination of %s", destination, source)
-		}
+	if source, shared := c.SharedTemplate(); shared && o.Parallel > 1 {
+		return c.given["templates"].errorf("parallel trials would overwrite each other's %s: put {trial.dir} or {slot} in the destination of %s", c.Templates[source], source)
 	}
 	err := c.Check(c.Params)
 	if e, ok := errors.AsType[*runner.KeyError](err); ok {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt"
@@ -90,6 +91,22 @@ func (c *Campaign) Study(store bayesopt.Store) (space bayesopt.Space, options ba
 
 func (c *Campaign) definition() bayesopt.Definition {
 	return bayesopt.Definition{Params: c.Params, Objectives: c.Options.Objectives, Constraints: c.Options.Constraints}
+}
+
+// Tighten gives a stored study of the same objectives the campaign's further constraints, and what it says of
+// noise. It drops none, as those may have come from flags.
+func (c *Campaign) Tighten(stored *bayesopt.Definition) {
+	if !slices.EqualFunc(c.Options.Objectives, stored.Objectives, func(a, b bayesopt.Objective) bool { return a.String() == b.String() }) {
+		return
+	}
+	if c.given["noisy"].node != nil {
+		stored.Objectives = c.Options.Objectives
+	}
+	for _, constraint := range c.Options.Constraints {
+		if _, clash := stored.Param(constraint.Metric); !clash && !slices.Contains(stored.Constraints, constraint) {
+			stored.Constraints = append(stored.Constraints, constraint)
+		}
+	}
 }
 
 // Differs reports whether the campaign searches another space, or for other goals, than a stored study.

@@ -39,6 +39,13 @@ func (s Study) Best(best bayesopt.Recommendation, feasible bool, baseline *bayes
 	} else if gain := s.Gain(best, baseline); gain != "" {
 		r.Text += gain + "\n"
 	}
+	if t := best.Luckier; t != nil {
+		advice := " If a setting always gives the same result, set noisy to false."
+		if s.Objectives[0].Noisy {
+			advice = ""
+		}
+		r.Text += fmt.Sprintf("Trial %d measured better (%s), which the model puts down to noise.%s\n", t.Number, Number(t.Value()), advice)
+	}
 	if len(unset) > 0 {
 		r.Text += text.Plain(fmt.Sprintf("The command also needs %s, as under env.", strings.Join(unset, ", "))) + "\n"
 	}
@@ -61,8 +68,8 @@ func (s Study) Front(front []bayesopt.Trial, feasible bool) Result {
 
 // Gain compares a recommendation with the baseline, in a sentence. It is empty if there is none.
 func (s Study) Gain(best bayesopt.Recommendation, baseline *bayesopt.Trial) string {
-	if n := len(best.Confirmations); n > 0 {
-		return s.verdict(best.Confirmations[n-1])
+	if best.Confirmed != nil {
+		return s.verdict(*best.Confirmed)
 	}
 	if baseline == nil || math.IsNaN(baseline.Value()) {
 		return ""
@@ -74,12 +81,11 @@ func (s Study) Gain(best bayesopt.Recommendation, baseline *bayesopt.Trial) stri
 	if best.Estimate != nil {
 		value, caution = best.Estimate.Value, ", not yet confirmed by fresh runs."
 	}
-	gain := baseline.Value() - value
-	if s.Objectives[0].Maximize {
-		gain = -gain
+	gap, word := math.Abs(baseline.Value()-value), "better"
+	if s.Objectives[0].Prefers(baseline.Value(), value) {
+		word = "worse"
 	}
-	word := map[bool]string{true: "better", false: "worse"}[gain >= 0]
-	return fmt.Sprintf("That is %s %s than the defaults (%s)%s", share(math.Abs(gain), math.Abs(gain/baseline.Value())), word, Number(baseline.Value()), caution)
+	return fmt.Sprintf("That is %s %s than the defaults (%s)%s", share(gap, math.Abs(gap/baseline.Value())), word, Number(baseline.Value()), caution)
 }
 
 // share writes an amount with its percentage, where that means something.
@@ -91,7 +97,7 @@ func share(amount, relative float64) string {
 }
 
 func (s Study) verdict(c bayesopt.Confirmation) string {
-	bounds := fmt.Sprintf("95%% interval %s to %s, from %d fresh runs of each.", share(c.Low, c.Relative(c.Low)), share(c.High, c.Relative(c.High)), len(c.Baseline))
+	bounds := fmt.Sprintf("95%% interval %s to %s, from %d fresh runs of each.", rounded(c.Low, 4), rounded(c.High, 4), c.Runs)
 	if c.Significant {
 		return fmt.Sprintf("Confirmed: a gain of %s in %s over the defaults; %s", share(c.Gain, c.Relative(c.Gain)), text.Plain(s.Objectives[0].Name), bounds)
 	}

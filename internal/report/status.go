@@ -13,11 +13,17 @@ var states = []bayesopt.State{bayesopt.Complete, bayesopt.Failed, bayesopt.Stopp
 
 func countStates(trials []bayesopt.Trial) (counts map[bayesopt.State]int, words string) {
 	counts = map[bayesopt.State]int{}
+	excluded := 0
 	for _, t := range trials {
-		counts[t.State]++
+		if counts[t.State]++; t.Excluded {
+			excluded++
+		}
 	}
 	present := slices.DeleteFunc(slices.Clone(states), func(s bayesopt.State) bool { return counts[s] == 0 })
 	parts := mapped(present, func(s bayesopt.State) string { return fmt.Sprint(counts[s], " ", s) })
+	if excluded > 0 {
+		parts = append(parts, fmt.Sprint(excluded, " of them excluded"))
+	}
 	return counts, strings.TrimSuffix(text.Count(len(trials), "trial")+": "+strings.Join(parts, ", "), ": ")
 }
 
@@ -60,6 +66,9 @@ func (s Study) AddStatus(r *Result, trials []bayesopt.Trial, a bayesopt.Analysis
 		label := "nearest to feasible"
 		if object.Best = s.Best(*a.Best, a.Feasible, a.Baseline).Objects[0]; a.Feasible {
 			label, row[len(row)-2], row[len(row)-1] = "best", a.Best.Number, a.Best.Value()
+		}
+		if a.Feasible && len(s.Objectives) > 1 {
+			label += " in " + s.Objectives[0].Name
 		}
 		lines = append(lines, fmt.Sprintf("%s: trial %d, %s, at %s", label, a.Best.Number, s.Outcome(a.Best.Trial), text.Clip(s.Setting(a.Best.Point), 300)))
 	}

@@ -128,8 +128,10 @@ func tabulate(columns []column, trials []bayesopt.Trial) (table Table) {
 }
 
 // Trials presents trials, a row each.
-func (s Study) Trials(trials []bayesopt.Trial) Result {
-	r := Result{Table: tabulate(s.columns(trials), trials)}
+func (s Study) Trials(trials []bayesopt.Trial) Result { return s.present(s.columns(trials), trials) }
+
+func (s Study) present(columns []column, trials []bayesopt.Trial) Result {
+	r := Result{Table: tabulate(columns, trials)}
 	for _, t := range trials {
 		r.Objects = append(r.Objects, s.object(t))
 	}
@@ -138,8 +140,7 @@ func (s Study) Trials(trials []bayesopt.Trial) Result {
 
 // Asked presents settings to try, with empty columns for their results. predictions may be nil.
 func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.Estimate) Result {
-	r := s.Trials(trials)
-	r.Table = tabulate(slices.Delete(s.columns(trials), 1, 2), trials)
+	r := s.present(slices.Delete(s.columns(trials), 1, 2), trials) // all have the same state
 	for i, predicted := range predictions {
 		r.Objects[i].(*trialObject).Predicted = predicted
 		for _, name := range s.Metrics() {

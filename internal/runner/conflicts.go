@@ -24,6 +24,9 @@ func (p Program) Conflicts(old Program, d bayesopt.Definition, added []string) (
 			differences = append(differences, fmt.Sprintf("the %s was: %s\n  and is now: %s", step.name, Join(step.was), Join(step.is)))
 		}
 	}
+	if p.Verify != nil && !sameWithout(p.Verify, old.Verify, added, d) {
+		differences = append(differences, "the earlier trials have not passed the verify step "+Join(p.Verify))
+	}
 	for _, name := range slices.Sorted(maps.Keys(old.Env)) {
 		if is, ok := p.Env[name]; !ok || !sameWithout(strings.Fields(is), strings.Fields(old.Env[name]), added, d) {
 			if slices.ContainsFunc(identifiers(old.Env[name]), func(n string) bool { _, isParam := d.Param(n); return isParam }) {
@@ -32,7 +35,8 @@ func (p Program) Conflicts(old Program, d bayesopt.Definition, added []string) (
 		}
 	}
 	for _, what := range slices.Sorted(maps.Keys(old.Digests)) {
-		if is, kept := p.Digests[what]; kept && is != old.Digests[what] && added == nil { // a new parameter needs its lines
+		needed := added != nil && strings.HasPrefix(what, templateDigest) // a new parameter needs its lines
+		if is, kept := p.Digests[what]; kept && is != old.Digests[what] && !needed {
 			differences = append(differences, what+" has changed")
 		}
 	}

@@ -117,11 +117,16 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 		if err != nil {
 			return err
 		}
-		destination, active := f.text(destination)
-		for _, path := range []string{keptCopy(dir, source), p.path(destination)} {
-			if !active {
-				break
+		filled, active := f.text(destination)
+		if !active {
+			continue
+		}
+		if !strings.Contains(destination, "{trial.") {
+			if err := p.keepOriginal(filled); err != nil {
+				return err
 			}
+		}
+		for _, path := range []string{keptCopy(dir, source), p.path(filled)} {
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 				return err
 			}
@@ -131,6 +136,19 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 		}
 	}
 	return nil
+}
+
+// keepOriginal copies what a template's destination held before the study first wrote to it.
+func (p Program) keepOriginal(destination string) error {
+	kept := filepath.Join(p.Folder, "original-"+url.PathEscape(destination))
+	if _, err := os.Stat(kept); err == nil {
+		return nil
+	}
+	content, err := os.ReadFile(p.path(destination))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.WriteFile(kept, content, 0o600)
 }
 
 // PointJSON writes a setting with its parameters in order, and each number as the program gets it.

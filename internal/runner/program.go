@@ -8,6 +8,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -59,12 +60,18 @@ type Bool struct {
 	False string `json:"if_false"`
 }
 
-// private matches the names of variables that may hold a secret, or that differ between machines
-// without changing any result.
-var private = regexp.MustCompile(`(?i)token|key|secret|pass|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
+var (
+	// private matches the names of variables that are not shown. It errs on the side of hiding.
+	private = regexp.MustCompile(`(?i)token|key|secret|pass|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
+	// secret and place match those that may differ between runs or machines without changing any result.
+	secret = regexp.MustCompile(`(?i)(token|secret|password|passwd|(^|_|api)(key|pass|creds?|credentials|auth)|devices)($|_)`)
+	place  = regexp.MustCompile(`(?i)(url|uri|dsn|proxy|path|dir|home)s?$`)
+)
 
-func isPrivate(name, value string) bool {
-	return private.MatchString(name) || text.Redact(value) != value
+// isIncidental reports whether a variable's value has no bearing on results.
+func isIncidental(name, value string) bool {
+	_, notNumber := strconv.ParseFloat(value, 64)
+	return secret.MatchString(name) || place.MatchString(name) && notNumber != nil || text.Redact(value) != value
 }
 
 // without returns the program with the chosen variables withheld.
@@ -82,9 +89,11 @@ func (p Program) without(withhold func(name, value string) bool) Program {
 // public is the program as it may be shown.
 func (p Program) public() Program {
 	return p.without(func(name, value string) bool {
-		return isPrivate(name, value) && len(identifiers(value)) == 0 || text.Redact(value) != value
+		return private.MatchString(name) && len(identifiers(value)) == 0 || text.Redact(value) != value
 	})
 }
+
+const templateDigest = "the template "
 
 // Stored is the program as a study keeps it. The values of variables are withheld unless they pass
 // something to the program. Digests let a later run notice that those, or the templates, have changed.
@@ -93,23 +102,39 @@ func (p Program) Stored(params []bayesopt.Spec) Program {
 	digest := func(content string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(content))) }
 	for source := range p.Templates {
 		content, _ := os.ReadFile(p.path(source)) // Check has read it
-		p.Digests["the template "+source] = digest(string(content))
+		p.Digests[templateDigest+source] = digest(string(content))
 	}
 	return p.without(func(name, value string) bool {
 		constant := !slices.ContainsFunc(identifiers(value), func(n string) bool { return isKnown(n, params) })
-		if constant && !isPrivate(name, value) {
+		if constant && !isIncidental(name, value) {
 			p.Digests["the variable "+name] = digest(value)
 		}
 		return constant || text.Redact(value) != value
 	})
 }
 
-// SharesFiles reports whether trials that ran together would undo each other's prepare step: it
-// takes a parameter, and nothing tells it where to keep apart what it makes.
+// SharesFiles reports whether trials that ran together would undo each other's prepare step: it gets a
+// parameter, in its words or its environment, and nothing tells it where to keep apart what it makes.
 func (p Program) SharesFiles(params []bayesopt.Spec) bool {
-	prepare := identifiers(strings.Join(p.Prepare, " "))
-	apart := func(name string) bool { return name == "trial.dir" || name == "trial.number" || name == "trial.params" }
-	return slices.ContainsFunc(prepare, func(name string) bool { return isKnown(name, params) }) &&
-		!slices.Contains(prepare, "slot") && !slices.ContainsFunc(prepare, apart) &&
-		!slices.ContainsFunc(identifiers(strings.Join(slices.Collect(maps.Values(p.Env)), " ")), apart)
+	words, env := strings.Join(p.Prepare, " "), strings.Join(slices.Collect(maps.Values(p.Env)), " ")
+	known := func(name string) bool { return name != "slot" && isKnown(name, params) }
+	return p.Prepare != nil && slices.ContainsFunc(identifiers(words+" "+env), known) &&
+		!keepsApart(words) && !keepsApart(strings.ReplaceAll(env, "{slot}", "")) // a slot there is a device, as a rule
+}
+
+// SharedTemplate returns the source of a template that all trials write to the same place, if there is one.
+func (p Program) SharedTemplate() (source string, shared bool) {
+	for _, source := range slices.Sorted(maps.Keys(p.Templates)) {
+		if !keepsApart(p.Templates[source]) {
+			return source, true
+		}
+	}
+	return "", false
+}
+
+// keepsApart reports whether a text differs between any two trials that run together.
+func keepsApart(text string) bool {
+	return slices.ContainsFunc(identifiers(text), func(name string) bool {
+		return slices.Contains([]string{"slot", "trial.dir", "trial.number", "trial.params"}, name)
+	})
 }

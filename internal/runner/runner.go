@@ -57,7 +57,7 @@ func (r *Runner) Evaluate(ctx context.Context, run bayesopt.Run) bayesopt.Result
 func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.Result {
 	r.shown.Store(true)
 	r.explained.Store(true)
-	dir := filepath.Join(r.program.Folder, "confirm")
+	dir := r.program.AsideFolder()
 	err := os.MkdirAll(dir, 0o777)
 	if err == nil {
 		dir, err = os.MkdirTemp(dir, "")
@@ -67,6 +67,9 @@ func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.R
 	}
 	return r.evaluate(ctx, run, dir, dir)
 }
+
+// AsideFolder holds the folders of EvaluateAside.
+func (p Program) AsideFolder() string { return filepath.Join(p.Folder, "confirm") }
 
 // A fault is why a run failed. It may stand for one of bayesopt's errors, without that error's words.
 type fault struct {

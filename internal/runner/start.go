@@ -54,7 +54,7 @@ func (j job) explainStart(cmd *exec.Cmd, err error) string {
 	case dirErr != nil:
 		cause = fmt.Sprintf("the working directory %s does not exist", j.Dir)
 	case openErr != nil && strings.Contains(name, " ") && len(cmd.Args) == 1:
-		cause = "the whole command is one word: leave out the quotes about it"
+		cause = "the whole command is one word: remove the quotes around it"
 	case errors.Is(err, exec.ErrNotFound) && openErr == nil:
 		cause = fmt.Sprintf("it is not on the PATH: write ./%s", name)
 	case errors.Is(err, exec.ErrNotFound):

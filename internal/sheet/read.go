@@ -1,11 +1,9 @@
 package sheet
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -32,8 +30,9 @@ type reader struct {
 	trials     []bayesopt.Trial
 	metrics    []string
 	columns    map[string]int
-	percent    map[string]bool // whether a column's numbers have a percent sign
-	asked      bool            // the sheet holds trials that the study asked for
+	percent    map[string]bool           // whether a column's numbers have a percent sign
+	imported   map[string]bayesopt.Point // the settings of earlier imports, by signature
+	asked      bool                      // the sheet holds trials that the study asked for
 }
 
 // Read reads the results for a study. optional names metrics to keep if the sheet has them.
@@ -134,151 +133,4 @@ func (r *reader) trial(row row) (bayesopt.Trial, bool) {
 		return r.trials[int(n)-1], true
 	}
 	return bayesopt.Trial{}, false
-}
-
-func inColumn(name string, err error) error {
-	if strings.Contains(err.Error(), "\ufffd") {
-		err = fmt.Errorf("%w; the file is not UTF-8: save it as \"CSV UTF-8\"", err)
-	}
-	return fmt.Errorf(", column %s: %w", name, err)
-}
-
-// number rewrites a cell as Go reads numbers.
-func (r *reader) number(name, cell string) (string, error) {
-	if reading := readNumber(cell); reading.point != "" || reading.comma != "" {
-		if percent, seen := r.percent[name]; seen && percent != reading.percent {
-			return "", errors.New("some of the column's numbers have a percent sign, and some have none")
-		}
-		r.percent[name] = reading.percent
-	}
-	return r.plain(cell)
-}
-
-func (r *reader) entry(row row, s *Sheet) (e bayesopt.Entry, finished bool, err error) {
-	if extra := row.cells[min(len(r.header), len(row.cells)):]; strings.TrimSpace(strings.Join(extra, "")) != "" {
-		return e, false, fmt.Errorf(": it has %d cells, and the header %d: a cell with %q in it needs quotes", len(row.cells), len(r.header), r.delimiter)
-	}
-	if e.Result, finished, err = r.result(row); err != nil || !finished {
-		return e, false, err
-	}
-	t, known := r.trial(row)
-	if cell := r.cell(row, TrialColumn); cell != "" && !known && r.asked {
-		return e, false, inColumn(TrialColumn, fmt.Errorf("there is no trial %s: leave the cell empty for an experiment of your own", cell))
-	}
-	if e.Point, err = r.point(row, t.Point); err != nil {
-		return e, false, err
-	}
-	// A number that was not handed out by this study belongs to another, or is the sheet's own.
-	if known && (t.Origin == bayesopt.FromAsk || t.Origin == bayesopt.FromOptimize && maps.Equal(e.Point, t.Point)) {
-		e.Number = t.Number
-		return e, true, nil
-	}
-	for _, spec := range r.definition.Params {
-		_, has := r.columns[spec.Name]
-		switch {
-		case e.Point[spec.Name] != nil, spec.When != nil && (has || spec.Default == nil):
-		case has:
-			return e, false, inColumn(spec.Name, errors.New("the cell is empty"))
-		case spec.Default == nil:
-			return e, false, fmt.Errorf(": %w", r.noColumn(spec.Name))
-		default:
-			if e.Point[spec.Name] = spec.Default; !slices.Contains(s.Assumed, spec.Name) {
-				s.Assumed = append(s.Assumed, spec.Name)
-			}
-		}
-	}
-	return e, true, nil
-}
-
-func (r *reader) point(row row, suggested bayesopt.Point) (bayesopt.Point, error) {
-	p := bayesopt.Point{}
-	for _, spec := range r.definition.Params {
-		cell := r.cell(row, spec.Name)
-		if i, ok := r.columns[spec.Name]; ok && i < len(row.cells) && spec.When == nil && spec.Contains(unescape(row.cells[i])) {
-			p[spec.Name] = unescape(row.cells[i]) // a choice may be empty, or have spaces of its own
-			continue
-		}
-		if cell == "" || spec.When != nil && !spec.Contains(cell) && slices.Contains([]string{"-", "n/a", "na", "nan"}, strings.ToLower(cell)) {
-			continue
-		}
-		percent := strings.HasSuffix(cell, "%")
-		value, err := spec.Parse(cell)
-		if spec.Kind != bayesopt.ChoiceKind || err != nil || !spec.Contains(value) {
-			if cell, err = r.number(spec.Name, cell); err == nil {
-				value, err = spec.Parse(cell)
-			}
-		}
-		if err == nil && percent && !spec.Contains(value) {
-			err = fmt.Errorf("%s%% is read as %[1]s, which is out of range: write the plain number", cell)
-		}
-		if err != nil {
-			return nil, inColumn(spec.Name, err)
-		}
-		// A spreadsheet saves only the digits that it shows.
-		typed, isFloat := value.(float64)
-		if was, ok := suggested[spec.Name].(float64); ok && isFloat && math.Abs(typed-was) <= 1e-6*math.Abs(was) {
-			value = was
-		}
-		p[spec.Name] = value
-	}
-	return p, nil
-}
-
-var (
-	failureWords = []string{"failed", "fail", "failure", "crashed", "error"}
-	stopWords    = []string{"stopped", "pruned"}
-	otherStates  = []string{"", "complete", "completed", "done", "pending", "waiting", "running", "interrupted"}
-)
-
-func (r *reader) result(row row) (result bayesopt.Result, finished bool, err error) {
-	result = bayesopt.Result{Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}}
-	failure := errors.New(cmp.Or(r.cell(row, ReasonColumn), "marked as failed"))
-	switch state := strings.ToLower(r.cell(row, StateColumn)); {
-	case strings.EqualFold(r.cell(row, ExcludedColumn), "true"):
-		return result, false, nil
-	case slices.Contains(failureWords, state):
-		result.Err = failure
-	case slices.Contains(stopWords, state):
-		result.Err = bayesopt.ErrStopped
-	case !slices.Contains(otherStates, state):
-		return result, false, inColumn(StateColumn, fmt.Errorf("%q is not complete, failed, stopped or pending: if the column means something else, rename it", state))
-	}
-	for _, name := range r.metrics {
-		if slices.Contains(failureWords, strings.ToLower(r.cell(row, name))) {
-			result.Err = failure
-		} else if err := cmp.Or(r.measure(row, name, "", result.Metrics), r.measure(row, name, StdErrSuffix, result.StdErrs)); err != nil {
-			return result, false, err
-		}
-	}
-	needed := r.definition.Metrics()
-	missing := slices.DeleteFunc(slices.Clone(needed), func(name string) bool { _, ok := result.Metrics[name]; return ok })
-	if result.Err == nil && len(missing) > 0 && len(missing) < len(needed) {
-		return result, false, inColumn(missing[0], errors.New("the cell is empty, and the row's other results are not: fill it in, or write failed"))
-	}
-	// A run that Optuna did not finish may lack parameters too, and then tells nothing.
-	incomplete := result.Err != nil && r.cell(row, TrialColumn) == "" && r.cell(row, StateColumn) != "" &&
-		slices.ContainsFunc(r.definition.Params, func(s bayesopt.Spec) bool { return s.When == nil && s.Default == nil && r.cell(row, s.Name) == "" })
-	return result, !incomplete && (result.Err != nil || len(missing) == 0), nil
-}
-
-func (r *reader) measure(row row, name, suffix string, into bayesopt.Metrics) error {
-	cell, err := r.number(name+suffix, r.cell(row, name+suffix))
-	if err == nil && cell != "" {
-		if into[name], err = ParseMetric(cell); err != nil {
-			err = fmt.Errorf("%w: leave the cell empty if there is no result yet, or write failed", err)
-		}
-	}
-	if err != nil {
-		return inColumn(name+suffix, err)
-	}
-	return nil
-}
-
-// ParseMetric reads a result that a person typed. NaN and inf are read, and fail the trial.
-func ParseMetric(cell string) (float64, error) {
-	value, err := strconv.ParseFloat(strings.TrimSuffix(cell, "%"), 64)
-	if err != nil || strings.ContainsAny(cell, "xX_") {
-		return 0, fmt.Errorf("%q is not a number like 71.5", text.Clip(cell, 60))
-	}
-	return value, nil
 }
