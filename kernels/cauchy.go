@@ -27,13 +27,13 @@ func (cauchy) weigh(dst, w, value, _ []simd.Row, _ bool) {
 // whose inputs do not interact. Lengths are as for [RBF].
 func Additive(lengths ...float64) Kernel {
 	return node{name: "Additive", hypers: []Hyper{hyper("length", length, lengths...)}, build: func(_ node, b tile.Binding) tile.Evaluator {
-		return &additive{metric: newMetric(b), terms: make([]tile.Tile, len(b.Categorical))}
+		return &additive{metric: newMetric(b), squares: make([]tile.Tile, len(b.Categorical))}
 	}}
 }
 
 type additive struct {
 	metric
-	terms                []tile.Tile
+	squares              []tile.Tile // of each input's term
 	value, shared, chain tile.Tile
 }
 
@@ -44,13 +44,10 @@ func (a *additive) Fill(x, y tile.Group, rows int) []simd.Row {
 		simd.Affine(value, value, 0, 1)
 		return value
 	}
-	for k := range a.terms {
-		term := a.terms[k].Rows(rows)
-		simd.Distances(term, x[k:], y[k:], a.weights[k:k+1], a.caps[k:])
-		simd.Cauchy(term, term)
-		simd.Add(value, value, term)
+	for k := range a.squares {
+		simd.AddCauchy(value, a.squares[k].All(), &x[k], &y[k], a.weights[k], a.caps[k])
 	}
-	simd.Affine(value, value, 1/float64(len(a.terms)), 0)
+	simd.Affine(value, value, 1/float64(len(a.squares)), 0)
 	return value
 }
 
@@ -59,14 +56,13 @@ func (a *additive) Backward(w []simd.Row, byInput tile.Group) {
 	if a.x == nil {
 		return
 	}
-	shared, chain, factor := a.shared.Rows(len(w)), a.chain.Rows(len(w)), -1/float64(len(a.terms))
+	shared, chain, factor := a.shared.Rows(len(w)), a.chain.Rows(len(w)), -1/float64(len(a.squares))
 	if byInput == nil {
 		factor *= -2
 	}
 	simd.Affine(shared, w, factor, 0)
-	for k := range a.terms {
-		simd.Mul(chain, shared, a.terms[k].All())
-		simd.Mul(chain, chain, a.terms[k].All())
+	for k := range a.squares {
+		simd.Mul(chain, shared, a.squares[k].All())
 		if byInput != nil {
 			simd.DifferenceSums(byInput[k:], chain, a.x[k:], a.y[k:], a.slopes[k:k+1], a.caps[k:])
 		} else {

@@ -100,7 +100,10 @@ func (p Problem) kernel(f form) (kernels.Kernel, tie) {
 		// (1 + x·y/m)², where m is the mean of x·x over the cube.
 		m := float64(len(ordered)) / 12
 		square := kernels.Power(kernels.Fixed(kernels.DotProduct(math.Sqrt(m)), "sigma0"), 2)
-		terms = append(terms, scaled(f.quadratic, kernels.Product(kernels.Fixed(kernels.Constant(1/(m*m)), "variance"), kernels.On(square, ordered...))))
+		if unordered != nil {
+			square = kernels.On(square, ordered...)
+		}
+		terms = append(terms, scaled(f.quadratic, kernels.Product(kernels.Fixed(kernels.Constant(1/(m*m)), "variance"), square)))
 	}
 	return kernels.Unordered(kernels.Sum(terms...), unordered...), t
 }

@@ -49,7 +49,7 @@ func (r Request) frontGain(outlooks []outlook, feasible []int) (acquisition.Surf
 		return r.scalarized(outlooks, front, ideal, reference), leaders
 	}
 	r.Random.Shuffle(len(front), func(i, j int) { front[i], front[j] = front[j], front[i] })
-	return newVolume(outlooks, front[:min(len(front), 400/len(outlooks)/len(outlooks))], reference).surface, leaders
+	return r.newVolume(outlooks, front[:min(len(front), 400/len(outlooks)/len(outlooks))], reference).surface, leaders
 }
 
 // scalarized draws a direction, finds where the Chebyshev scalarization along it meets the front, and asks for
@@ -75,5 +75,5 @@ func (r Request) scalarized(outlooks []outlook, front [][]float64, ideal, refere
 	for j, o := range outlooks {
 		parts[j] = r.improvement(o, ideal[j]+reach*direction[j])
 	}
-	return sum(parts)
+	return r.sum(parts)
 }

@@ -26,7 +26,7 @@ type climber struct {
 
 // maximize returns nil if it meets no new setting.
 func (r Request) maximize(g goal) []float64 {
-	total := sum(g.factors)
+	total := r.sum(g.factors)
 	c := climber{Request: r, surface: func(scores []float64, gradients, us [][]float64) { total(scores, gradients, r.Space.features(us)) }}
 	if r.Space.size() <= listable {
 		c.rank(slices.Collect(r.Space.all()))

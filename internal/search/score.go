@@ -3,10 +3,12 @@ package search
 import (
 	"context"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/acquisition"
+	"github.com/tune/tune/internal/parallel"
 )
 
 // A goal is what a suggestion maximizes.
@@ -103,21 +105,29 @@ func (p Problem) caution() acquisition.Surface {
 }
 
 // sum adds surfaces.
-func sum(parts []acquisition.Surface) acquisition.Surface {
+func (p Problem) sum(parts []acquisition.Surface) acquisition.Surface {
 	return func(scores []float64, gradients, x [][]float64) {
+		more, slopes := matrix(len(parts), len(x)), make([][][]float64, len(parts))
+		parallel.For(len(parts), p.cost(len(parts)-1), func(k int) { // one part, as a rule, has no model
+			slopes[k] = like(gradients)
+			parts[k](more[k], slopes[k], x)
+		})
 		clear(scores)
 		for _, gradient := range gradients {
 			clear(gradient)
 		}
-		for _, part := range parts {
-			more, slopes := make([]float64, len(x)), like(gradients)
-			part(more, slopes, x)
-			floats.Add(scores, more)
-			for i := range slopes {
-				floats.Add(gradients[i], slopes[i])
+		for k := range parts {
+			floats.Add(scores, more[k])
+			for i := range gradients {
+				floats.Add(gradients[i], slopes[k][i])
 			}
 		}
 	}
+}
+
+// cost guesses the time that some models take for one step of a climb. It is zero for one, which cannot be shared out.
+func (p Problem) cost(models int) time.Duration {
+	return time.Duration((models-1)*min(len(p.History), windowSize)*(len(p.Space.Dims)+10)) * 40
 }
 
 // like returns a zero matrix of the same shape, or nil for none.

@@ -41,7 +41,7 @@ func TestGoalsHaveTheGradientsThatTheyClaim(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		surface, score := sum(g.factors), []float64{0}
+		surface, score := r.sum(g.factors), []float64{0}
 		for _, peak := range acquisition.Rank(surface, r.Space.features(r.settingsAtRandom(200)))[:10] {
 			got := matrix(1, 3)
 			surface(score, got, [][]float64{peak.X})
@@ -82,7 +82,7 @@ func TestFrontsAndTheirBoxesAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 		plain := outlook{model: &model{warp: warp{unit: 1, scale: 1}}}
-		v := newVolume(slices.Repeat([]outlook{plain}, count), pick(points, front), slices.Repeat([]float64{7}, count))
+		v := Problem{}.newVolume(slices.Repeat([]outlook{plain}, count), pick(points, front), slices.Repeat([]float64{7}, count))
 		for range 50 {
 			probe, boxes := []float64{7.9*rng.Float64() - 1, 7.9*rng.Float64() - 1, 7.9*rng.Float64() - 1}[:count], 0
 			for _, box := range v.boxes {

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/parallel"
 )
 
 // A volume is the expected gain in hypervolume. What the front does not dominate is cut into boxes; as
@@ -15,13 +18,14 @@ type volume struct {
 	levels   [][]float64 // by objective: -Inf, the front's values in order, and the reference
 	weights  [][]float64 // of the span under each level, which undo the warp
 	boxes    [][]span
+	cost     time.Duration
 }
 
 // A span indexes two levels.
 type span struct{ low, high int }
 
-func newVolume(outlooks []outlook, front [][]float64, reference []float64) *volume {
-	v := &volume{outlooks: outlooks}
+func (p Problem) newVolume(outlooks []outlook, front [][]float64, reference []float64) *volume {
+	v := &volume{outlooks: outlooks, cost: p.cost(len(outlooks))}
 	for j, o := range outlooks {
 		levels := []float64{math.Inf(-1), reference[j]}
 		for _, point := range front {
@@ -86,10 +90,10 @@ func (v *volume) surface(scores []float64, gradients, x [][]float64) {
 	count := len(v.outlooks)
 	means, stds, meanSlopes, stdSlopes := matrix(count, len(x)), matrix(count, len(x)), make([][][]float64, count), make([][][]float64, count)
 	tables := make([][]expectation, count)
-	for j, o := range v.outlooks {
+	parallel.For(count, v.cost, func(j int) {
 		meanSlopes[j], stdSlopes[j], tables[j] = like(gradients), like(gradients), make([]expectation, len(v.levels[j]))
-		o.GradientsTo(means[j], stds[j], meanSlopes[j], stdSlopes[j], x)
-	}
+		v.outlooks[j].GradientsTo(means[j], stds[j], meanSlopes[j], stdSlopes[j], x)
+	})
 	for i := range x {
 		for j := range tables {
 			v.below(tables[j], j, means[j][i], stds[j][i])

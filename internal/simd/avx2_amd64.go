@@ -14,6 +14,7 @@ func useAVX2() {
 	ColumnDots = columnDotsAVX2
 	Distances = distancesAVX2
 	PlainDistances = plainDistancesAVX2
+	AddCauchy = addCauchyAVX2
 	DistanceSums = distanceSumsAVX2
 	DifferenceSums = differenceSumsAVX2
 	Exp = expAVX2
@@ -55,6 +56,9 @@ func distancesAVX2(dst, x, y []Row, weights, caps []float64)
 
 //go:noescape
 func plainDistancesAVX2(dst, x, y []Row)
+
+//go:noescape
+func addCauchyAVX2(sum, squares []Row, x, y *Row, weight, limit float64)
 
 //go:noescape
 func distanceSumsAVX2(dst, grad, x, y []Row, weights, caps []float64)

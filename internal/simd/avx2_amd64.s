@@ -2062,6 +2062,86 @@ done17:
 	VZEROUPPER
 	RET
 
+// func addCauchyAVX2(sum [][24]float64, squares [][24]float64, x *[24]float64, y *[24]float64, weight float64, limit float64)
+// Requires: AVX, FMA3
+TEXT ·addCauchyAVX2(SB), NOSPLIT, $0-80
+	MOVQ         sum_base+0(FP), AX
+	MOVQ         squares_base+24(FP), CX
+	MOVQ         x+48(FP), DX
+	MOVQ         y+56(FP), BX
+	VBROADCASTSD weight+64(FP), Y0
+	VBROADCASTSD limit+72(FP), Y1
+	VMOVUPD      constants<>+0(SB), Y2
+	MOVQ         sum_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done20
+
+loop20:
+	VBROADCASTSD (DX), Y3
+	VSUBPD       (BX), Y3, Y4
+	VMULPD       Y4, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VFMADD213PD  Y2, Y0, Y4
+	VDIVPD       Y4, Y2, Y4
+	VADDPD       (AX), Y4, Y5
+	VMOVUPD      Y5, (AX)
+	VMULPD       Y4, Y4, Y4
+	VMOVUPD      Y4, (CX)
+	VSUBPD       32(BX), Y3, Y4
+	VMULPD       Y4, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VFMADD213PD  Y2, Y0, Y4
+	VDIVPD       Y4, Y2, Y4
+	VADDPD       32(AX), Y4, Y5
+	VMOVUPD      Y5, 32(AX)
+	VMULPD       Y4, Y4, Y4
+	VMOVUPD      Y4, 32(CX)
+	VSUBPD       64(BX), Y3, Y4
+	VMULPD       Y4, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VFMADD213PD  Y2, Y0, Y4
+	VDIVPD       Y4, Y2, Y4
+	VADDPD       64(AX), Y4, Y5
+	VMOVUPD      Y5, 64(AX)
+	VMULPD       Y4, Y4, Y4
+	VMOVUPD      Y4, 64(CX)
+	VSUBPD       96(BX), Y3, Y4
+	VMULPD       Y4, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VFMADD213PD  Y2, Y0, Y4
+	VDIVPD       Y4, Y2, Y4
+	VADDPD       96(AX), Y4, Y5
+	VMOVUPD      Y5, 96(AX)
+	VMULPD       Y4, Y4, Y4
+	VMOVUPD      Y4, 96(CX)
+	VSUBPD       128(BX), Y3, Y4
+	VMULPD       Y4, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VFMADD213PD  Y2, Y0, Y4
+	VDIVPD       Y4, Y2, Y4
+	VADDPD       128(AX), Y4, Y5
+	VMOVUPD      Y5, 128(AX)
+	VMULPD       Y4, Y4, Y4
+	VMOVUPD      Y4, 128(CX)
+	VSUBPD       160(BX), Y3, Y3
+	VMULPD       Y3, Y3, Y3
+	VMINPD       Y1, Y3, Y3
+	VFMADD213PD  Y2, Y0, Y3
+	VDIVPD       Y3, Y2, Y3
+	VADDPD       160(AX), Y3, Y4
+	VMOVUPD      Y4, 160(AX)
+	VMULPD       Y3, Y3, Y3
+	VMOVUPD      Y3, 160(CX)
+	ADDQ         $0x00000008, DX
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x01, SI
+	JG           loop20
+
+done20:
+	VZEROUPPER
+	RET
+
 // func distanceSumsAVX2(dst [][24]float64, grad [][24]float64, x [][24]float64, y [][24]float64, weights []float64, caps []float64)
 // Requires: AVX, FMA3
 TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
@@ -2072,9 +2152,9 @@ TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done20
+	JLE   done21
 
-loop20:
+loop21:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y2
@@ -2087,9 +2167,9 @@ loop20:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done21
+	JLE          done22
 
-loop21:
+loop22:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2106,9 +2186,9 @@ loop21:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop21
+	JG           loop22
 
-done21:
+done22:
 	VFMADD213PD (AX), Y0, Y5
 	VFMADD213PD 32(AX), Y0, Y6
 	VFMADD213PD 64(AX), Y0, Y7
@@ -2125,9 +2205,9 @@ done21:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done22
+	JLE         done23
 
-loop22:
+loop23:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2144,9 +2224,9 @@ loop22:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop22
+	JG           loop23
 
-done22:
+done23:
 	VFMADD213PD 96(AX), Y0, Y5
 	VFMADD213PD 128(AX), Y0, Y6
 	VFMADD213PD 160(AX), Y0, Y7
@@ -2159,9 +2239,9 @@ done22:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop20
+	JG          loop21
 
-done20:
+done21:
 	VZEROUPPER
 	RET
 
@@ -2175,9 +2255,9 @@ TEXT ·differenceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done23
+	JLE   done24
 
-loop23:
+loop24:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y1
@@ -2190,9 +2270,9 @@ loop23:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done24
+	JLE          done25
 
-loop24:
+loop25:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  (R9), Y8, Y4
@@ -2203,9 +2283,9 @@ loop24:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop24
+	JG           loop25
 
-done24:
+done25:
 	VFMADD213PD (AX), Y0, Y4
 	VFMADD213PD 32(AX), Y0, Y5
 	VFMADD213PD 64(AX), Y0, Y6
@@ -2222,9 +2302,9 @@ done24:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done25
+	JLE         done26
 
-loop25:
+loop26:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  96(R9), Y8, Y4
@@ -2235,9 +2315,9 @@ loop25:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop25
+	JG           loop26
 
-done25:
+done26:
 	VFMADD213PD 96(AX), Y0, Y4
 	VFMADD213PD 128(AX), Y0, Y5
 	VFMADD213PD 160(AX), Y0, Y6
@@ -2250,9 +2330,9 @@ done25:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop23
+	JG          loop24
 
-done23:
+done24:
 	VZEROUPPER
 	RET
 
@@ -2264,9 +2344,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done26
+	JLE    done27
 
-loop26:
+loop27:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y3
 	VMOVUPD      constants<>+64(SB), Y1
@@ -2326,9 +2406,9 @@ loop26:
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x08, DX
-	JG           loop26
+	JG           loop27
 
-done26:
+done27:
 	VZEROUPPER
 	RET
 
@@ -2340,9 +2420,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done27
+	JLE    done28
 
-loop27:
+loop28:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y1
 	VADDPD      constants<>+576(SB), Y0, Y0
@@ -2410,9 +2490,9 @@ loop27:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop27
+	JG          loop28
 
-done27:
+done28:
 	VZEROUPPER
 	RET
 
@@ -2424,9 +2504,9 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done28
+	JLE    done29
 
-loop28:
+loop29:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VSQRTPD Y0, Y0
@@ -2436,9 +2516,9 @@ loop28:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop28
+	JG      loop29
 
-done28:
+done29:
 	VZEROUPPER
 	RET
 
@@ -2450,9 +2530,9 @@ TEXT ·cauchyAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done29
+	JLE    done30
 
-loop29:
+loop30:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD constants<>+0(SB), Y1
@@ -2466,9 +2546,9 @@ loop29:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop29
+	JG      loop30
 
-done29:
+done30:
 	VZEROUPPER
 	RET
 
@@ -2480,9 +2560,9 @@ TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done30
+	JLE    done31
 
-loop30:
+loop31:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y2
 	VADDPD      constants<>+1120(SB), Y0, Y1
@@ -2540,45 +2620,15 @@ loop30:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop30
+	JG          loop31
 
-done30:
+done31:
 	VZEROUPPER
 	RET
 
 // func mulAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-72
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   a_base+24(FP), CX
-	MOVQ   b_base+48(FP), DX
-	MOVQ   dst_len+8(FP), BX
-	IMUL3Q $0x00000018, BX, BX
-	TESTQ  BX, BX
-	JLE    done31
-
-loop31:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y2
-	VMOVUPD (DX), Y1
-	VMOVUPD 32(DX), Y3
-	VMULPD  Y1, Y0, Y0
-	VMULPD  Y3, Y2, Y1
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DX
-	ADDQ    $0x00000040, AX
-	SUBQ    $0x08, BX
-	JG      loop31
-
-done31:
-	VZEROUPPER
-	RET
-
-// func addAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
-// Requires: AVX
-TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   a_base+24(FP), CX
 	MOVQ   b_base+48(FP), DX
@@ -2592,8 +2642,8 @@ loop32:
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
 	VMOVUPD 32(DX), Y3
-	VADDPD  Y1, Y0, Y0
-	VADDPD  Y3, Y2, Y1
+	VMULPD  Y1, Y0, Y0
+	VMULPD  Y3, Y2, Y1
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	ADDQ    $0x00000040, CX
@@ -2606,9 +2656,9 @@ done32:
 	VZEROUPPER
 	RET
 
-// func divAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
+// func addAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
 // Requires: AVX
-TEXT ·divAVX2(SB), NOSPLIT, $0-72
+TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_base+0(FP), AX
 	MOVQ   a_base+24(FP), CX
 	MOVQ   b_base+48(FP), DX
@@ -2618,6 +2668,36 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	JLE    done33
 
 loop33:
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y2
+	VMOVUPD (DX), Y1
+	VMOVUPD 32(DX), Y3
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y1
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, AX
+	SUBQ    $0x08, BX
+	JG      loop33
+
+done33:
+	VZEROUPPER
+	RET
+
+// func divAVX2(dst [][24]float64, a [][24]float64, b [][24]float64)
+// Requires: AVX
+TEXT ·divAVX2(SB), NOSPLIT, $0-72
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   a_base+24(FP), CX
+	MOVQ   b_base+48(FP), DX
+	MOVQ   dst_len+8(FP), BX
+	IMUL3Q $0x00000018, BX, BX
+	TESTQ  BX, BX
+	JLE    done34
+
+loop34:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -2632,9 +2712,9 @@ loop33:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop33
+	JG      loop34
 
-done33:
+done34:
 	VZEROUPPER
 	RET
 
@@ -2648,9 +2728,9 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done34
+	JLE          done35
 
-loop34:
+loop35:
 	VMOVUPD     (CX), Y2
 	VMOVUPD     32(CX), Y3
 	VFMADD213PD Y1, Y0, Y2
@@ -2660,9 +2740,9 @@ loop34:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop34
+	JG          loop35
 
-done34:
+done35:
 	VZEROUPPER
 	RET
 
@@ -2674,9 +2754,9 @@ TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ  factors_base+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done35
+	JLE   done36
 
-loop35:
+loop36:
 	VBROADCASTSD (DX), Y0
 	VMULPD       (CX), Y0, Y1
 	VMOVUPD      Y1, (AX)
@@ -2694,9 +2774,9 @@ loop35:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, BX
-	JG           loop35
+	JG           loop36
 
-done35:
+done36:
 	VZEROUPPER
 	RET
 
@@ -2714,9 +2794,9 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	VSQRTPD (DX), Y0
 	VSQRTPD 32(DX), Y1
 	TESTQ   SI, SI
-	JLE     done36
+	JLE     done37
 
-loop36:
+loop37:
 	MOVQ         DX, DI
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
@@ -2808,9 +2888,9 @@ loop36:
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x08, SI
-	JG           loop36
+	JG           loop37
 
-done36:
+done37:
 empty:
 	VZEROUPPER
 	RET

@@ -14,6 +14,7 @@ func useAVX512() {
 	ColumnDots = columnDotsAVX512
 	Distances = distancesAVX512
 	PlainDistances = plainDistancesAVX512
+	AddCauchy = addCauchyAVX512
 	DistanceSums = distanceSumsAVX512
 	DifferenceSums = differenceSumsAVX512
 	Exp = expAVX512
@@ -55,6 +56,9 @@ func distancesAVX512(dst, x, y []Row, weights, caps []float64)
 
 //go:noescape
 func plainDistancesAVX512(dst, x, y []Row)
+
+//go:noescape
+func addCauchyAVX512(sum, squares []Row, x, y *Row, weight, limit float64)
 
 //go:noescape
 func distanceSumsAVX512(dst, grad, x, y []Row, weights, caps []float64)

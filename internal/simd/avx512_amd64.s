@@ -1173,6 +1173,59 @@ done10:
 	VZEROUPPER
 	RET
 
+// func addCauchyAVX512(sum [][24]float64, squares [][24]float64, x *[24]float64, y *[24]float64, weight float64, limit float64)
+// Requires: AVX, AVX512F
+TEXT ·addCauchyAVX512(SB), NOSPLIT, $0-80
+	MOVQ         sum_base+0(FP), AX
+	MOVQ         squares_base+24(FP), CX
+	MOVQ         x+48(FP), DX
+	MOVQ         y+56(FP), BX
+	VBROADCASTSD weight+64(FP), Z0
+	VBROADCASTSD limit+72(FP), Z1
+	VBROADCASTSD constants<>+0(SB), Z2
+	MOVQ         sum_len+8(FP), SI
+	TESTQ        SI, SI
+	JLE          done12
+
+loop12:
+	VBROADCASTSD (DX), Z3
+	VSUBPD       (BX), Z3, Z4
+	VMULPD       Z4, Z4, Z4
+	VMINPD       Z1, Z4, Z4
+	VFMADD213PD  Z2, Z0, Z4
+	VDIVPD       Z4, Z2, Z4
+	VADDPD       (AX), Z4, Z5
+	VMOVUPD      Z5, (AX)
+	VMULPD       Z4, Z4, Z4
+	VMOVUPD      Z4, (CX)
+	VSUBPD       64(BX), Z3, Z4
+	VMULPD       Z4, Z4, Z4
+	VMINPD       Z1, Z4, Z4
+	VFMADD213PD  Z2, Z0, Z4
+	VDIVPD       Z4, Z2, Z4
+	VADDPD       64(AX), Z4, Z5
+	VMOVUPD      Z5, 64(AX)
+	VMULPD       Z4, Z4, Z4
+	VMOVUPD      Z4, 64(CX)
+	VSUBPD       128(BX), Z3, Z3
+	VMULPD       Z3, Z3, Z3
+	VMINPD       Z1, Z3, Z3
+	VFMADD213PD  Z2, Z0, Z3
+	VDIVPD       Z3, Z2, Z3
+	VADDPD       128(AX), Z3, Z4
+	VMOVUPD      Z4, 128(AX)
+	VMULPD       Z3, Z3, Z3
+	VMOVUPD      Z3, 128(CX)
+	ADDQ         $0x00000008, DX
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x01, SI
+	JG           loop12
+
+done12:
+	VZEROUPPER
+	RET
+
 // func distanceSumsAVX512(dst [][24]float64, grad [][24]float64, x [][24]float64, y [][24]float64, weights []float64, caps []float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
@@ -1183,9 +1236,9 @@ TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done12
+	JLE   done13
 
-loop12:
+loop13:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z2
@@ -1198,9 +1251,9 @@ loop12:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done13
+	JLE          done14
 
-loop13:
+loop14:
 	VBROADCASTSD (R8), Z8
 	VSUBPD       Z8, Z2, Z9
 	VMULPD       Z9, Z9, Z9
@@ -1217,9 +1270,9 @@ loop13:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop13
+	JG           loop14
 
-done13:
+done14:
 	VFMADD213PD (AX), Z0, Z5
 	VFMADD213PD 64(AX), Z0, Z6
 	VFMADD213PD 128(AX), Z0, Z7
@@ -1232,9 +1285,9 @@ done13:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop12
+	JG          loop13
 
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -1248,9 +1301,9 @@ TEXT ·differenceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done14
+	JLE   done15
 
-loop14:
+loop15:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z1
@@ -1263,9 +1316,9 @@ loop14:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done15
+	JLE          done16
 
-loop15:
+loop16:
 	VBROADCASTSD (R8), Z7
 	VSUBPD       Z7, Z1, Z8
 	VFMADD231PD  (R9), Z8, Z4
@@ -1276,9 +1329,9 @@ loop15:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop15
+	JG           loop16
 
-done15:
+done16:
 	VFMADD213PD (AX), Z0, Z4
 	VFMADD213PD 64(AX), Z0, Z5
 	VFMADD213PD 128(AX), Z0, Z6
@@ -1291,9 +1344,9 @@ done15:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop14
+	JG          loop15
 
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -1305,9 +1358,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done16
+	JLE    done17
 
-loop16:
+loop17:
 	VMOVUPD           (CX), Z0
 	VMOVUPD           64(CX), Z3
 	VMOVUPD           128(CX), Z6
@@ -1380,9 +1433,9 @@ loop16:
 	ADDQ              $0x000000c0, CX
 	ADDQ              $0x000000c0, AX
 	SUBQ              $0x18, DX
-	JG                loop16
+	JG                loop17
 
-done16:
+done17:
 	VZEROUPPER
 	RET
 
@@ -1394,9 +1447,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done17
+	JLE    done18
 
-loop17:
+loop18:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z1
 	VMOVUPD          128(CX), Z2
@@ -1496,9 +1549,9 @@ loop17:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop17
+	JG               loop18
 
-done17:
+done18:
 	VZEROUPPER
 	RET
 
@@ -1510,9 +1563,9 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done18
+	JLE    done19
 
-loop18:
+loop19:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -1525,9 +1578,9 @@ loop18:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, DX
-	JG      loop18
+	JG      loop19
 
-done18:
+done19:
 	VZEROUPPER
 	RET
 
@@ -1539,9 +1592,9 @@ TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done19
+	JLE    done20
 
-loop19:
+loop20:
 	VMOVUPD      (CX), Z0
 	VMOVUPD      64(CX), Z2
 	VMOVUPD      128(CX), Z4
@@ -1560,9 +1613,9 @@ loop19:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, AX
 	SUBQ         $0x18, DX
-	JG           loop19
+	JG           loop20
 
-done19:
+done20:
 	VZEROUPPER
 	RET
 
@@ -1574,9 +1627,9 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done20
+	JLE    done21
 
-loop20:
+loop21:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
@@ -1661,9 +1714,9 @@ loop20:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop20
+	JG               loop21
 
-done20:
+done21:
 	VZEROUPPER
 	RET
 
@@ -1676,9 +1729,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done21
+	JLE    done22
 
-loop21:
+loop22:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1695,9 +1748,9 @@ loop21:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop21
+	JG      loop22
 
-done21:
+done22:
 	VZEROUPPER
 	RET
 
@@ -1710,9 +1763,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done22
+	JLE    done23
 
-loop22:
+loop23:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -1729,9 +1782,9 @@ loop22:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop22
+	JG      loop23
 
-done22:
+done23:
 	VZEROUPPER
 	RET
 
@@ -1744,9 +1797,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done23
+	JLE    done24
 
-loop23:
+loop24:
 	VMOVUPD     (CX), Z0
 	VMOVUPD     64(CX), Z2
 	VMOVUPD     128(CX), Z4
@@ -1766,9 +1819,9 @@ loop23:
 	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, BX
-	JG          loop23
+	JG          loop24
 
-done23:
+done24:
 	VZEROUPPER
 	RET
 
@@ -1782,9 +1835,9 @@ TEXT ·affineAVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done24
+	JLE          done25
 
-loop24:
+loop25:
 	VMOVUPD     (CX), Z2
 	VMOVUPD     64(CX), Z3
 	VMOVUPD     128(CX), Z4
@@ -1797,9 +1850,9 @@ loop24:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, DX
-	JG          loop24
+	JG          loop25
 
-done24:
+done25:
 	VZEROUPPER
 	RET
 
@@ -1811,9 +1864,9 @@ TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-72
 	MOVQ  factors_base+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done25
+	JLE   done26
 
-loop25:
+loop26:
 	VBROADCASTSD (DX), Z0
 	VMULPD       (CX), Z0, Z1
 	VMOVUPD      Z1, (AX)
@@ -1825,9 +1878,9 @@ loop25:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, BX
-	JG           loop25
+	JG           loop26
 
-done25:
+done26:
 	VZEROUPPER
 	RET
 
@@ -1846,9 +1899,9 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	VSQRTPD 64(DX), Z1
 	VSQRTPD 128(DX), Z2
 	TESTQ   SI, SI
-	JLE     done26
+	JLE     done27
 
-loop26:
+loop27:
 	MOVQ              DX, DI
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
@@ -1967,9 +2020,9 @@ loop26:
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
 	SUBQ              $0x18, SI
-	JG                loop26
+	JG                loop27
 
-done26:
+done27:
 empty:
 	VZEROUPPER
 	RET

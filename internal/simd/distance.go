@@ -31,6 +31,16 @@ func plainDistances(dst, x, y []Row) {
 	}
 }
 
+// addCauchy takes one coordinate's t = 1/(1 + weight·min((y[l] - x[i])², limit)). It adds t to sum[i][l], and sets squares[i][l] = t².
+func addCauchy(sum, squares []Row, x, y *Row, weight, limit float64) {
+	for i := range sum {
+		for l, to := range y {
+			t := 1 / (1 + weight*cappedSquare(to-x[i], limit))
+			sum[i][l], squares[i][l] = sum[i][l]+t, t*t
+		}
+	}
+}
+
 // distanceSums does dst[k][l] += weights[k]·Σᵢ g[i][l]·min((y[k][l] - x[k][i])², caps[k]), with i over all of g.
 func distanceSums(dst, g, x, y []Row, weights, caps []float64) {
 	for k, w := range weights {

@@ -29,6 +29,7 @@ var (
 
 	Distances      func(dst, x, y []Row, weights, caps []float64)
 	PlainDistances func(dst, x, y []Row)
+	AddCauchy      func(sum, squares []Row, x, y *Row, weight, limit float64)
 	DistanceSums   func(dst, g, x, y []Row, weights, caps []float64)
 	DifferenceSums func(dst, g, x, y []Row, weights, caps []float64)
 
@@ -63,7 +64,8 @@ func init() {
 func useGo() {
 	SubMul, SubMulT, Solve, SolveT = subMul, subMulT, solve, solveT
 	Combine, SubRowDots, ColumnDots = combine, subRowDots, columnDots
-	Distances, PlainDistances, DistanceSums, DifferenceSums = distances, plainDistances, distanceSums, differenceSums
+	Distances, PlainDistances, AddCauchy = distances, plainDistances, addCauchy
+	DistanceSums, DifferenceSums = distanceSums, differenceSums
 	Exp, Log, Sqrt, SinTurns, Cauchy = exp, log, sqrt, sinTurns, cauchy
 	Mul, Div, Add, Affine, ScaleRows, Matern = mul, div, add, affine, scaleRows, matern
 }

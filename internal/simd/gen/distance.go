@@ -9,6 +9,7 @@ func (g *generator) distanceRoutines() {
 	g.routine("PlainDistances", "dst, x, y []Row", func() {
 		g.distances(nil, func(t, sum vector, _ []vector) { g.VFMADD231PD(t, t, sum) })
 	})
+	g.routine("AddCauchy", "sum, squares []Row, x, y *Row, weight, limit float64", g.addCauchy)
 	const sums = "dst, grad, x, y []Row, weights, caps []float64"
 	g.routine("DistanceSums", sums, func() { g.weightedSums(g.cappedSquare) })
 	g.routine("DifferenceSums", sums, func() { g.weightedSums(func(t, _ vector) vector { return t }) })
@@ -54,6 +55,23 @@ func (g *generator) distances(lists []string, addTerm func(difference, sum vecto
 		})
 		g.advance(height*rowBytes, dst)
 		g.advance(8*height, points)
+	})
+}
+
+func (g *generator) addCauchy() {
+	sum, squares, x, y := g.base("sum"), g.base("squares"), g.word("x"), g.word("y")
+	weight, limit, one := g.scalar("weight"), g.scalar("limit"), g.load(g.constant(1))
+	g.repeat(g.length("sum"), 1, func() {
+		from := g.broadcast(at(x, 0, 0))
+		for lane := 0; lane < rowLanes; lane += g.lanes {
+			base := g.cappedSquare(g.of(g.VSUBPD, from, at(y, 0, lane)), limit)
+			g.VFMADD213PD(one, weight, base)
+			t := g.of(g.VDIVPD, one, base)
+			g.VMOVUPD(g.of(g.VADDPD, t, at(sum, 0, lane)), at(sum, 0, lane))
+			g.VMOVUPD(g.of(g.VMULPD, t, t), at(squares, 0, lane))
+		}
+		g.advance(8, x)
+		g.advance(rowBytes, sum, squares)
 	})
 }
 
