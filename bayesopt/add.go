@@ -14,12 +14,7 @@ func (s *Study) Add(ctx context.Context, p Point, value float64) error {
 	if err != nil {
 		return err
 	}
-	return s.AddResult(ctx, Result{Point: p, Metrics: metrics})
-}
-
-// AddResult is Add for any study. The result's Point is the whole setting.
-func (s *Study) AddResult(ctx context.Context, result Result) error {
-	outcome, err := s.outcome(nil, result)
+	outcome, err := s.outcome(nil, Result{Point: p, Metrics: metrics})
 	if err != nil {
 		return err
 	}
@@ -34,7 +29,7 @@ func (s *Study) added(number int, outcome Outcome) Trial {
 
 // An Entry is a result to import.
 type Entry struct {
-	// Number is the trial that the result belongs to, or 0 for an earlier result.
+	// Number is the trial that the result belongs to, or 0 for an earlier result, whose Point is then the whole setting.
 	Number int
 	// Amend lets the result replace another that the trial has.
 	Amend bool

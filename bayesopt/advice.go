@@ -89,9 +89,9 @@ func (v *snapshot) progress(a Analysis, values []float64, searched int) []Advice
 	if len(values) < 2*opening {
 		return nil
 	}
-	start, sign := median(values[:opening]), v.definition.Objectives[0].sign()
-	if a.Baseline != nil {
-		start = sign * a.Baseline.Value()
+	start, sign := median(values[:opening]), v.definition.Objectives[0].Sign()
+	if a.Best.Baseline != nil {
+		start = sign * a.Best.Baseline.Value()
 	}
 	if e := a.Best.Estimate; e != nil && a.Noise > start-sign*e.Value {
 		return []Advice{{Kind: NoiseExceeds, Text: fmt.Sprintf("The noise of one measurement (about %.3g) exceeds the gain found so far, "+

@@ -18,8 +18,6 @@ type Analysis struct {
 	// Best is nil if no trial has succeeded. Unless Feasible is set, it is only the nearest.
 	Best     *Recommendation
 	Feasible bool
-	// Baseline is the complete trial at the defaults, if there is one.
-	Baseline *Trial
 
 	Importances []Importance // the most important first
 	Effects     []Effect     // in the same order
@@ -75,7 +73,6 @@ func (s *Study) Analyze(ctx context.Context) (a Analysis, err error) {
 	if a.Feasible = err == nil; err == nil || errors.Is(err, ErrInfeasible) {
 		a.Best = &best
 	}
-	a.Baseline = s.BaselineTrial()
 	if belief, err := v.belief(ctx, 0); err == nil && a.Best != nil && belief.Size() >= leastToAnalyze {
 		a.model(ctx, v, belief)
 	}

@@ -1,7 +1,6 @@
 package bayesopt
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +63,7 @@ func (s *Study) plan(origin Origin, attempt int) (p plan, err error) {
 			if number = p.retake; s.stillValid(s.trials[number-1].Point) {
 				p.point = s.trials[number-1].Point
 			}
-		} else if s.spent >= s.budget() {
+		} else if s.spent >= s.options.Trials {
 			return p, errBudgetSpent
 		}
 	}
@@ -86,8 +85,6 @@ func (s *Study) plan(origin Origin, attempt int) (p plan, err error) {
 	}
 	return p, nil
 }
-
-func (s *Study) budget() int { return cmp.Or(s.options.Trials, DefaultTrials) }
 
 // stillValid reports whether a trial can run again with its old setting.
 func (s *Study) stillValid(p Point) bool {
@@ -130,7 +127,7 @@ const patience = 2
 func (s *Study) append(origin Origin, p plan, attempt int) (Trial, error) {
 	u := s.coder.encode(p.point)
 	crowds := func(o *search.Observation) bool { return o != nil && attempt < patience && p.Space.Near(u, o.X) }
-	if origin == FromOptimize && s.spent >= s.budget() || s.tried[key(u)] > 0 || slices.ContainsFunc(s.history[len(p.History):], crowds) {
+	if origin == FromOptimize && s.spent >= s.options.Trials || s.tried[key(u)] > 0 || slices.ContainsFunc(s.history[len(p.History):], crowds) {
 		return Trial{}, errOvertaken
 	}
 	t := s.newTrial(len(s.trials)+1, origin, p.point)

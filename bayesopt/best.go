@@ -24,6 +24,8 @@ type Recommendation struct {
 	Estimate *Estimate
 	// Luckier is the trial that measured best, if the model puts that down to noise.
 	Luckier *Trial
+	// Baseline is the first complete trial at the defaults, if there is one.
+	Baseline *Trial
 	// Confirmed is the latest of the trial's Confirmations against today's defaults, if it has one.
 	Confirmed *Confirmation
 }
@@ -80,7 +82,7 @@ func (v *snapshot) belief(ctx context.Context, outcome int) (_ *search.Belief, e
 func (v *snapshot) estimate(outcome int, e search.Estimate) Estimate {
 	sign, shift := 1.0, 0.0
 	if outcome < v.Objectives {
-		sign = v.definition.Objectives[outcome].sign()
+		sign = v.definition.Objectives[outcome].Sign()
 	} else if c := v.definition.Constraints[outcome-v.Objectives]; c.AtLeast {
 		sign, shift = -1, c.Bound
 	} else {
@@ -163,6 +165,9 @@ func (v *snapshot) best(ctx context.Context) (Recommendation, error) {
 
 func (v *snapshot) recommend(i int) Recommendation {
 	r := Recommendation{Trial: v.trials[i].clone()}
+	if b := slices.IndexFunc(v.trials, func(t Trial) bool { return t.State == Complete && !t.Excluded && t.isAt(v.coder.baseline) }); b >= 0 {
+		r.Baseline = new(v.trials[b].clone())
+	}
 	if against := r.confirmedAgainst(v.coder.baseline); len(against) > 0 {
 		r.Confirmed = &against[len(against)-1]
 	}

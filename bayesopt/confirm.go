@@ -43,16 +43,6 @@ func (c Confirmation) Relative(difference float64) float64 {
 // Baseline is the setting of the defaults, or nil if there is none.
 func (s *Study) Baseline() Point { return maps.Clone(s.coder.baseline) }
 
-// BaselineTrial is the first complete trial at the defaults, or nil.
-func (s *Study) BaselineTrial() *Trial {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.trials, func(t Trial) bool { return t.State == Complete && !t.Excluded && t.isAt(s.coder.baseline) }); i >= 0 {
-		return new(s.trials[i].clone())
-	}
-	return nil
-}
-
 // Confirm runs a trial's setting and the baseline afresh, in turns, each the given number of times
 // (10 if that is 0). The best of many noisy trials owes part of its lead to luck; these runs owe it nothing.
 // They spend no budget, and are stored with the trial.
@@ -89,7 +79,7 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 		}
 	}
 	c.Defaults = baseline
-	c.compare(t.confirmedAgainst(baseline), objective.sign())
+	c.compare(t.confirmedAgainst(baseline), objective.Sign())
 	c.Significant = c.Significant && !maps.Equal(baseline, t.Point)
 	_, err = s.change(context.WithoutCancel(ctx), number, func(t *Trial) (bool, error) {
 		c.Time = s.now

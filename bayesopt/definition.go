@@ -36,11 +36,8 @@ func (o Objective) String() string {
 	return "minimize " + o.Name
 }
 
-// Prefers reports whether a is a better value than b.
-func (o Objective) Prefers(a, b float64) bool { return o.sign()*a < o.sign()*b }
-
-// sign turns the objective into one to minimize.
-func (o Objective) sign() float64 {
+// Sign is the factor that turns the objective's values into ones to minimize.
+func (o Objective) Sign() float64 {
 	if o.Maximize {
 		return -1
 	}

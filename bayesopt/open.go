@@ -26,6 +26,7 @@ func Open(ctx context.Context, space Space, options Options) (*Study, error) {
 // open is Open. adjust, if not nil, has the last word on the definition.
 func open(ctx context.Context, space Space, options Options, adjust func(*Definition) error) (*Study, error) {
 	options.Name = cmp.Or(options.Name, "default")
+	options.Trials = cmp.Or(options.Trials, 50)
 	options.Lease = cmp.Or(options.Lease, time.Minute)
 	if options.Store == nil {
 		options.Store = unshared{}

@@ -171,7 +171,7 @@ func (c *campaign) satisfied() bool {
 		return false
 	}
 	c.mu.Lock()
-	target := *c.options.Target * c.definition.Objectives[0].sign()
+	target := *c.options.Target * c.definition.Objectives[0].Sign()
 	reached := slices.ContainsFunc(c.history, func(o *search.Observation) bool {
 		return o.Eligible(len(c.definition.Objectives)) && o.Outcomes[0] <= target
 	})

@@ -47,7 +47,7 @@ func TestWaysToStop(t *testing.T) {
 	ctx := t.Context()
 	s := must(b.Open(ctx, plane, b.Options{Target: new(0.01), Seed: 1}))
 	check(t, s.Optimize(ctx, evaluateBowl))
-	if trials := s.Trials(); len(trials) == b.DefaultTrials || must(s.Best(ctx)).Number != len(trials) {
+	if trials := s.Trials(); len(trials) == 50 || must(s.Best(ctx)).Number != len(trials) {
 		t.Errorf("the target was met after %d trials", len(trials))
 	}
 	s = must(b.Open(ctx, plane, b.Options{Time: time.Second}))

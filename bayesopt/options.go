@@ -9,9 +9,6 @@ import (
 	"github.com/tune/tune/kernels"
 )
 
-// DefaultTrials is the budget of a campaign that states none.
-const DefaultTrials = 50
-
 // Options describe a study, and how to run its campaign. The zero value minimizes "value" in memory.
 type Options struct {
 	// Name tells the studies in a store apart. The default is "default".
@@ -33,8 +30,8 @@ type Options struct {
 	// Kernel replaces the default composite. Its inputs are the parameters, each scaled to a range of 1.
 	Kernel kernels.Kernel
 
-	// Trials is the budget of Optimize, in total across restarts and workers. The default is
-	// DefaultTrials. Ask is not bound by it.
+	// Trials is the budget of Optimize, in total across restarts and workers. The default is 50.
+	// Ask is not bound by it.
 	Trials int
 	// Time, if set, is how long one call of Optimize goes on starting trials.
 	Time time.Duration

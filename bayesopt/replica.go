@@ -135,7 +135,7 @@ func (s *Study) observation(t Trial, u []float64) *search.Observation {
 		if forecast, ok := t.Forecast[objective.Name]; ok {
 			value, stdErr = forecast, math.Abs(forecast/4-value/4)
 		}
-		o.Outcomes, o.StdErrs = append(o.Outcomes, objective.sign()*value), append(o.StdErrs, stdErr)
+		o.Outcomes, o.StdErrs = append(o.Outcomes, objective.Sign()*value), append(o.StdErrs, stdErr)
 	}
 	for _, c := range s.definition.Constraints {
 		o.Outcomes, o.StdErrs = append(o.Outcomes, c.excess(measured(t.Metrics, c.Metric))), append(o.StdErrs, t.StdErrs[c.Metric])

@@ -87,7 +87,7 @@ func (s *Study) forecast(t *Trial) {
 	t.Forecast = Metrics{}
 	for _, objective := range s.definition.Objectives {
 		if guess := s.race(objective).forecast(t.Curves[objective.Name]); finite(guess) {
-			t.Forecast[objective.Name] = objective.sign() * guess
+			t.Forecast[objective.Name] = objective.Sign() * guess
 		}
 	}
 }
@@ -108,7 +108,7 @@ type rival struct {
 }
 
 func (s *Study) race(objective Objective) race {
-	r := race{sign: objective.sign(), steps: s.wholeRun(), best: math.Inf(1)}
+	r := race{sign: objective.Sign(), steps: s.wholeRun(), best: math.Inf(1)}
 	for i, t := range s.trials {
 		curve := t.Curves[objective.Name]
 		// A fast learner that breaks a constraint is no measure for one that may keep it.

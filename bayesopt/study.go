@@ -66,11 +66,11 @@ func (s *Study) Trials() []Trial {
 	return trials
 }
 
-// Done counts the trials of Optimize that have finished, whoever ran them.
-func (s *Study) Done() int {
+// Progress counts the trials of Optimize that have finished, whoever ran them, and gives the budget.
+func (s *Study) Progress() (done, budget int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.spent - len(s.unfinished)
+	return s.spent - len(s.unfinished), s.options.Trials
 }
 
 // Trial returns the trial of the given number.

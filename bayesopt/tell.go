@@ -92,7 +92,11 @@ func (s *Study) Exclude(ctx context.Context, number int, excluded bool) error {
 		if t.Excluded == excluded {
 			return false, nil
 		}
-		t.keep(map[bool]string{true: "excluded", false: "included"}[excluded], s.now)
+		cause := "included"
+		if excluded {
+			cause = "excluded"
+		}
+		t.keep(cause, s.now)
 		t.Excluded = excluded
 		return true, nil
 	})

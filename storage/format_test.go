@@ -66,8 +66,9 @@ func checkStored(t *testing.T, store bayesopt.Store, expected string) {
 			t.Errorf("trial %d was %+v, and is now %+v", i+1, trial, after)
 		}
 	}
-	if best := must(study.Best(ctx)); study.Done() != 14 || best.Value() == 1e6 {
-		t.Errorf("%d trials are done, and the best is %v", study.Done(), best.Outcome)
+	done, _ := study.Progress()
+	if best := must(study.Best(ctx)); done != 14 || best.Value() == 1e6 {
+		t.Errorf("%d trials are done, and the best is %v", done, best.Outcome)
 	}
 }
 

@@ -32,7 +32,7 @@ func (a *app) printBest(ctx context.Context, s *session, format report.Format) (
 		result = s.view.Front(front, err == nil)
 	} else {
 		best, err = s.Best(ctx)
-		result = s.view.Best(best, err == nil, s.BaselineTrial())
+		result = s.view.Best(best, err == nil)
 	}
 	if err != nil && !errors.Is(err, bayesopt.ErrInfeasible) {
 		return best, err

@@ -27,6 +27,7 @@ type progress struct {
 	live        bool // the bar is on the screen
 	began       time.Time
 	before      int // trials that were done at the start
+	budget      int
 	ran         map[int]bool
 	best        *bayesopt.Trial
 	lastFailure int
@@ -36,10 +37,9 @@ func newProgress(out io.Writer, options bayesopt.Options) *progress {
 	return &progress{out: out, options: options, ran: map[int]bool{}}
 }
 
-func (p *progress) budget() int { return cmp.Or(p.options.Trials, bayesopt.DefaultTrials) }
-
 func (p *progress) start(s *session) {
-	p.session, p.began, p.before = s, time.Now(), s.Done()
+	p.session, p.began = s, time.Now()
+	p.before, p.budget = s.Progress()
 	resuming := false
 	for _, t := range s.Trials() {
 		p.improves(t)
@@ -47,10 +47,15 @@ func (p *progress) start(s *session) {
 	}
 	switch {
 	case p.before == 0 || !resuming || p.options.RetryFailed:
-	case p.before >= p.budget():
+	case p.before >= p.budget:
 		p.note(fmt.Sprintf("The budget is spent: %s done. To go on, raise trials above that.", text.Count(p.before, "trial")))
 	default:
-		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, p.budget()))
+		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, p.budget))
+	}
+	for _, spec := range s.view.Params {
+		if !spec.Log && spec.Step == 0 && spec.Min > 0 && spec.Max >= 1000*spec.Min && p.before == 0 {
+			p.note(fmt.Sprintf("The range of %s spans three powers of ten or more. If its ratios matter, as for a rate, make it log.", spec.Name))
+		}
 	}
 	if p.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"; p.live {
 		p.colour = os.Getenv("NO_COLOR") == ""
@@ -74,7 +79,8 @@ func (p *progress) stop() {
 // improves notes a trial that is the best measured so far.
 func (p *progress) improves(t bayesopt.Trial) bool {
 	d := p.session.view.Definition
-	if len(d.Objectives) > 1 || !d.Feasible(t) || p.best != nil && !d.Objectives[0].Prefers(t.Value(), p.best.Value()) {
+	sign := d.Objectives[0].Sign()
+	if len(d.Objectives) > 1 || !d.Feasible(t) || p.best != nil && sign*t.Value() >= sign*p.best.Value() {
 		return false
 	}
 	p.best = &t
@@ -126,14 +132,15 @@ func (p *progress) print(lines string) bool {
 
 func (p *progress) bar() string {
 	const cells = 24
-	done, elapsed := min(p.session.Done(), p.budget()), time.Since(p.began)
-	filled := cells * done / p.budget()
-	bar := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), done, p.budget())
+	done, _ := p.session.Progress()
+	done, elapsed := min(done, p.budget), time.Since(p.began)
+	filled := cells * done / p.budget
+	bar := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), done, p.budget)
 	if p.best != nil {
 		bar += fmt.Sprintf("  best %s (trial %d)", report.Number(p.best.Value()), p.best.Number)
 	}
 	if done > p.before {
-		left := elapsed / time.Duration(done-p.before) * time.Duration(p.budget()-done)
+		left := elapsed / time.Duration(done-p.before) * time.Duration(p.budget-done)
 		if p.options.Time > 0 {
 			left = min(left, max(p.options.Time-elapsed, 0))
 		}

@@ -59,11 +59,6 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 
 func (a *app) runCampaign(ctx context.Context, s *session, p *progress, format report.Format) error {
 	a.notef("Study %q in %v: %s", s.Name(), s.db, s.view.Space())
-	for _, spec := range s.view.Params {
-		if !spec.Log && spec.Step == 0 && spec.Min > 0 && spec.Max >= 1000*spec.Min && s.Done() == 0 {
-			a.notef("The range of %s spans three powers of ten or more. If its ratios matter, as for a rate, make it log.", spec.Name)
-		}
-	}
 	r := runner.New(s.view.Program, s.Study, p.note)
 	p.start(s)
 	runErr := s.Optimize(ctx, r.Evaluate)

@@ -79,8 +79,7 @@ var stoppingKeys = []key[bayesopt.EarlyStopping]{
 func readStopping(c *Campaign, f field) error {
 	if f.isMap() {
 		c.Options.EarlyStopping = &bayesopt.EarlyStopping{}
-		_, err := readAll(stoppingKeys, c.Options.EarlyStopping, f)
-		return err
+		return readAll(stoppingKeys, c.Options.EarlyStopping, f)
 	}
 	on, err := f.boolean()
 	if on {
@@ -116,7 +115,7 @@ func readAcquisition(c *Campaign, f field) (err error) {
 		return err
 	}
 	c.Acquisition = "ucb"
-	if _, err = readAll(ucbKeys, c, f); err == nil && c.Kappa <= 0 {
+	if err = readAll(ucbKeys, c, f); err == nil && c.Kappa <= 0 {
 		return f.errorf("the weight of ucb must be above zero")
 	}
 	return err

@@ -98,8 +98,10 @@ func (c *Campaign) layer(entries []entry, flags *pflag.FlagSet, command []string
 	strength := func(name string) int {
 		return slices.Index([]string{variable(name), "--" + name}, c.given[name].source)
 	}
-	if low, high := strength("minimize"), strength("maximize"); low != high {
-		delete(c.given, map[bool]string{true: "minimize", false: "maximize"}[low < high])
+	if low, high := strength("minimize"), strength("maximize"); low < high {
+		delete(c.given, "minimize")
+	} else if low > high {
+		delete(c.given, "maximize")
 	}
 	return err
 }

@@ -106,7 +106,7 @@ func readMetrics(c *Campaign, f field) error {
 			return e.errorf("tune measures this itself, so there is nothing to read")
 		}
 		if !e.isNull() {
-			if _, err := readAll(metricKeys, &spec, e.field); err != nil {
+			if err := readAll(metricKeys, &spec, e.field); err != nil {
 				return err
 			}
 		}

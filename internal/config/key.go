@@ -47,17 +47,22 @@ func names[T any](keys []key[T]) (all []string) {
 	return all
 }
 
-// readAll reads a mapping in the order of the table, and returns the fields that were given.
-func readAll[T any](keys []key[T], into *T, f field) (map[string]field, error) {
-	entries, err := f.entries(names(keys))
+// readAll reads a mapping in the order of the table.
+func readAll[T any](keys []key[T], into *T, f field) error {
+	given, err := f.byKey(names(keys))
 	if err != nil {
-		return nil, err
+		return err
 	}
+	return readGiven(keys, into, given)
+}
+
+func (f field) byKey(known []string) (map[string]field, error) {
+	entries, err := f.entries(known)
 	given := map[string]field{}
 	for _, e := range entries {
 		given[e.name] = e.field
 	}
-	return given, readGiven(keys, into, given)
+	return given, err
 }
 
 func readGiven[T any](keys []key[T], into *T, given map[string]field) error {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -86,13 +87,8 @@ func readParam(e entry) (p param, given map[string]field, err error) {
 	if !e.isMap() {
 		return p, nil, e.errorf("describe the parameter, as in {type: float, min: 0, max: 1} or {type: choice, values: [a, b]}")
 	}
-	entries, err := e.entries(names(paramKeys))
-	if err != nil {
+	if given, err = e.byKey(names(paramKeys)); err != nil {
 		return p, nil, err
-	}
-	given = map[string]field{}
-	for _, k := range entries {
-		given[k.name] = k.field
 	}
 	if err := readGiven(paramKeys[:1], &p, given); err != nil {
 		return p, nil, err
@@ -103,9 +99,9 @@ func readParam(e entry) (p param, given map[string]field, err error) {
 			return p, nil, e.errorf("it needs the key %s", name)
 		}
 	}
-	for _, k := range entries {
-		if !slices.Contains(slices.Concat([]string{"type", "default", "when"}, needed, optional), k.name) {
-			return p, nil, k.errorf("a parameter of type %s does not take this key", p.Kind)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(slices.Concat([]string{"type", "default", "when"}, needed, optional), name) {
+			return p, nil, given[name].errorf("a parameter of type %s does not take this key", p.Kind)
 		}
 	}
 	if err := readGiven(paramKeys[1:], &p, given); err != nil {

@@ -23,8 +23,10 @@ func readCommand(f field) (words []string, err error) {
 var ownOptions = regexp.MustCompile(`^(-[oinN]|--(output|input|pty|ntasks|ntasks-per-node|nodes|multi-prog)(=|$))`)
 
 func readSlurm(f field) (options []string, err error) {
-	if on, err := f.boolean(); err == nil {
-		return map[bool][]string{true: {}}[on], nil
+	if on, err := f.boolean(); on {
+		return []string{}, nil
+	} else if err == nil {
+		return nil, nil
 	}
 	if options, err = f.texts(); !f.isList() {
 		options, err = readCommand(f)

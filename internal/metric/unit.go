@@ -2,6 +2,7 @@ package metric
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -82,8 +83,7 @@ func (q quantity) in(unit string) (float64, error) {
 	from, fromPer, _ := strings.Cut(q.unit, "/")
 	to, toPer, _ := strings.Cut(unit, "/")
 	if seconds[from] == 0 || seconds[to] == 0 || fromPer != toPer {
-		name := func(unit string) string { return map[bool]string{true: "no unit", false: unit}[unit == ""] }
-		return 0, fmt.Errorf("its unit has changed from %s to %s: make the program keep to one, or give the metric a regex", name(unit), name(q.unit))
+		return 0, fmt.Errorf("its unit has changed from %s to %s: make the program keep to one, or give the metric a regex", cmp.Or(unit, "no unit"), cmp.Or(q.unit, "no unit"))
 	}
 	// Ratios in nanoseconds are whole, so 1.2 s is exactly 1200 ms.
 	if a, b := seconds[from]*1e9, seconds[to]*1e9; a < b {

@@ -9,8 +9,8 @@ import (
 	"github.com/tune/tune/internal/text"
 )
 
-// Best presents a recommendation. baseline may be nil.
-func (s Study) Best(best bayesopt.Recommendation, feasible bool, baseline *bayesopt.Trial) Result {
+// Best presents a recommendation.
+func (s Study) Best(best bayesopt.Recommendation, feasible bool) Result {
 	r := s.Trials([]bayesopt.Trial{best.Trial})
 	o := r.Objects[0].(*trialObject)
 	command, unset := s.Program.CommandLine(s.Params, best.Trial)
@@ -36,7 +36,7 @@ func (s Study) Best(best bayesopt.Recommendation, feasible bool, baseline *bayes
 	}
 	if r.Text = fmt.Sprintf("Best: trial %d\n%v", best.Number, lines); !feasible {
 		r.Text = fmt.Sprintf("No trial keeps the constraints. The nearest is trial %d:\n%v", best.Number, lines)
-	} else if gain := s.Gain(best, baseline); gain != "" {
+	} else if gain := s.gain(best); gain != "" {
 		r.Text += gain + "\n"
 	}
 	if t := best.Luckier; t != nil {
@@ -66,8 +66,9 @@ func (s Study) Front(front []bayesopt.Trial, feasible bool) Result {
 	return r
 }
 
-// Gain compares a recommendation with the baseline, in a sentence. It is empty if there is none.
-func (s Study) Gain(best bayesopt.Recommendation, baseline *bayesopt.Trial) string {
+// gain compares a recommendation with the baseline, in a sentence. It is empty if there is none.
+func (s Study) gain(best bayesopt.Recommendation) string {
+	baseline := best.Baseline
 	if best.Confirmed != nil {
 		return s.verdict(*best.Confirmed)
 	}
@@ -82,7 +83,7 @@ func (s Study) Gain(best bayesopt.Recommendation, baseline *bayesopt.Trial) stri
 		value, caution = best.Estimate.Value, ", not yet confirmed by fresh runs."
 	}
 	gap, word := math.Abs(baseline.Value()-value), "better"
-	if s.Objectives[0].Prefers(baseline.Value(), value) {
+	if s.Objectives[0].Sign()*(value-baseline.Value()) > 0 {
 		word = "worse"
 	}
 	return fmt.Sprintf("That is %s %s than the defaults (%s)%s", share(gap, math.Abs(gap/baseline.Value())), word, Number(baseline.Value()), caution)

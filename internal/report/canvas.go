@@ -77,7 +77,10 @@ func (c *canvas) SetColor(colour color.Color) {
 
 func (c *canvas) Stroke(path vg.Path) {
 	if c.width > 0 {
-		dashes := map[bool]string{true: `;stroke-dasharray:4 3`}[c.dashed]
+		dashes := ""
+		if c.dashed {
+			dashes = ";stroke-dasharray:4 3"
+		}
 		c.path(path, fmt.Sprintf("fill:none;%s;stroke-width:%.2g%s", c.paint.style("stroke"), c.width, dashes))
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -55,7 +56,7 @@ func (p *page) progress(o bayesopt.Objective) template.HTML {
 		if v, ok := t.Metrics[o.Name]; ok && t.State != bayesopt.Failed {
 			return point{X: x.place(t.Number), Y: y.at(v)}
 		}
-		return point{X: x.place(t.Number), Y: map[bool]float64{true: 0, false: 1}[o.Maximize]}
+		return point{X: x.place(t.Number), Y: max(o.Sign(), 0)} // at the worst edge
 	}
 	finished := slices.DeleteFunc(slices.Clone(p.trials), func(t bayesopt.Trial) bool { return !t.State.Finished() || t.Excluded })
 	for _, t := range thinned(finished, mostDots) {
@@ -64,7 +65,7 @@ func (p *page) progress(o bayesopt.Objective) template.HTML {
 	var steps []point
 	best := math.NaN()
 	for _, t := range p.complete {
-		if v := t.Metrics[o.Name]; p.Feasible(t) && !o.Prefers(best, v) && best != v {
+		if v := t.Metrics[o.Name]; p.Feasible(t) && !(o.Sign()*best <= o.Sign()*v) {
 			if steps != nil {
 				steps = append(steps, point{X: at(t).X, Y: y.at(best)})
 			}
@@ -74,8 +75,8 @@ func (p *page) progress(o bayesopt.Objective) template.HTML {
 	if steps != nil {
 		c.line(append(thinned(steps, mostDots), steps[len(steps)-1], point{X: x.place(len(p.trials)), Y: y.at(best)}), accent, 1.8)
 	}
-	if baseline := p.Analysis.Baseline; baseline != nil {
-		c.guide(point{Y: at(*baseline).Y}, point{X: 1, Y: at(*baseline).Y})
+	if best := p.Analysis.Best; best.Baseline != nil {
+		c.guide(point{Y: at(*best.Baseline).Y}, point{X: 1, Y: at(*best.Baseline).Y})
 	}
 	p.markBest(c, at)
 	return c.svg(o.Name+" by trial", chartWidth, chartHeight)
@@ -142,7 +143,7 @@ func (p *page) parallel() template.HTML {
 	c.HideY()
 	var titles plot.ConstantTicks
 	ranked := slices.SortedFunc(slices.Values(p.complete), func(a, b bayesopt.Trial) int {
-		return map[bool]int{true: 1, false: -1}[p.Objectives[0].Prefers(a.Value(), b.Value())]
+		return int(p.Objectives[0].Sign()) * cmp.Compare(b.Value(), a.Value()) // the best are drawn last
 	})
 	if ranked = thinned(ranked, 250); p.Analysis.Best != nil {
 		ranked = append(ranked, p.Analysis.Best.Trial)

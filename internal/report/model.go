@@ -30,7 +30,7 @@ func (p *page) effects() (charts []template.HTML) {
 	o, y := p.Objectives[0], p.scaleOf(p.Objectives[0])
 	for _, effect := range shown {
 		for _, e := range effect.Estimates {
-			values = append(values, e.Value, map[bool]float64{true: e.High, false: e.Low}[o.Maximize])
+			values = append(values, e.Value, o.Sign()*min(o.Sign()*e.Low, o.Sign()*e.High))
 		}
 	}
 	if len(values) > 0 {
@@ -104,7 +104,8 @@ func (p *page) contour() (template.HTML, []band) {
 		i, j, s := weights(0, (float64(column)+0.5)/cells)
 		k, l, t := weights(1, (float64(row)+0.5)/cells)
 		v := (1-s)*((1-t)*grid.Objective[i][k]+t*grid.Objective[i][l]) + s*((1-t)*grid.Objective[j][k]+t*grid.Objective[j][l])
-		return sort.Search(bands-1, func(b int) bool { return !p.Objectives[0].Prefers(edges[b+1], v) })
+		sign := p.Objectives[0].Sign()
+		return sort.Search(bands-1, func(b int) bool { return sign*edges[b+1] >= sign*v })
 	}
 	var rings [bands][]plotter.XYs
 	for row := range cells {
@@ -128,7 +129,10 @@ func (p *page) contour() (template.HTML, []band) {
 		return point{X: scales[0].place(t.Point[grid.Params[0]]), Y: scales[1].place(t.Point[grid.Params[1]])}
 	}
 	for _, t := range thinned(p.trials, 300) {
-		colour := map[bool]paint{true: red, false: {name: "text", opacity: 0.55}}[t.State == bayesopt.Failed]
+		colour := paint{name: "text", opacity: 0.55}
+		if t.State == bayesopt.Failed {
+			colour = red
+		}
 		c.dot(at(t), 1.8, colour, p.tooltip(t))
 	}
 	p.markBest(c, at)

@@ -69,7 +69,7 @@ func (s Study) WritePage(to io.Writer, trials, front []bayesopt.Trial, a bayesop
 
 func (p *page) recommend(best bayesopt.Recommendation) {
 	command, _ := p.Program.CommandLine(p.Params, best.Trial)
-	p.Comparison, p.Command = p.Gain(best, p.Analysis.Baseline), text.Redact(command) // a page is passed on
+	p.Comparison, p.Command = p.gain(best), text.Redact(command) // a page is passed on
 	for _, name := range p.Metrics() {
 		if value, measured := best.Metrics[name]; measured {
 			p.Values = append(p.Values, [2]string{name, Number(value)})
@@ -125,7 +125,7 @@ func (p *page) tabulate() {
 			if !p.Feasible(t) {
 				return math.Inf(1)
 			}
-			return map[bool]float64{true: -t.Value(), false: t.Value()}[p.Objectives[0].Maximize]
+			return p.Objectives[0].Sign() * t.Value()
 		}
 		shown = slices.SortedStableFunc(slices.Values(shown), func(a, b bayesopt.Trial) int { return cmp.Compare(badness(a), badness(b)) })[:room]
 	}

@@ -64,7 +64,7 @@ func (s Study) AddStatus(r *Result, trials []bayesopt.Trial, a bayesopt.Analysis
 	lines := []string{fmt.Sprintf("%s: %s", s.Name, s.goal()), words}
 	if a.Best != nil {
 		label := "nearest to feasible"
-		if object.Best = s.Best(*a.Best, a.Feasible, a.Baseline).Objects[0]; a.Feasible {
+		if object.Best = s.Best(*a.Best, a.Feasible).Objects[0]; a.Feasible {
 			label, row[len(row)-2], row[len(row)-1] = "best", a.Best.Number, a.Best.Value()
 		}
 		if a.Feasible && len(s.Objectives) > 1 {

@@ -27,8 +27,9 @@ const (
 
 // Believe models an outcome.
 func (p Problem) Believe(ctx context.Context, outcome int) (*Belief, error) {
+	all := p.window(-1, math.MaxInt)
 	entryOf := func(size int) entry {
-		w := p.window(-1, math.MaxInt)
+		w := all
 		w.done = blend(w.done, size, share{0.25, p.merit(min(outcome, p.Objectives-1))}, share{1, scatter})
 		s := p.sample(w.done, outcome)
 		if tame := p.sample(p.tame(w).done, outcome).y; len(tame) < len(s.y) && outcome < p.Objectives {
