@@ -37,7 +37,7 @@ func main() {
 	suites := map[string]problems.Suite{
 		"yardstick": problems.Yardstick, "practice": problems.Practice, "held-out": problems.HeldOut, "long": problems.Long,
 		"conditions": problems.Conditions, "constraints": problems.Constraints, "fronts": problems.Fronts,
-		"held-out-constraints": problems.HeldOutConstraints, "held-out-fronts": problems.HeldOutFronts,
+		"held-out-conditions": problems.HeldOutConditions, "held-out-constraints": problems.HeldOutConstraints, "held-out-fronts": problems.HeldOutFronts,
 	}
 	all, files := runs{}, must(filepath.Glob("bench/trials/curves/*.txt"))
 	if *yardstick != "" {

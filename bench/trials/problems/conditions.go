@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Conditions holds problems in which some parameters matter only under a choice.
@@ -11,6 +13,35 @@ var Conditions = Suite{
 	"branches-3": func() Problem { return tree(60, 1, []int{2, 2, 2}) },
 	"branches-5": func() Problem { return tree(80, 2, []int{0, 1, 2, 3, 1}) },
 	"nested":     nested,
+}
+
+// HeldOutConditions is like Conditions, and in most of its problems the shared parameters matter most.
+// No choice in the search was made on it.
+var HeldOutConditions = Suite{
+	"switch-3":   switched(3, 50, func(u []float64, in random) float64 { return floats.Norm(shifted(u, 2, in), 1) }),
+	"valley-4":   switched(4, 60, func(u []float64, in random) float64 { return rosenbrock(shifted(u, 2, in)) / 10 }),
+	"ripples-4":  switched(4, 60, func(u []float64, in random) float64 { return levy(shifted(u, 8, in)) / 2 }),
+	"summits-6":  switched(6, 80, func(u []float64, _ random) float64 { return hartmann6(u) }),
+	"branches-2": func() Problem { return tree(60, 4, []int{0, 1}) },
+	"branches-4": func() Problem { return tree(80, 3, []int{1, 1, 2, 0}) },
+}
+
+// switched adds to a cube an option that helps if its own parameter is set well, and harms if not.
+func switched(dim, budget int, f func(u []float64, in random) float64) func() Problem {
+	return func() Problem {
+		p := cube(dim, budget, 1e-2, f)
+		shared := p.regret
+		p.Params = append(p.Params, Param{Name: "option", Type: "choice", Values: []string{"off", "on"}},
+			Param{Name: "strength", Type: "float", Max: 1, Parent: "option", Under: []string{"on"}})
+		p.regret = func(s Setting, in random) float64 {
+			regret := shared(s, in)
+			if s["option"] == "off" {
+				return regret + 0.2
+			}
+			return regret + bowls(p.Params[dim:], s, in)
+		}
+		return p
+	}
 }
 
 // tree has shared parameters, and a choice of branches that each have parameters of their own.
