@@ -31,7 +31,7 @@ func (s *Study) added(number int, outcome Outcome) Trial {
 type Entry struct {
 	// Number is the trial that the result belongs to, or 0 for an earlier result, whose Point is then the whole setting.
 	Number int
-	// Amend lets the result replace another that the trial has.
+	// Amend has the result correct the trial, as Study.Amend does.
 	Amend bool
 	Result
 }
@@ -50,8 +50,13 @@ func (e *EntryError) Unwrap() error { return e.Err }
 func (s *Study) Import(ctx context.Context, entries []Entry) (fresh int, err error) {
 	err = s.update(ctx, func() (Edit, error) {
 		changed, held, next := map[int]Trial{}, s.resultsBySetting(), len(s.trials)+1
+		numbered := map[int]Entry{}
 		for i, entry := range entries {
-			t, err := s.enter(entry, changed, held, next)
+			if earlier, twice := numbered[entry.Number]; twice && entry.Number > 0 && fmt.Sprint(earlier) != fmt.Sprint(entry) {
+				return Edit{}, &EntryError{i, fmt.Errorf("trial %d comes twice, with other values: leave the number out of a repeat", entry.Number)}
+			}
+			numbered[entry.Number] = entry
+			t, err := s.enter(entry, held, next)
 			if err != nil {
 				return Edit{}, &EntryError{i, err}
 			}
@@ -100,7 +105,7 @@ func (s *Study) supplement(t Trial, o Outcome) Trial {
 }
 
 // enter returns the trial that an entry makes or changes, or none if the study holds its result already.
-func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]holding, next int) (Trial, error) {
+func (s *Study) enter(entry Entry, held map[uint64][]holding, next int) (Trial, error) {
 	if entry.Number == 0 {
 		outcome, err := s.outcome(nil, entry.Result)
 		if err != nil {
@@ -118,16 +123,19 @@ func (s *Study) enter(entry Entry, changed map[int]Trial, held map[uint64][]hold
 	if err != nil {
 		return t, err
 	}
-	if earlier, ok := changed[t.Number]; ok {
-		t = earlier
+	if entry.Amend {
+		if amended, err := s.amend(&t, entry.Result); !amended {
+			return Trial{}, err
+		}
+		return t, nil
 	}
 	if outcome, err := s.outcome(t.Point, entry.Result); err == nil {
 		same := func(o Outcome) bool { return s.sameResult(o, outcome) && maps.Equal(s.typed(o.Point), outcome.Point) }
-		if same(t.Outcome) || !entry.Amend && slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
+		if same(t.Outcome) || slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
 			return s.supplement(t, outcome), nil
 		}
 	}
-	_, err = s.record(&t, entry.Result, entry.Amend)
+	_, err = s.record(&t, entry.Result, false)
 	return t, err
 }
 

@@ -26,7 +26,7 @@ type Recommendation struct {
 	Luckier *Trial
 	// Baseline is the first complete trial at the defaults, if there is one.
 	Baseline *Trial
-	// Confirmed is the latest of the trial's Confirmations against today's defaults, if it has one.
+	// Confirmed is the latest of the trial's Confirmations that is of today's defaults and program, if there is one.
 	Confirmed *Confirmation
 }
 
@@ -168,8 +168,8 @@ func (v *snapshot) recommend(i int) Recommendation {
 	if b := slices.IndexFunc(v.trials, func(t Trial) bool { return t.State == Complete && !t.Excluded && t.isAt(v.coder.baseline) }); b >= 0 {
 		r.Baseline = new(v.trials[b].clone())
 	}
-	if against := r.confirmedAgainst(v.coder.baseline); len(against) > 0 {
-		r.Confirmed = &against[len(against)-1]
+	if current := r.confirmationsOf(v.definition.subject(r.Point, v.coder.baseline)); len(current) > 0 {
+		r.Confirmed = &current[len(current)-1]
 	}
 	return r
 }

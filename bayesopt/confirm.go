@@ -3,6 +3,8 @@ package bayesopt
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,17 +12,19 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // ErrNoBaseline reports that the parameters have no defaults to compare with.
 var ErrNoBaseline = errors.New("there is no baseline: give each parameter a default (with -p, as in x=1..9:default=3) that the rules allow")
 
 // A Confirmation compares fresh runs of a recommendation and of the baseline, on the first objective. Its verdict
-// takes in the trial's earlier ones against the same defaults, so that asking again and again cannot find a lucky one.
+// takes in the trial's earlier ones of the same subject, and grows stricter with each, so that asking again brings no luck.
 type Confirmation struct {
 	Time time.Time `json:"time"`
-	// Defaults is the baseline's setting.
-	Defaults Point `json:"defaults"`
+	// Subject is a digest of what was compared: the two settings, the objective and the program.
+	Subject string `json:"subject"`
 	// Runs counts those of each setting that the verdict rests on.
 	Runs int `json:"runs"`
 	// Gain is how much better the recommendation is, in the objective's units: the median of the differences
@@ -78,8 +82,8 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 			*side.values = append(*side.values, outcome.Metrics[objective.Name])
 		}
 	}
-	c.Defaults = baseline
-	c.compare(t.confirmedAgainst(baseline), objective.Sign())
+	c.Subject = s.definition.subject(t.Point, baseline)
+	c.compare(t.confirmationsOf(c.Subject), objective.Sign())
 	c.Significant = c.Significant && !maps.Equal(baseline, t.Point)
 	_, err = s.change(context.WithoutCancel(ctx), number, func(t *Trial) (bool, error) {
 		c.Time = s.now
@@ -89,11 +93,13 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 	return c, err
 }
 
-func (t Trial) confirmedAgainst(defaults Point) []Confirmation {
-	return slices.DeleteFunc(slices.Clone(t.Confirmations), func(c Confirmation) bool {
-		// A stored whole number comes back as a float.
-		return !maps.EqualFunc(c.Defaults, defaults, func(a, b any) bool { return Spec{}.Format(a) == Spec{}.Format(b) })
-	})
+func (d Definition) subject(setting, baseline Point) string {
+	all, _ := json.Marshal([]any{setting, baseline, d.Objectives[0].String(), d.Program}) // they have been stored, so they encode
+	return fmt.Sprintf("%.8x", sha256.Sum256(all))
+}
+
+func (t Trial) confirmationsOf(subject string) []Confirmation {
+	return slices.DeleteFunc(slices.Clone(t.Confirmations), func(c Confirmation) bool { return c.Subject != subject })
 }
 
 // compare takes the Hodges-Lehmann estimate, with the interval of the Mann-Whitney test. Unlike a mean's, they are
@@ -111,7 +117,8 @@ func (c *Confirmation) compare(earlier []Confirmation, sign float64) {
 		c.Runs, variance = c.Runs+n, variance+float64(n*n*(2*n+1))/12
 	}
 	slices.Sort(gains)
-	outside := int(float64(len(gains))/2-1.96*math.Sqrt(variance)) - 1
+	deviate := distuv.UnitNormal.Quantile(1 - 0.025/float64(1+len(earlier)))
+	outside := int(float64(len(gains))/2-deviate*math.Sqrt(variance)) - 1
 	c.Gain, c.Low, c.High = median(gains), gains[outside], gains[len(gains)-1-outside]
 	c.Significant = c.Low > 0
 }

@@ -245,6 +245,22 @@ func TestAChaoticProgramWithTiesIsExactAndSoIsOneSaidToBe(t *testing.T) {
 	}
 }
 
+func TestRoundedNoiseIsNoiseInAnyUnit(t *testing.T) {
+	for _, unit := range []float64{1, 1e-3, 1.0 / 797} {
+		found := 0
+		for seed := range uint64(8) {
+			rng := rand.New(rand.NewPCG(seed, 1))
+			timing := func(p b.Point) float64 { return unit * math.Round(5000+600*bowl(p)+30*rng.NormFloat64()) }
+			if best, _ := search(t, timing, plane, b.Options{Trials: 50, Seed: 1 + seed}); best.Estimate != nil {
+				found++
+			}
+		}
+		if found < 7 {
+			t.Errorf("in units of %v, %d of 8 campaigns find the noise", unit, found)
+		}
+	}
+}
+
 func TestNoTrialIsStoppedWhereAParameterSetsTheLength(t *testing.T) {
 	epochs := b.Int("epochs", 4, 40)
 	best := must(b.Minimize(t.Context(), func(ctx context.Context, p b.Point) (loss float64, err error) {

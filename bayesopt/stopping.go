@@ -10,7 +10,7 @@ import (
 // EarlyStopping ends trials whose learning curves fall behind. A trial is judged when its grace ends, and again each
 // time that its steps have grown by a third. It goes on if its best value so far is among the best third of the trials
 // that came that far, or if at its present pace it would end as the best. With several objectives it must be behind in all.
-// No trial is stopped where a parameter sets the number of steps.
+// No trial is stopped in its last quarter, or where a parameter sets the number of steps.
 type EarlyStopping struct {
 	// Grace is the number of steps that every trial may take. The default is a tenth of a whole run.
 	Grace int `json:"grace,omitzero"`
@@ -64,20 +64,22 @@ func (s *Study) judge(curves map[string]Curve, metric string, grace int) error {
 // setsLength reports whether the complete runs were as long as a parameter said, as with a number of
 // epochs. A long run then looks behind at every step, so the curves do not compare.
 func (s *Study) setsLength(spec Spec) bool {
-	var first, stepsEach float64
+	var firstSteps, firstValue float64
 	varies := false
 	for _, t := range s.trials {
-		value, isNumber := Spec{Kind: FloatKind}.canonical(t.Point[spec.Name]).(float64)
+		value, isNumber := number(t.Point[spec.Name])
 		steps := float64(t.Curves[t.objective].length())
-		if t.State != Complete || steps == 0 {
+		if t.State != Complete || t.Excluded || steps == 0 {
 			continue
 		}
-		if first == 0 {
-			first, stepsEach = steps, steps/value
+		if firstSteps == 0 {
+			firstSteps, firstValue = steps, value
 		}
-		if varies = varies || math.Abs(steps-first) > 2; !isNumber || !(math.Abs(steps-stepsEach*value) <= 1+steps/5) {
+		// Either run may have printed one more line, as for its start.
+		if times := value / firstValue; !isNumber || !(math.Abs(steps-times*firstSteps) <= 1+times) {
 			return false
 		}
+		varies = varies || math.Abs(steps-firstSteps) > 2
 	}
 	return varies
 }

@@ -54,16 +54,18 @@ func (s *Study) Record(ctx context.Context, number int, result Result) error {
 // Amend corrects a trial. Metrics and parameters that the result leaves out stay as they are,
 // and the trial keeps the old outcome among its Changes.
 func (s *Study) Amend(ctx context.Context, number int, result Result) error {
-	_, err := s.change(ctx, number, func(t *Trial) (bool, error) {
-		if result.Err == nil {
-			result.Metrics, result.StdErrs = merged(t.Metrics, result.Metrics), merged(t.StdErrs, result.StdErrs)
-			if t.State != Complete && len(result.Point) > 0 && maps.Equal(result.Metrics, t.Metrics) {
-				return s.move(t, result.Point)
-			}
-		}
-		return s.record(t, result, true)
-	})
+	_, err := s.change(ctx, number, func(t *Trial) (bool, error) { return s.amend(t, result) })
 	return err
+}
+
+func (s *Study) amend(t *Trial, result Result) (changed bool, err error) {
+	if result.Err == nil {
+		result.Metrics, result.StdErrs = merged(t.Metrics, result.Metrics), merged(t.StdErrs, result.StdErrs)
+		if t.State != Complete && len(result.Point) > 0 && maps.Equal(result.Metrics, t.Metrics) {
+			return s.move(t, result.Point)
+		}
+	}
+	return s.record(t, result, true)
 }
 
 // move corrects only a trial's setting.

@@ -72,9 +72,9 @@ func (m *metric) measure(squared []simd.Row) {
 		clear(squared)
 	case d == 0:
 		simd.Distances(squared, m.x, m.y, m.weights, m.caps)
-	default:
-		simd.ScaleRows(m.scaled[:d], m.x, m.roots)
-		simd.ScaleRows(m.scaled[d:], m.y, m.roots)
+	default: // from one of the points, so that a large offset costs no digits
+		simd.ScaleRowsFrom(m.scaled[:d], m.x, m.x, m.roots)
+		simd.ScaleRowsFrom(m.scaled[d:], m.y, m.x, m.roots)
 		simd.PlainDistances(squared, m.scaled[:d], m.scaled[d:])
 	}
 }

@@ -57,6 +57,9 @@ func checkStored(t *testing.T, store bayesopt.Store, expected string) {
 	}
 	study := must(bayesopt.Open(ctx, nil, options))
 	before := study.Trials()
+	if best := must(study.Best(ctx)); best.Confirmed == nil {
+		t.Errorf("trial %d has lost its confirmation", best.Number)
+	}
 	must(0, study.Optimize(ctx, func(context.Context, bayesopt.Run) bayesopt.Result {
 		return bayesopt.Result{Metrics: bayesopt.Metrics{"loss": 1e6, "latency": 1}}
 	}))

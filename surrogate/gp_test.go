@@ -283,6 +283,17 @@ func TestSameOnAnyNumberOfThreads(t *testing.T) {
 	}
 }
 
+func TestAnOffsetSuchAsATimestampChangesNothing(t *testing.T) {
+	likelihood := func(offset float64) float64 {
+		x, y := make([][]float64, 60), make([]float64, 60)
+		for i := range x {
+			x[i], y[i] = []float64{offset + float64(i)}, math.Sin(float64(i)/7)
+		}
+		return must(surrogate.New(x, y, surrogate.Options{Kernel: k.RBF(7), Noise: surrogate.FixedNoise(1e-6)})).LogMarginalLikelihood()
+	}
+	simdtest.EachPath(t, func(t *testing.T) { near(t, "the likelihood", likelihood(1.7e15), likelihood(0), 1e-12) })
+}
+
 func TestFitAllocatesUnderThreeMatrices(t *testing.T) {
 	const n = 600
 	x, y := wave(n, 40)

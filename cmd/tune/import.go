@@ -41,7 +41,7 @@ func (a *app) importSheet() *cobra.Command {
 			fresh, err := s.Import(cmd.Context(), read.Entries)
 			if e, ok := errors.AsType[*bayesopt.EntryError](err); ok {
 				if errors.Is(err, bayesopt.ErrFinished) {
-					t := before[read.Entries[e.Index].Number-1]
+					t, _ := s.Trial(read.Entries[e.Index].Number)
 					e.Err = fmt.Errorf("%w, %s at %s: to correct it, add --amend; for a repeat, empty its trial cell", e.Err, s.view.Outcome(t), s.view.Setting(t.Point))
 				}
 				return refuse(fmt.Errorf("row %d: %w", read.Rows[e.Index], e.Err))
@@ -50,7 +50,7 @@ func (a *app) importSheet() *cobra.Command {
 			}
 			a.noteImported(s, before)
 			if read.Assumed != nil {
-				a.notef("There is no column for %s, so the default was taken.", strings.Join(read.Assumed, " or "))
+				a.notef("There is no column for %s, so new results were taken to have the default.", strings.Join(read.Assumed, " or "))
 			}
 			a.notef("Imported %s; %d known already; %s without a result.", text.Count(fresh, "result"), len(read.Entries)-fresh, text.Count(read.Waiting, "row"))
 			return nil

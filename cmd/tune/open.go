@@ -66,8 +66,10 @@ func (a *app) stored(ctx context.Context, flags *pflag.FlagSet, db *storage.DB, 
 	var recipe config.Recipe
 	options.Tool.Restore = func(d *bayesopt.Definition, o *bayesopt.Options) (err error) {
 		if edited, err := config.Load(flags, nil); err == nil && edited.Options.Name == o.Name && edited.Differs(*d) {
-			a.notef("%s differs from the stored study. Its constraints and noisy count here; the next tune run, ask or import stores it all.", edited.File)
-			edited.Tighten(d)
+			a.notef("This is the study as it is stored. %s differs from it, and is applied by tune run, ask or import.", edited.File)
+			if applied := edited.Tighten(d); applied != nil {
+				a.notef("Only this counts here already: %s.", text.Plain(strings.Join(applied, ", ")))
+			}
 		}
 		recipe, err = config.Restore(d, o)
 		return err

@@ -48,7 +48,7 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 		}
 		if c.Options.Parallel > 1 && c.SharesFiles(c.Params) {
 			c.Options.Parallel = 1
-			a.notef("Trials run one at a time, so that none gets what prepare has made for another. To run them together, let prepare work in {trial.dir} or by {slot}.")
+			a.notef("Trials run one at a time, so that none gets what prepare has made for another. To run them together, put {trial.dir} or {slot} in prepare's own words.")
 		}
 		p := newProgress(a.stderr, c.Options)
 		c.Options.RetryFailed, c.Options.OnTrial, c.Options.OnNotice = *retry, p.finished, p.note
@@ -103,10 +103,9 @@ func (a *app) advise(ctx context.Context, s *session) {
 			a.notef("%s", text.Plain(advice.Text))
 		}
 	}
-	name := s.view.Objectives[0].Name
-	hasCurve := func(t bayesopt.Trial) bool { return t.Curves[name].Steps != nil }
-	if s.campaign.Options.EarlyStopping != nil && analysis.Best != nil && !slices.ContainsFunc(s.Trials(), hasCurve) {
-		a.notef("Early stopping had nothing to go by, as no trial printed %s more than once.", name)
+	stopped := func(t bayesopt.Trial) bool { return t.State == bayesopt.Stopped }
+	if trials := s.Trials(); s.campaign.Options.EarlyStopping != nil && len(trials) > 5 && !slices.ContainsFunc(trials, stopped) {
+		a.notef("No trial was stopped early. That needs %s printed at each step, in runs whose length no parameter sets.", s.view.Objectives[0].Name)
 	}
 }
 

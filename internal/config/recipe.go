@@ -94,19 +94,20 @@ func (c *Campaign) definition() bayesopt.Definition {
 }
 
 // Tighten gives a stored study of the same objectives the campaign's further constraints, and what it says of
-// noise. It drops none, as those may have come from flags.
-func (c *Campaign) Tighten(stored *bayesopt.Definition) {
+// noise. It drops none, as those may have come from flags. It returns what it applied.
+func (c *Campaign) Tighten(stored *bayesopt.Definition) (applied []string) {
 	if !slices.EqualFunc(c.Options.Objectives, stored.Objectives, func(a, b bayesopt.Objective) bool { return a.String() == b.String() }) {
-		return
+		return nil
 	}
-	if c.given["noisy"].node != nil {
-		stored.Objectives = c.Options.Objectives
+	if c.given["noisy"].node != nil && !slices.Equal(stored.Objectives, c.Options.Objectives) {
+		stored.Objectives, applied = c.Options.Objectives, []string{"noisy"}
 	}
 	for _, constraint := range c.Options.Constraints {
 		if _, clash := stored.Param(constraint.Metric); !clash && !slices.Contains(stored.Constraints, constraint) {
-			stored.Constraints = append(stored.Constraints, constraint)
+			stored.Constraints, applied = append(stored.Constraints, constraint), append(applied, constraint.String())
 		}
 	}
+	return applied
 }
 
 // Differs reports whether the campaign searches another space, or for other goals, than a stored study.

@@ -29,16 +29,16 @@ func (c *Cholesky) Grown(n int) *Cholesky { return &Cholesky{c.u.grown(n), c.u.N
 // panel j, as in Upper, and is called concurrently; entryCost is its time for one entry.
 func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd.Row)) bool {
 	n, first := c.u.N, c.shared*lanes
-	done := make([]chan struct{}, len(c.u.panels))
+	done := make([]parallel.Gate, len(c.u.panels))
 	for j := c.shared; j < len(done); j++ {
-		done[j] = make(chan struct{})
+		done[j].Shut()
 	}
 	var failed atomic.Bool
 	corner := make([]simd.Row, strip) // one serves all, as each diagonal tile waits for the one before
 	cost := Time((n*n*n-first*first*first)/3) + entryCost*time.Duration(n*n-first*first)/2
 	parallel.For(len(done)-c.shared, cost, func(task int) {
 		j := c.shared + task
-		defer close(done[j])
+		defer done[j].Open()
 		if failed.Load() {
 			return
 		}
@@ -46,10 +46,7 @@ func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd
 		fill(j, panel)
 		diagonal := pad(panel, j, Width(n, j))
 		for i := range j {
-			if i >= c.shared {
-				parallel.Await(done[i])
-			}
-			if failed.Load() {
+			if done[i].Wait(); failed.Load() {
 				return
 			}
 			c.forward(panel, 0, i*lanes, (i+1)*lanes)

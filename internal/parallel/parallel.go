@@ -3,17 +3,12 @@ package parallel
 
 import (
 	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
 )
 
-const (
-	// The least work that repays the help of a core that is asleep, and of one that is awake.
-	asleepShare, awakeShare = 60 * time.Microsecond, 3 * time.Microsecond
-	// patience is how long a core stays awake with nothing to do: about what waking it again would cost.
-	patience = 200 * time.Microsecond
-)
+// The least work that repays the help of a core that is asleep, and of one that is awake.
+const asleepShare, awakeShare = 60 * time.Microsecond, 3 * time.Microsecond
 
 var (
 	offered   atomic.Pointer[job] // the latest job, until it is done
@@ -31,14 +26,15 @@ func For(n int, cost time.Duration, task func(i int)) {
 		}
 		return
 	}
-	j := &job{n: int64(n), task: task, done: make(chan struct{})}
+	j := &job{n: int64(n), task: task}
+	j.done.Shut()
 	offered.Store(j)
 	for range workers - 1 - awake {
 		go help(j)
 	}
 	j.work()
 	offered.CompareAndSwap(j, nil)
-	Await(j.done)
+	j.done.Wait()
 	if r := j.panicked.Load(); r != nil {
 		panic(*r)
 	}
@@ -56,7 +52,7 @@ type job struct {
 	n                 int64
 	task              func(int)
 	started, finished atomic.Int64
-	done              chan struct{}
+	done              Gate
 	panicked          atomic.Pointer[any]
 }
 
@@ -67,15 +63,21 @@ func (j *job) work() {
 }
 
 func (j *job) run(i int) {
+	returned := false
 	defer func() {
-		if r := recover(); r != nil {
-			j.panicked.CompareAndSwap(nil, &r)
+		if !returned {
+			cause := recover()
+			if cause == nil {
+				cause = "a task ended its goroutine"
+			}
+			j.panicked.CompareAndSwap(nil, &cause)
 		}
 		if j.finished.Add(1) == j.n {
-			close(j.done)
+			j.done.Open()
 		}
 	}()
 	j.task(i)
+	returned = true
 }
 
 // help works on j, and on the jobs that soon follow it.
@@ -89,59 +91,4 @@ func help(j *job) {
 		})
 		lingering.Add(-1)
 	}
-}
-
-// Await returns once done is closed. It does not sleep if that happens soon.
-func Await(done <-chan struct{}) {
-	closed := func() bool {
-		select {
-		case <-done:
-			return true
-		default:
-			return false
-		}
-	}
-	if !closed() && !soon(closed) {
-		<-done
-	}
-}
-
-// soon polls until ready, or until patience is lost. Other goroutines may use the core meanwhile.
-func soon(ready func() bool) bool {
-	for start := time.Now(); time.Since(start) < patience; runtime.Gosched() {
-		for range 256 {
-			if ready() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// A Pool lends scratch values to tasks. Unlike a sync.Pool it dies with its owner.
-type Pool[T any] struct {
-	New  func() T
-	mu   sync.Mutex
-	idle []T
-}
-
-// Get returns an idle value, or else a new one.
-func (p *Pool[T]) Get() T {
-	p.mu.Lock()
-	last := len(p.idle) - 1
-	if last < 0 {
-		p.mu.Unlock()
-		return p.New()
-	}
-	v := p.idle[last]
-	p.idle = p.idle[:last]
-	p.mu.Unlock()
-	return v
-}
-
-// Put takes a value back.
-func (p *Pool[T]) Put(v T) {
-	p.mu.Lock()
-	p.idle = append(p.idle, v)
-	p.mu.Unlock()
 }

@@ -3,7 +3,9 @@ package parallel
 import (
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -14,21 +16,37 @@ func TestCallersShareHelpersWithoutLosingATask(t *testing.T) {
 		for round := range 300 {
 			Wake()
 			var order []int
-			done := []chan struct{}{make(chan struct{}), make(chan struct{}), make(chan struct{})}
+			done := make([]Gate, 3)
+			for i := range done {
+				done[i].Shut()
+			}
 			For(len(done), time.Duration(round)*time.Microsecond, func(i int) {
 				if i > 0 {
-					Await(done[i-1])
+					done[i-1].Wait()
 				} else if round%50 == 0 {
 					time.Sleep(5 * patience)
 				}
 				order = append(order, i)
-				close(done[i])
+				done[i].Open()
 			})
 			if !slices.Equal(order, []int{0, 1, 2}) {
 				t.Errorf("round %d: the tasks ended as %v", round, order)
 			}
 		}
 	})
+}
+
+func TestHelpersEndUnderAFakeClock(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	for range 20 {
+		Wake()
+		synctest.Test(t, func(t *testing.T) {
+			var runs atomic.Int64
+			if For(100, time.Second, func(int) { runs.Add(1) }); runs.Load() != 100 {
+				t.Errorf("%d tasks ran", runs.Load())
+			}
+		})
+	}
 }
 
 func TestEachTaskRunsOnceAndAPanicReachesTheCaller(t *testing.T) {

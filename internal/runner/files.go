@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -121,8 +122,9 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 		if !active {
 			continue
 		}
+		content := []byte(f.file(string(template)))
 		if !strings.Contains(destination, "{trial.") {
-			if err := p.keepOriginal(filled); err != nil {
+			if err := p.keepOriginal(filled, content); err != nil {
 				return err
 			}
 		}
@@ -130,7 +132,7 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 				return err
 			}
-			if err := os.WriteFile(path, []byte(f.file(string(template))), info.Mode().Perm()|0o200); err != nil {
+			if err := os.WriteFile(path, content, info.Mode().Perm()|0o200); err != nil {
 				return err
 			}
 		}
@@ -138,18 +140,21 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 	return nil
 }
 
-// keepOriginal copies what a template's destination held before the study first wrote to it.
-func (p Program) keepOriginal(destination string) error {
-	kept := filepath.Join(p.Folder, "original-"+url.PathEscape(destination))
-	if _, err := os.Stat(kept); err == nil {
-		return nil
-	}
+// keepOriginal saves what a template's destination holds, unless the study wrote it, and notes what it writes next.
+func (p Program) keepOriginal(destination string, next []byte) error {
+	note := filepath.Join(p.Folder, ".written-"+digest([]byte(destination)))
+	last, _ := os.ReadFile(note) // there is none at first
 	content, err := os.ReadFile(p.path(destination))
+	if err == nil && digest(content) != string(last) {
+		err = os.WriteFile(filepath.Join(p.Folder, "original-"+digest(content)+"-"+filepath.Base(destination)), content, 0o600)
+	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.WriteFile(kept, content, 0o600)
+	return os.WriteFile(note, []byte(digest(next)), 0o600)
 }
+
+func digest(content []byte) string { return fmt.Sprintf("%.4x", sha256.Sum256(content)) }
 
 // PointJSON writes a setting with its parameters in order, and each number as the program gets it.
 // Values of former parameters come last.

@@ -2,13 +2,10 @@
 package runner
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -61,17 +58,14 @@ type Bool struct {
 }
 
 var (
-	// private matches the names of variables that are not shown. It errs on the side of hiding.
-	private = regexp.MustCompile(`(?i)token|key|secret|pass|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
-	// secret and place match those that may differ between runs or machines without changing any result.
-	secret = regexp.MustCompile(`(?i)(token|secret|password|passwd|(^|_|api)(key|pass|creds?|credentials|auth)|devices)($|_)`)
-	place  = regexp.MustCompile(`(?i)(url|uri|dsn|proxy|path|dir|home)s?$`)
+	// private matches the names of variables that may hold a secret, or that differ between machines without changing any result.
+	private = regexp.MustCompile(`(?i)token($|[^i]|i[^sz])|key|secret|pass|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
+	// A short number, as in MAX_TOKENS=512, is a setting under any name but these.
+	shortNumber, privateNumber = regexp.MustCompile(`^(?i:[-+.e\d]{1,6}|true|false)$`), regexp.MustCompile(`(?i)pass|secret|visible_devices`)
 )
 
-// isIncidental reports whether a variable's value has no bearing on results.
-func isIncidental(name, value string) bool {
-	_, notNumber := strconv.ParseFloat(value, 64)
-	return secret.MatchString(name) || place.MatchString(name) && notNumber != nil || text.Redact(value) != value
+func isPrivate(name, value string) bool {
+	return private.MatchString(name) && (!shortNumber.MatchString(value) || privateNumber.MatchString(name)) || text.Redact(value) != value
 }
 
 // without returns the program with the chosen variables withheld.
@@ -89,7 +83,7 @@ func (p Program) without(withhold func(name, value string) bool) Program {
 // public is the program as it may be shown.
 func (p Program) public() Program {
 	return p.without(func(name, value string) bool {
-		return private.MatchString(name) && len(identifiers(value)) == 0 || text.Redact(value) != value
+		return isPrivate(name, value) && len(identifiers(value)) == 0 || text.Redact(value) != value
 	})
 }
 
@@ -99,15 +93,14 @@ const templateDigest = "the template "
 // something to the program. Digests let a later run notice that those, or the templates, have changed.
 func (p Program) Stored(params []bayesopt.Spec) Program {
 	p.Digests = map[string]string{}
-	digest := func(content string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(content))) }
 	for source := range p.Templates {
 		content, _ := os.ReadFile(p.path(source)) // Check has read it
-		p.Digests[templateDigest+source] = digest(string(content))
+		p.Digests[templateDigest+source] = digest(content)
 	}
 	return p.without(func(name, value string) bool {
 		constant := !slices.ContainsFunc(identifiers(value), func(n string) bool { return isKnown(n, params) })
-		if constant && !isIncidental(name, value) {
-			p.Digests["the variable "+name] = digest(value)
+		if constant && !isPrivate(name, value) {
+			p.Digests["the variable "+name] = digest([]byte(value))
 		}
 		return constant || text.Redact(value) != value
 	})
@@ -116,10 +109,12 @@ func (p Program) Stored(params []bayesopt.Spec) Program {
 // SharesFiles reports whether trials that ran together would undo each other's prepare step: it gets a
 // parameter, in its words or its environment, and nothing tells it where to keep apart what it makes.
 func (p Program) SharesFiles(params []bayesopt.Spec) bool {
-	words, env := strings.Join(p.Prepare, " "), strings.Join(slices.Collect(maps.Values(p.Env)), " ")
-	known := func(name string) bool { return name != "slot" && isKnown(name, params) }
-	return p.Prepare != nil && slices.ContainsFunc(identifiers(words+" "+env), known) &&
-		!keepsApart(words) && !keepsApart(strings.ReplaceAll(env, "{slot}", "")) // a slot there is a device, as a rule
+	words, env := strings.Join(p.Prepare, " "), identifiers(strings.Join(slices.Collect(maps.Values(p.Env)), " "))
+	passes := func(name string) bool {
+		return name == "args" || name == "trial.params" || slices.ContainsFunc(params, func(s bayesopt.Spec) bool { return s.Name == name })
+	}
+	// In the environment a slot is a device as a rule, and a number a label.
+	return p.Prepare != nil && slices.ContainsFunc(append(identifiers(words), env...), passes) && !keepsApart(words) && !slices.Contains(env, "trial.dir")
 }
 
 // SharedTemplate returns the source of a template that all trials write to the same place, if there is one.
@@ -135,6 +130,6 @@ func (p Program) SharedTemplate() (source string, shared bool) {
 // keepsApart reports whether a text differs between any two trials that run together.
 func keepsApart(text string) bool {
 	return slices.ContainsFunc(identifiers(text), func(name string) bool {
-		return slices.Contains([]string{"slot", "trial.dir", "trial.number", "trial.params"}, name)
+		return slices.Contains([]string{"slot", "trial.dir", "trial.number"}, name)
 	})
 }

@@ -42,8 +42,13 @@ func (b *Belief) Noisy(ctx context.Context) bool {
 // program gives them wherever a parameter has no effect, and a noisy one only if it rounds coarsely.
 func (b *Belief) chanceOfTies() float64 {
 	values := slices.Sorted(slices.Values(b.y))
+	noise, step := b.Noise(b.problem.History[b.trials[floats.MinIdx(b.y)]].X), math.Inf(1) // of the rounding, at most
+	for k, v := range values[1:] {
+		if gap := v - values[k]; gap > 1e-14*math.Abs(v) {
+			step = min(step, gap)
+		}
+	}
 	values = values[:(len(values)+1)/2]
-	noise, step := b.Noise(b.problem.History[b.trials[floats.MinIdx(b.y)]].X), resolution(b.y)
 	ties, expected := 0.0, 0.0
 	for k, v := range values[1:] {
 		if v == values[k] {
@@ -52,21 +57,10 @@ func (b *Belief) chanceOfTies() float64 {
 		lowest, _ := slices.BinarySearch(values, v-noise)
 		expected += float64(k+1-lowest) * step / noise
 	}
-	if ties == 0 {
+	if ties == 0 || !(expected < 1e9) {
 		return 1
 	}
 	return distuv.Poisson{Lambda: max(expected, 1e-9)}.Survival(ties - 1)
-}
-
-// resolution is the largest step that all the differences between values are multiples of, but for rounding.
-func resolution(values []float64) (step float64) {
-	tolerance := 1e-9 * math.Abs(values[0])
-	for _, v := range values {
-		for rest := math.Abs(v - values[0]); rest > tolerance; {
-			step, rest = rest, math.Abs(math.Remainder(step, rest))
-		}
-	}
-	return step
 }
 
 // oddsOfNoise is the log Bayes factor of the model with noise and a rough term against it with the rough term alone.

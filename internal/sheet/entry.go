@@ -59,10 +59,8 @@ func (r *reader) entry(row row, s *Sheet) (e bayesopt.Entry, finished bool, err 
 			return e, false, inColumn(spec.Name, errors.New("the cell is empty"))
 		case spec.Default == nil:
 			return e, false, fmt.Errorf(": %w", r.noColumn(spec.Name))
-		case r.earlier(e)[spec.Name] != nil: // under the default of that time
-			e.Point[spec.Name] = r.earlier(e)[spec.Name]
-		default:
-			if e.Point[spec.Name] = spec.Default; !slices.Contains(s.Assumed, spec.Name) {
+		default: // an earlier import had the default of its time
+			if e.Point[spec.Name] = cmp.Or(r.earlier(e)[spec.Name], spec.Default); !slices.Contains(s.Assumed, spec.Name) {
 				s.Assumed = append(s.Assumed, spec.Name)
 			}
 		}

@@ -27,6 +27,7 @@ func useAVX2() {
 	Div = divAVX2
 	Affine = affineAVX2
 	ScaleRows = scaleRowsAVX2
+	ScaleRowsFrom = scaleRowsFromAVX2
 	Matern = maternAVX2
 }
 
@@ -95,6 +96,9 @@ func affineAVX2(dst, x []Row, scale, shift float64)
 
 //go:noescape
 func scaleRowsAVX2(dst, x []Row, factors []float64)
+
+//go:noescape
+func scaleRowsFromAVX2(dst, x, origins []Row, factors []float64)
 
 //go:noescape
 func maternAVX2(value, slope, squared []Row, c *[4]float64)

@@ -2758,17 +2758,30 @@ TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-72
 
 loop36:
 	VBROADCASTSD (DX), Y0
-	VMULPD       (CX), Y0, Y1
-	VMOVUPD      Y1, (AX)
-	VMULPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, 32(AX)
-	VMULPD       64(CX), Y0, Y1
-	VMOVUPD      Y1, 64(AX)
-	VMULPD       96(CX), Y0, Y1
-	VMOVUPD      Y1, 96(AX)
-	VMULPD       128(CX), Y0, Y1
-	VMOVUPD      Y1, 128(AX)
-	VMULPD       160(CX), Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VMOVUPD      (CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      64(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      96(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 96(AX)
+	VMOVUPD      128(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 128(AX)
+	VMOVUPD      160(CX), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
 	VMOVUPD      Y0, 160(AX)
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
@@ -2777,6 +2790,56 @@ loop36:
 	JG           loop36
 
 done36:
+	VZEROUPPER
+	RET
+
+// func scaleRowsFromAVX2(dst [][24]float64, x [][24]float64, origins [][24]float64, factors []float64)
+// Requires: AVX
+TEXT ·scaleRowsFromAVX2(SB), NOSPLIT, $0-96
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  factors_base+72(FP), DX
+	MOVQ  origins_base+48(FP), BX
+	MOVQ  dst_len+8(FP), SI
+	TESTQ SI, SI
+	JLE   done37
+
+loop37:
+	VBROADCASTSD (DX), Y0
+	VXORPD       Y1, Y1, Y1
+	VBROADCASTSD (BX), Y1
+	ADDQ         $0x000000c0, BX
+	VMOVUPD      (CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      32(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      64(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      96(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 96(AX)
+	VMOVUPD      128(CX), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 128(AX)
+	VMOVUPD      160(CX), Y2
+	VSUBPD       Y1, Y2, Y1
+	VMULPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 160(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x00000008, DX
+	SUBQ         $0x01, SI
+	JG           loop37
+
+done37:
 	VZEROUPPER
 	RET
 
@@ -2794,9 +2857,9 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	VSQRTPD (DX), Y0
 	VSQRTPD 32(DX), Y1
 	TESTQ   SI, SI
-	JLE     done37
+	JLE     done38
 
-loop37:
+loop38:
 	MOVQ         DX, DI
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
@@ -2888,9 +2951,9 @@ loop37:
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x08, SI
-	JG           loop37
+	JG           loop38
 
-done37:
+done38:
 empty:
 	VZEROUPPER
 	RET

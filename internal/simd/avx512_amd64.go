@@ -27,6 +27,7 @@ func useAVX512() {
 	Div = divAVX512
 	Affine = affineAVX512
 	ScaleRows = scaleRowsAVX512
+	ScaleRowsFrom = scaleRowsFromAVX512
 	Matern = maternAVX512
 }
 
@@ -95,6 +96,9 @@ func affineAVX512(dst, x []Row, scale, shift float64)
 
 //go:noescape
 func scaleRowsAVX512(dst, x []Row, factors []float64)
+
+//go:noescape
+func scaleRowsFromAVX512(dst, x, origins []Row, factors []float64)
 
 //go:noescape
 func maternAVX512(value, slope, squared []Row, c *[4]float64)

@@ -1857,7 +1857,7 @@ done25:
 	RET
 
 // func scaleRowsAVX512(dst [][24]float64, x [][24]float64, factors []float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-72
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
@@ -1868,11 +1868,18 @@ TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-72
 
 loop26:
 	VBROADCASTSD (DX), Z0
-	VMULPD       (CX), Z0, Z1
-	VMOVUPD      Z1, (AX)
-	VMULPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, 64(AX)
-	VMULPD       128(CX), Z0, Z0
+	VXORPD       Z1, Z1, Z1
+	VMOVUPD      (CX), Z2
+	VSUBPD       Z1, Z2, Z2
+	VMULPD       Z0, Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(CX), Z2
+	VSUBPD       Z1, Z2, Z2
+	VMULPD       Z0, Z2, Z2
+	VMOVUPD      Z2, 64(AX)
+	VMOVUPD      128(CX), Z2
+	VSUBPD       Z1, Z2, Z1
+	VMULPD       Z0, Z1, Z0
 	VMOVUPD      Z0, 128(AX)
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
@@ -1881,6 +1888,44 @@ loop26:
 	JG           loop26
 
 done26:
+	VZEROUPPER
+	RET
+
+// func scaleRowsFromAVX512(dst [][24]float64, x [][24]float64, origins [][24]float64, factors []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·scaleRowsFromAVX512(SB), NOSPLIT, $0-96
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  factors_base+72(FP), DX
+	MOVQ  origins_base+48(FP), BX
+	MOVQ  dst_len+8(FP), SI
+	TESTQ SI, SI
+	JLE   done27
+
+loop27:
+	VBROADCASTSD (DX), Z0
+	VXORPD       Z1, Z1, Z1
+	VBROADCASTSD (BX), Z1
+	ADDQ         $0x000000c0, BX
+	VMOVUPD      (CX), Z2
+	VSUBPD       Z1, Z2, Z2
+	VMULPD       Z0, Z2, Z2
+	VMOVUPD      Z2, (AX)
+	VMOVUPD      64(CX), Z2
+	VSUBPD       Z1, Z2, Z2
+	VMULPD       Z0, Z2, Z2
+	VMOVUPD      Z2, 64(AX)
+	VMOVUPD      128(CX), Z2
+	VSUBPD       Z1, Z2, Z1
+	VMULPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 128(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x00000008, DX
+	SUBQ         $0x01, SI
+	JG           loop27
+
+done27:
 	VZEROUPPER
 	RET
 
@@ -1899,9 +1944,9 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	VSQRTPD 64(DX), Z1
 	VSQRTPD 128(DX), Z2
 	TESTQ   SI, SI
-	JLE     done27
+	JLE     done28
 
-loop27:
+loop28:
 	MOVQ              DX, DI
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
@@ -2020,9 +2065,9 @@ loop27:
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
 	SUBQ              $0x18, SI
-	JG                loop27
+	JG                loop28
 
-done27:
+done28:
 empty:
 	VZEROUPPER
 	RET

@@ -36,6 +36,14 @@ func scaleRows(dst, x []Row, factors []float64) {
 	}
 }
 
+// scaleRowsFrom sets dst[i] = factors[i]·(x[i] - origins[i][0]).
+func scaleRowsFrom(dst, x, origins []Row, factors []float64) {
+	for i := range dst {
+		affine(dst[i:i+1], x[i:], 1, -origins[i][0])
+	}
+	scaleRows(dst, dst, factors)
+}
+
 // mul sets dst = a∘b.
 func mul(dst, a, b []Row) { zip(dst, a, b, func(a, b float64) float64 { return a * b }) }
 

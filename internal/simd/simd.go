@@ -33,17 +33,18 @@ var (
 	DistanceSums   func(dst, g, x, y []Row, weights, caps []float64)
 	DifferenceSums func(dst, g, x, y []Row, weights, caps []float64)
 
-	Exp       func(dst, x []Row)
-	Log       func(dst, x []Row)
-	Sqrt      func(dst, x []Row)
-	SinTurns  func(dst, x []Row)
-	Cauchy    func(dst, x []Row)
-	Mul       func(dst, a, b []Row)
-	Div       func(dst, a, b []Row)
-	Add       func(dst, a, b []Row)
-	Affine    func(dst, x []Row, scale, shift float64)
-	ScaleRows func(dst, x []Row, factors []float64)
-	Matern    func(value, slope, squared []Row, c *[4]float64)
+	Exp           func(dst, x []Row)
+	Log           func(dst, x []Row)
+	Sqrt          func(dst, x []Row)
+	SinTurns      func(dst, x []Row)
+	Cauchy        func(dst, x []Row)
+	Mul           func(dst, a, b []Row)
+	Div           func(dst, a, b []Row)
+	Add           func(dst, a, b []Row)
+	Affine        func(dst, x []Row, scale, shift float64)
+	ScaleRows     func(dst, x []Row, factors []float64)
+	ScaleRowsFrom func(dst, x, origins []Row, factors []float64)
+	Matern        func(value, slope, squared []Row, c *[4]float64)
 )
 
 // A Path is one implementation of all the routines.
@@ -67,5 +68,6 @@ func useGo() {
 	Distances, PlainDistances, AddCauchy = distances, plainDistances, addCauchy
 	DistanceSums, DifferenceSums = distanceSums, differenceSums
 	Exp, Log, Sqrt, SinTurns, Cauchy = exp, log, sqrt, sinTurns, cauchy
-	Mul, Div, Add, Affine, ScaleRows, Matern = mul, div, add, affine, scaleRows, matern
+	Mul, Div, Add, Affine, Matern = mul, div, add, affine, matern
+	ScaleRows, ScaleRowsFrom = scaleRows, scaleRowsFrom
 }

@@ -41,6 +41,7 @@ func TestVectorPathsMatchPlainGo(t *testing.T) {
 		"PlainDistances": {normal, 1e-13, func(dst, a, b []Row, n int) { PlainDistances(dst[:8*(n%4)], a, b[:n%6]) }},
 		"ScaleRows":      {normal, 0, func(dst, a, b []Row, n int) { ScaleRows(dst[:n%25], a, b[0][:]) }},
 		"AddCauchy":      {normal, 1e-15, func(dst, a, b []Row, n int) { AddCauchy(dst[:n%25], dst[50:], &a[0], &b[0], 3, caps[n%5]) }},
+		"ScaleRowsFrom":  {normal, 0, func(dst, a, b []Row, n int) { ScaleRowsFrom(dst[:n%25], a, a[50:], b[0][:]) }},
 		"DistanceSums":   {normal, 1e-12, func(dst, a, b []Row, n int) { DistanceSums(dst, a[30:][:n%25], a, b, weights, caps) }},
 		"DifferenceSums": {normal, 1e-12, func(dst, a, b []Row, n int) { DifferenceSums(dst, a[30:][:n%25], a, b, weights, caps) }},
 		"Exp":            {wide, 0, func(dst, a, _ []Row, n int) { Exp(dst[:n], a) }},

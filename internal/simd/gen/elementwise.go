@@ -41,18 +41,28 @@ func (g *generator) elementwiseRoutines() {
 			return x[0]
 		}, "x")
 	})
-	g.routine("ScaleRows", "dst, x []Row, factors []float64", func() {
-		dst, x, factors := g.base("dst"), g.base("x"), g.base("factors")
-		g.repeat(g.length("dst"), 1, func() {
-			factor := g.broadcast(at(factors, 0, 0))
-			for lane := 0; lane < rowLanes; lane += g.lanes {
-				g.VMOVUPD(g.of(g.VMULPD, factor, at(x, 0, lane)), at(dst, 0, lane))
-			}
-			g.advance(rowBytes, dst, x)
-			g.advance(8, factors)
-		})
-	})
+	g.routine("ScaleRows", "dst, x []Row, factors []float64", func() { g.scaleRows(false) })
+	g.routine("ScaleRowsFrom", "dst, x, origins []Row, factors []float64", func() { g.scaleRows(true) })
 	g.routine("Matern", "value, slope, squared []Row, c *[4]float64", g.matern)
+}
+
+func (g *generator) scaleRows(shifted bool) {
+	dst, x, factors, origins := g.base("dst"), g.base("x"), g.base("factors"), reg.Register(nil)
+	if shifted {
+		origins = g.base("origins")
+	}
+	g.repeat(g.length("dst"), 1, func() {
+		factor, origin := g.broadcast(at(factors, 0, 0)), g.zero()
+		if shifted {
+			origin = g.broadcast(at(origins, 0, 0))
+			g.advance(rowBytes, origins)
+		}
+		for lane := 0; lane < rowLanes; lane += g.lanes {
+			g.VMOVUPD(g.of(g.VMULPD, g.of(g.VSUBPD, g.load(at(x, 0, lane)), origin), factor), at(dst, 0, lane))
+		}
+		g.advance(rowBytes, dst, x)
+		g.advance(8, factors)
+	})
 }
 
 // matern takes each root a step ahead, while the step before keeps the multipliers busy.
