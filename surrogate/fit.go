@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -55,7 +56,7 @@ func fit(ctx context.Context, hypers []kernels.Hyper, options Options, model lik
 		}
 	}
 	if options.Optimizer == nil {
-		if err := f.scout(ctx); err != nil {
+		if err := cmp.Or(f.scout(ctx), f.revive(ctx)); err != nil {
 			return 0, err
 		}
 	}
@@ -144,48 +145,4 @@ func (f *fitter) randomStarts(options Options) (starts [][]float64) {
 		starts = append(starts, start)
 	}
 	return starts
-}
-
-// scout guards against a poor local optimum, such as one that takes all the signal for noise.
-// It looks at other starts, and descends from those that lie within reach of the best fit.
-// With much data none does, unless that fit is wrong.
-func (f *fitter) scout(ctx context.Context) error {
-	var starts [][]float64
-	if slices.Contains(f.names, "length") {
-		for _, factor := range []float64{3, 1, 0.3, 0.1, 0.03} {
-			starts = append(starts, f.scaled(f.typical, "length", math.Log(factor)))
-		}
-	}
-	if slices.Contains(f.names, "period") { // the likelihood has a narrow peak at each candidate
-		var best []float64
-		for step, lowest := -24.0, math.Inf(1); step <= 24 && ctx.Err() == nil; step++ {
-			start := f.scaled(f.Start, "period", step/16)
-			if loss := f.loss(nil, start); loss < lowest {
-				best, lowest = start, loss
-			}
-		}
-		if err := f.descend(ctx, LBFGS{}, best); err != nil {
-			return err
-		}
-	}
-	reach := 10 + 2*float64(len(f.free)) // what a descent may well gain, in log likelihood
-	for _, start := range starts {
-		if f.loss(nil, start) < f.lowest+reach {
-			if err := f.descend(ctx, LBFGS{}, start); err != nil {
-				return err
-			}
-		}
-	}
-	return ctx.Err()
-}
-
-// scaled returns x with a shift added to the logarithms of the hyperparameters of one name.
-func (f *fitter) scaled(x []float64, name string, shift float64) []float64 {
-	x = slices.Clone(x)
-	for i := range x {
-		if f.names[i] == name {
-			x[i] = clamp(x[i]+shift, f.Lower[i], f.Upper[i])
-		}
-	}
-	return x
 }

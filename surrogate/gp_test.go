@@ -294,6 +294,15 @@ func TestAnOffsetSuchAsATimestampChangesNothing(t *testing.T) {
 	simdtest.EachPath(t, func(t *testing.T) { near(t, "the likelihood", likelihood(1.7e15), likelihood(0), 1e-12) })
 }
 
+func TestAFitBringsBackAnInputThatWasSwitchedOff(t *testing.T) {
+	x, y := wave(300, 5)
+	likelihood := func(last float64) float64 {
+		kernel := k.Product(k.Constant(1), k.Matern52(1, 1, 1, 1, last))
+		return must(surrogate.Fit(t.Context(), x, y, surrogate.Options{Kernel: kernel})).LogMarginalLikelihood()
+	}
+	near(t, "the likelihood from a flat start", likelihood(1e6), likelihood(1), 1e-5)
+}
+
 func TestFitAllocatesUnderThreeMatrices(t *testing.T) {
 	const n = 600
 	x, y := wave(n, 40)
