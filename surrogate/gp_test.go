@@ -295,9 +295,13 @@ func TestAnOffsetSuchAsATimestampChangesNothing(t *testing.T) {
 }
 
 func TestAFitBringsBackAnInputThatWasSwitchedOff(t *testing.T) {
-	x, y := wave(300, 5)
+	x, y := wave(300, 2)
+	for i := range x { // a weak input, so that the fit without it is still far better than any other start
+		x[i] = append(x[i], float64(i%7)/7)
+		y[i] += 0.1 * x[i][2]
+	}
 	likelihood := func(last float64) float64 {
-		kernel := k.Product(k.Constant(1), k.Matern52(1, 1, 1, 1, last))
+		kernel := k.Product(k.Constant(1), k.Matern52(1, 1, last))
 		return must(surrogate.Fit(t.Context(), x, y, surrogate.Options{Kernel: kernel})).LogMarginalLikelihood()
 	}
 	near(t, "the likelihood from a flat start", likelihood(1e6), likelihood(1), 1e-5)
