@@ -19,7 +19,7 @@ type EarlyStopping struct {
 // isRung reports whether a trial is judged at a step. The first is the step after its grace.
 func isRung(step, grace int) bool {
 	rung := grace + 1
-	for rung < step {
+	for grace > 0 && rung < step {
 		rung += (rung + 2) / 3
 	}
 	return grace > 0 && rung == step
