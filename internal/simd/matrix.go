@@ -45,17 +45,16 @@ func solveT(x, u []Row, column int) {
 // combine does dst += Σₚ weights[p]·b[p], with p over all of b.
 func combine(dst *Row, weights []float64, b []Row) { addMultiples(dst, 1, weights, b) }
 
-// addMultiples does dst += sign·Σₚ weights[p]·b[p], with eight sums at a time in registers.
+// addMultiples does dst += sign·Σₚ weights[p]·b[p], six sums at a time: with more, they and their terms overflow the registers.
 func addMultiples(dst *Row, sign float64, weights []float64, b []Row) {
 	weights = weights[:len(b)]
-	for l := 0; l < Lanes; l += 8 {
-		var s0, s1, s2, s3, s4, s5, s6, s7 float64
+	for l := 0; l <= Lanes-6; l += 6 {
+		var s0, s1, s2, s3, s4, s5 float64
 		for p, w := range weights {
-			r := (*[8]float64)(b[p][l:])
-			s0, s1, s2, s3 = s0+w*r[0], s1+w*r[1], s2+w*r[2], s3+w*r[3]
-			s4, s5, s6, s7 = s4+w*r[4], s5+w*r[5], s6+w*r[6], s7+w*r[7]
+			r := (*[6]float64)(b[p][l : l+6])
+			s0, s1, s2, s3, s4, s5 = s0+w*r[0], s1+w*r[1], s2+w*r[2], s3+w*r[3], s4+w*r[4], s5+w*r[5]
 		}
-		for k, s := range [8]float64{s0, s1, s2, s3, s4, s5, s6, s7} {
+		for k, s := range [6]float64{s0, s1, s2, s3, s4, s5} {
 			dst[l+k] += sign * s
 		}
 	}
