@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -28,35 +30,44 @@ func (a *app) importSheet() *cobra.Command {
 			}
 			defer file.Close()
 		}
-		refuse := func(err error) error { return usagef("%s: %w\nNothing was imported.", args[0], err) }
-		return a.withEither(cmd, storage.Open, func(s *session) error {
-			before := s.Trials()
-			read, err := sheet.Read(file, s.view.Definition, before, s.optionalMetrics())
-			if err != nil {
-				return refuse(err)
-			}
-			for i := range read.Entries {
-				read.Entries[i].Amend = *amend
-			}
-			fresh, err := s.Import(cmd.Context(), read.Entries)
-			if e, ok := errors.AsType[*bayesopt.EntryError](err); ok {
-				if errors.Is(err, bayesopt.ErrFinished) {
-					t, _ := s.Trial(read.Entries[e.Index].Number)
-					e.Err = fmt.Errorf("%w, %s at %s: to correct it, add --amend; for a repeat, empty its trial cell", e.Err, s.view.Outcome(t), s.view.Setting(t.Point))
-				}
-				return refuse(fmt.Errorf("row %d: %w", read.Rows[e.Index], e.Err))
-			} else if err != nil {
-				return err
-			}
-			a.noteImported(s, before)
-			if read.Assumed != nil {
-				a.notef("There is no column for %s, so new results were taken to have the default.", strings.Join(read.Assumed, " or "))
-			}
-			a.notef("Imported %s; %d known already; %s without a result.", text.Count(fresh, "result"), len(read.Entries)-fresh, text.Count(read.Waiting, "row"))
-			return nil
-		})
+		return a.withEither(cmd, storage.Open, func(s *session) error { return a.importFrom(cmd.Context(), s, file, args[0], *amend) })
 	}
 	return cmd
+}
+
+func (a *app) importFrom(ctx context.Context, s *session, file io.Reader, path string, amend bool) error {
+	refuse := func(err error) error { return usagef("%s: %w\nNothing was imported.", path, err) }
+	before := s.Trials()
+	read, err := sheet.Read(file, s.view.Definition, before, s.optionalMetrics())
+	if err != nil {
+		return refuse(err)
+	}
+	for i := range read.Entries {
+		read.Entries[i].Amend = amend
+	}
+	fresh, err := s.Import(ctx, read.Entries)
+	if e, ok := errors.AsType[*bayesopt.EntryError](err); ok {
+		if errors.Is(err, bayesopt.ErrFinished) {
+			t, _ := s.Trial(read.Entries[e.Index].Number)
+			e.Err = fmt.Errorf("%w, %s at %s: to correct it, add --amend; for a repeat, empty its trial cell", e.Err, s.view.Outcome(t), s.view.Setting(t.Point))
+		}
+		return refuse(fmt.Errorf("row %d: %w", read.Rows[e.Index], e.Err))
+	} else if err != nil {
+		return err
+	}
+	for _, name := range read.Percent {
+		if fresh > 0 && s.view.Program.Command == nil { // a program's own output settles its units
+			if _, err := s.AgreeUnit(ctx, 1, name, "%"); err != nil {
+				return err
+			}
+		}
+	}
+	a.noteImported(s, before)
+	if read.Assumed != nil {
+		a.notef("There is no column for %s, so new results were taken to have the default.", strings.Join(read.Assumed, " or "))
+	}
+	a.notef("Imported %s; %d known already; %s without a result.", text.Count(fresh, "result"), len(read.Entries)-fresh, text.Count(read.Waiting, "row"))
+	return nil
 }
 
 // noteImported points out what may be slips among the new results.

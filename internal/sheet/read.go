@@ -21,6 +21,8 @@ type Sheet struct {
 	Waiting int
 	// Assumed names the parameters that have no column, and were taken at their defaults.
 	Assumed []string
+	// Percent names the metrics that were written with a percent sign.
+	Percent []string
 }
 
 type reader struct {
@@ -70,7 +72,34 @@ func Read(from io.Reader, d bayesopt.Definition, trials []bayesopt.Trial, option
 			s.Waiting++
 		}
 	}
+	for _, name := range d.Metrics() {
+		if err := r.checkScale(name, s.Entries); err != nil {
+			return Sheet{}, err
+		}
+		if r.percent[name] {
+			s.Percent = append(s.Percent, name)
+		}
+	}
 	return s, nil
+}
+
+// checkScale refuses fractions after percentages and the reverse, as when a column's format has changed between sheets.
+func (r *reader) checkScale(name string, entries []bayesopt.Entry) error {
+	var wasPercent bool
+	var earlier, now float64 // the largest sizes
+	for _, t := range r.trials {
+		wasPercent, earlier = wasPercent || t.Units[name] == "%", max(earlier, math.Abs(t.Metrics[name]))
+	}
+	for _, e := range entries {
+		now = max(now, math.Abs(e.Metrics[name]))
+	}
+	switch {
+	case wasPercent && !r.percent[name] && earlier > 1 && now > 0 && now <= 1:
+		return fmt.Errorf("column %s: the earlier results were percentages, and these look like fractions: write them with a percent sign", name)
+	case !wasPercent && r.percent[name] && now > 1 && earlier > 0 && earlier <= 1:
+		return fmt.Errorf("column %s: the earlier results look like fractions, and 80%% would be read as 80: write these without the percent sign", name)
+	}
+	return nil
 }
 
 func (r *reader) noColumn(name string) error {
