@@ -31,7 +31,7 @@ func (s *Study) added(number int, outcome Outcome) Trial {
 type Entry struct {
 	// Number is the trial that the result belongs to, or 0 for an earlier result, whose Point is then the whole setting.
 	Number int
-	// Amend has the result correct the trial, as Study.Amend does.
+	// Amend has the result correct the trial, as Study.Amend does, unless the trial has had that result before.
 	Amend bool
 	Result
 }
@@ -123,19 +123,19 @@ func (s *Study) enter(entry Entry, held map[uint64][]holding, next int) (Trial, 
 	if err != nil {
 		return t, err
 	}
-	if entry.Amend {
-		if amended, err := s.amend(&t, entry.Result); !amended {
-			return Trial{}, err
-		}
-		return t, nil
-	}
 	if outcome, err := s.outcome(t.Point, entry.Result); err == nil {
 		same := func(o Outcome) bool { return s.sameResult(o, outcome) && maps.Equal(s.typed(o.Point), outcome.Point) }
-		if same(t.Outcome) || slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) }) {
+		// A row that a correction has outdated must not undo it.
+		outdated := !same(t.Outcome) && slices.ContainsFunc(t.Changes, func(c Change) bool { return same(c.Outcome) })
+		if outdated || same(t.Outcome) && !entry.Amend {
 			return s.supplement(t, outcome), nil
 		}
 	}
-	_, err = s.record(&t, entry.Result, false)
+	if !entry.Amend {
+		_, err = s.record(&t, entry.Result, false)
+	} else if changed, err := s.amend(&t, entry.Result); !changed {
+		return Trial{}, err
+	}
 	return t, err
 }
 

@@ -62,7 +62,7 @@ func (v *snapshot) bounds(a Analysis) (advice []Advice) {
 		for end, edge := range map[string]float64{"lower": 0, "upper": 1} {
 			if limit := axis.decode(edge); math.Abs(u-axis.encode(limit)) < 0.02 {
 				advice = append(advice, Advice{OnBound, axis.Name, fmt.Sprintf(
-					"The best %s lies at its %s bound, %s. If it can go further, widen the range: the trials so far are kept.",
+					"The best %s lies at or near its %s bound, %s. If it can go further, widen the range: the trials so far are kept.",
 					axis.Name, end, axis.Format(limit))})
 			}
 		}

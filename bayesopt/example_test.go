@@ -145,5 +145,5 @@ func ExampleStudy_Analyze() {
 	fmt.Println(analysis.Advice[0].Text)
 	// Output:
 	// heat
-	// The best heat lies at its upper bound, 90. If it can go further, widen the range: the trials so far are kept.
+	// The best heat lies at or near its upper bound, 90. If it can go further, widen the range: the trials so far are kept.
 }

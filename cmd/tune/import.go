@@ -55,12 +55,8 @@ func (a *app) importFrom(ctx context.Context, s *session, file io.Reader, path s
 	} else if err != nil {
 		return err
 	}
-	for _, name := range read.Percent {
-		if fresh > 0 && s.view.Program.Command == nil { // a program's own output settles its units
-			if _, err := s.AgreeUnit(ctx, 1, name, "%"); err != nil {
-				return err
-			}
-		}
+	if err := s.keepPercent(ctx, read.Percent); err != nil {
+		return err
 	}
 	a.noteImported(s, before)
 	if read.Assumed != nil {
@@ -86,6 +82,9 @@ func (a *app) noteImported(s *session, before []bayesopt.Trial) {
 		if a.noteOutside(s, fmt.Sprint("Trial ", t.Number), t.Point) {
 			notes++
 		}
+		if i < len(before) && before[i].State.Finished() {
+			a.notef("Trial %d is corrected from %s to %s.", t.Number, s.view.Outcome(before[i]), s.view.Outcome(t))
+		}
 		if t.Excluded {
 			a.notef("Trial %d is excluded, so its result does not count. To bring it back: tune tell %[1]d --include", t.Number)
 		} else if i >= len(before) && len(earlier) > 0 {
@@ -95,4 +94,16 @@ func (a *app) noteImported(s *session, before []bayesopt.Trial) {
 			}
 		}
 	}
+}
+
+// keepPercent stores that metrics were written as percentages. A program's own output settles its units.
+func (s *session) keepPercent(ctx context.Context, metrics []string) error {
+	for _, name := range metrics {
+		if s.view.Program.Command == nil {
+			if _, err := s.AgreeUnit(ctx, 1, name, "%"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ trials: 50
 # repeats: 3                        # runs of each trial
 # early_stopping: true              # stop trials whose learning curves fall behind
 # seed: 1
-# prepare: make                     # before the command, untimed
+# prepare: make -B                  # before the command, untimed
 # verify: ./check-output.sh         # after it; a non-zero exit fails the trial
 # env: {CUDA_VISIBLE_DEVICES: "{slot}"}
 # slots: [0, 1]                     # one for each parallel worker

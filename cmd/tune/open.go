@@ -68,7 +68,7 @@ func (a *app) stored(ctx context.Context, flags *pflag.FlagSet, db *storage.DB, 
 		if edited, err := config.Load(flags, nil); err == nil && edited.Options.Name == o.Name && edited.Differs(*d) {
 			a.notef("This is the study as it is stored. %s differs from it, and is applied by tune run, ask or import.", edited.File)
 			if applied := edited.Tighten(d); applied != nil {
-				a.notef("Only this counts here already: %s.", text.Plain(strings.Join(applied, ", ")))
+				a.notef("From the file, this is applied already: %s.", text.Plain(strings.Join(applied, ", ")))
 			}
 		}
 		recipe, err = config.Restore(d, o)

@@ -96,7 +96,10 @@ func (p *progress) finished(t bayesopt.Trial) {
 	case t.State == bayesopt.Complete && !view.Feasible(t):
 		remark = "  (breaks a constraint)"
 	case t.State == bayesopt.Failed || t.State == bayesopt.Interrupted:
-		p.lastFailure, remark, colour = t.Number, fmt.Sprintf("  (see tune logs %d)", t.Number), "31"
+		remark, colour = fmt.Sprintf("  (see tune logs %d)", t.Number), "31"
+		if t.State == bayesopt.Failed || p.lastFailure == 0 { // the others are interrupted when one breaks the campaign
+			p.lastFailure = t.Number
+		}
 	}
 	first := len(p.ran) == 0
 	p.ran[t.Number] = true

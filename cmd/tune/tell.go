@@ -82,6 +82,7 @@ func (s *session) record(cmd *cobra.Command, t bayesopt.Trial, result bayesopt.R
 func (s *session) readResult(args []string) (bayesopt.Result, error) {
 	result := bayesopt.Result{Point: bayesopt.Point{}, Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}}
 	known := slices.Concat(s.view.Metrics(), s.optionalMetrics(), s.paramNames())
+	scales := sheet.Scales(s.view.Definition, s.Trials())
 	return result, assignments(args, func(name, value string) (err error) {
 		metric, isStdErr := strings.CutSuffix(name, sheet.StdErrSuffix)
 		switch spec, isParam := s.view.Param(name); {
@@ -92,7 +93,9 @@ func (s *session) readResult(args []string) (bayesopt.Result, error) {
 		case isStdErr:
 			result.StdErrs[metric], err = sheet.ParseMetric(value)
 		default:
-			result.Metrics[metric], err = sheet.ParseMetric(value)
+			if result.Metrics[metric], err = sheet.ParseMetric(value); err == nil {
+				err = scales[metric].Check(result.Metrics[metric], strings.HasSuffix(value, "%"))
+			}
 		}
 		return err
 	})

@@ -103,7 +103,10 @@ func (c *Campaign) Tighten(stored *bayesopt.Definition) (applied []string) {
 		stored.Objectives, applied = c.Options.Objectives, []string{"noisy"}
 	}
 	for _, constraint := range c.Options.Constraints {
-		if _, clash := stored.Param(constraint.Metric); !clash && !slices.Contains(stored.Constraints, constraint) {
+		implies := func(old bayesopt.Constraint) bool {
+			return old.Metric == constraint.Metric && old.AtLeast == constraint.AtLeast && (old.Bound == constraint.Bound || old.Bound > constraint.Bound == old.AtLeast)
+		}
+		if _, clash := stored.Param(constraint.Metric); !clash && !slices.ContainsFunc(stored.Constraints, implies) {
 			stored.Constraints, applied = append(stored.Constraints, constraint), append(applied, constraint.String())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -13,7 +14,8 @@ import (
 // A match is a place where a metric stands.
 type match struct {
 	quantity
-	err error // its value is not a whole, unambiguous number
+	err   error  // its value is not a whole, unambiguous number
+	split string // the part of the data that the word before the name speaks of, if any
 }
 
 // A finder calls found for each match that starts within line[from:to].
@@ -31,11 +33,29 @@ func byName(name []byte) finder {
 				// The metric "value" has a word for a name, as in "using the default value 3".
 				prose := string(name) == "value" && isLetter(at(line, i-2)) && at(line, from) == ' ' && isDigit(at(line, from+1))
 				if m, ok := afterName(line[from:]); ok && !prose {
+					m.split = splitBefore(line[:i])
 					found(m)
 				}
 			}
 		}
 	}
+}
+
+var splits = []string{"train", "training", "val", "valid", "validation", "dev", "eval", "test"}
+
+// splitBefore returns the text's last word, if that names a part of the data and one space follows it.
+func splitBefore(text []byte) string {
+	end := len(text) - 1
+	start := end
+	for at(text, end) == ' ' && isLetter(at(text, start-1)) {
+		start--
+	}
+	for _, split := range splits {
+		if end-start == len(split) && strings.EqualFold(string(text[start:end]), split) {
+			return string(text[start:end])
+		}
+	}
+	return ""
 }
 
 // continuesName reports whether a name after the text would be only the end of a longer one.
@@ -95,7 +115,7 @@ func byRegex(re *regexp.Regexp) finder {
 			if errors.Is(err, errNoNumber) || err == nil && (n < len(text) || cutsNumber(line, start, start+len(text))) {
 				err = errNotWhole
 			}
-			found(match{q, err})
+			found(match{quantity: q, err: err})
 		}
 	}
 }
@@ -129,7 +149,7 @@ var name = regexp.MustCompile(`\pL[\pL\pN_./@-]*`)
 // Names lists the words of some plain output that have a number after them, in order and each once.
 func Names(output []byte) (names []string) {
 	for _, place := range name.FindAllIndex(output, -1) {
-		word := string(output[place[0]:place[1]])
+		word := strings.TrimSpace(splitBefore(output[:place[0]]) + " " + string(output[place[0]:place[1]]))
 		if m, ok := afterName(output[place[1]:]); ok && m.err == nil && len(names) < 30 && !slices.Contains(names, word) {
 			names = append(names, word)
 		}

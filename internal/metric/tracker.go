@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/tune/tune/internal/text"
 )
@@ -78,6 +79,7 @@ type cursor struct {
 	inLine, unsent bool   // it is of the line being read; it is not yet a step
 	blank          bool   // a later mention has no number
 	conflict       bool
+	split          string // the first that was named
 
 	steps, finite int
 	result        float64
@@ -102,7 +104,11 @@ func (c *cursor) accept(m match) {
 		c.blank = c.blank || !c.inLine
 		return
 	}
-	c.blank = false
+	if c.blank = false; c.split == "" {
+		c.split = m.split
+	} else if m.split != "" && !strings.EqualFold(m.split[:3], c.split[:3]) && c.err == nil {
+		c.err = fmt.Errorf("the program prints both %q and %q: use the full name of the one you mean", c.split+" "+c.Name, m.split+" "+c.Name)
+	}
 	same := m.quantity == c.last.quantity || math.IsNaN(m.value) && math.IsNaN(c.last.value)
 	c.conflict = c.conflict || c.inLine && (!same || (m.err == nil) != (c.last.err == nil))
 	c.last, c.inLine, c.unsent = m, true, true

@@ -72,6 +72,9 @@ func (s Study) AddStatus(r *Result, trials []bayesopt.Trial, a bayesopt.Analysis
 		}
 		lines = append(lines, fmt.Sprintf("%s: trial %d, %s, at %s", label, a.Best.Number, s.Outcome(a.Best.Trial), text.Clip(s.Setting(a.Best.Point), 300)))
 	}
+	if a.Feasible && len(s.Objectives) > 1 {
+		lines = append(lines, "tune best lists the trade-offs between the objectives.")
+	}
 	if top := slices.DeleteFunc(slices.Clone(a.Importances[:min(5, len(a.Importances))]), func(i bayesopt.Importance) bool { return i.Total < 0.01 }); len(top) > 0 {
 		lines = append(lines, "matters most: "+strings.Join(mapped(top, func(i bayesopt.Importance) string { return fmt.Sprintf("%s %.0f%%", i.Param, 100*i.Total) }), ", "))
 	}

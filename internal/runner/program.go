@@ -59,13 +59,13 @@ type Bool struct {
 
 var (
 	// private matches the names of variables that may hold a secret, or that differ between machines without changing any result.
-	private = regexp.MustCompile(`(?i)token($|[^i]|i[^sz])|key|secret|pass|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
+	private = regexp.MustCompile(`(?i)token($|[^i]|i[^sz])|key|secret|pass|(^|_)pin$|cred|auth|url|uri|dsn|proxy|devices|path|dir$|home`)
 	// A short number, as in MAX_TOKENS=512, is a setting under any name but these.
-	shortNumber, privateNumber = regexp.MustCompile(`^(?i:[-+.e\d]{1,6}|true|false)$`), regexp.MustCompile(`(?i)pass|secret|visible_devices`)
+	shortNumber, privateNumber = regexp.MustCompile(`^(?i:[-+.e\d]{1,6}|true|false)$`), regexp.MustCompile(`(?i)pass($|[^e])|secret|pin$|visible_devices`)
 )
 
 func isPrivate(name, value string) bool {
-	return private.MatchString(name) && (!shortNumber.MatchString(value) || privateNumber.MatchString(name)) || text.Redact(value) != value
+	return private.MatchString(name) && (!shortNumber.MatchString(value) || privateNumber.MatchString(name))
 }
 
 // without returns the program with the chosen variables withheld.
@@ -99,22 +99,28 @@ func (p Program) Stored(params []bayesopt.Spec) Program {
 	}
 	return p.without(func(name, value string) bool {
 		constant := !slices.ContainsFunc(identifiers(value), func(n string) bool { return isKnown(n, params) })
-		if constant && !isPrivate(name, value) {
-			p.Digests["the variable "+name] = digest([]byte(value))
+		withheld := constant || text.Redact(value) != value
+		if withheld && !isPrivate(name, value) {
+			p.Digests["the variable "+name] = digest([]byte(text.Redact(value)))
 		}
-		return constant || text.Redact(value) != value
+		return withheld
 	})
 }
 
-// SharesFiles reports whether trials that ran together would undo each other's prepare step: it gets a
-// parameter, in its words or its environment, and nothing tells it where to keep apart what it makes.
-func (p Program) SharesFiles(params []bayesopt.Spec) bool {
-	words, env := strings.Join(p.Prepare, " "), identifiers(strings.Join(slices.Collect(maps.Values(p.Env)), " "))
+// builds reports whether there is a prepare step that gets a parameter, in its words or its environment.
+func (p Program) builds(params []bayesopt.Spec) bool {
 	passes := func(name string) bool {
 		return name == "args" || name == "trial.params" || slices.ContainsFunc(params, func(s bayesopt.Spec) bool { return s.Name == name })
 	}
+	return p.Prepare != nil && slices.ContainsFunc(identifiers(strings.Join(slices.AppendSeq(slices.Clone(p.Prepare), maps.Values(p.Env)), " ")), passes)
+}
+
+// SharesFiles reports whether trials that ran together would undo each other's build, as nothing tells
+// the prepare step where to keep it apart.
+func (p Program) SharesFiles(params []bayesopt.Spec) bool {
 	// In the environment a slot is a device as a rule, and a number a label.
-	return p.Prepare != nil && slices.ContainsFunc(append(identifiers(words), env...), passes) && !keepsApart(words) && !slices.Contains(env, "trial.dir")
+	ownFolder := func(value string) bool { return slices.Contains(identifiers(value), "trial.dir") }
+	return p.builds(params) && !keepsApart(strings.Join(p.Prepare, " ")) && !slices.ContainsFunc(slices.Collect(maps.Values(p.Env)), ownFolder)
 }
 
 // SharedTemplate returns the source of a template that all trials write to the same place, if there is one.

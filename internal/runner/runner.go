@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,6 +29,7 @@ type Runner struct {
 	shown     atomic.Bool // the first run has been shown
 	explained atomic.Bool // so has the first reading of the metrics
 	proven    atomic.Bool // the program has given its metrics before
+	warned    atomic.Bool // of a build that was not redone
 	units     sync.Map
 }
 
@@ -84,6 +86,8 @@ func abort(err error) bayesopt.Result {
 	return bayesopt.Result{Err: fault{err.Error(), bayesopt.ErrAbort}}
 }
 
+var notRebuilt = regexp.MustCompile(`(?m)^make: (.* is up to date|Nothing to be done)`)
+
 func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir, logDir string) bayesopt.Result {
 	f := r.program.filling(r.definition.Params, run, dir)
 	j, err := r.program.job(f)
@@ -123,7 +127,11 @@ func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir, logDir str
 	if err := log.close(); err != nil {
 		r.note(fmt.Sprintf("the log of trial %d is not whole: %v", run.Trial, err))
 	}
-	result := r.result(end, reader.Close(), log.last(1<<14))
+	output := log.last(1 << 14)
+	if r.program.builds(r.definition.Params) && notRebuilt.Match(output) && !r.warned.Swap(true) {
+		r.note(fmt.Sprintf("In trial %d, make found nothing to do. It does not rebuild for new flags, so every trial may run the same build: use make -B.", run.Trial))
+	}
+	result := r.result(end, reader.Close(), output)
 	if cause := context.Cause(running); end.Verdict == cancelled && cause != nil && ctx.Err() == nil {
 		result.Err = cause
 	}

@@ -13,11 +13,14 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/tune/tune/internal/text"
 )
 
 func (j job) command(words []string) *exec.Cmd {
 	cmd := &exec.Cmd{Path: words[0], Args: words, Dir: j.Dir}
 	cmd.Env = append([]string{"PYTHONUNBUFFERED=1"}, cmd.Environ()...)
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(v string) bool { return strings.HasPrefix(v, "TUNE_STORAGE=") && text.Redact(v) != v })
 	path := ""
 	for _, variable := range j.Env {
 		if name, value, set := strings.Cut(variable, "="); set {

@@ -24,8 +24,8 @@ func inColumn(name string, err error) error {
 // number rewrites a cell as Go reads numbers.
 func (r *reader) number(name, cell string) (string, error) {
 	if reading := readNumber(cell); reading.point != "" || reading.comma != "" {
-		if percent, seen := r.percent[name]; seen && percent != reading.percent {
-			return "", errors.New("some of the column's numbers have a percent sign, and some have none")
+		if percent, seen := r.percent[name]; seen && percent != reading.percent && !r.scales[name].percent {
+			return "", errors.New("some of the column's numbers have a percent sign, and some have none: write them all one way")
 		}
 		r.percent[name] = reading.percent
 	}
@@ -171,6 +171,8 @@ func (r *reader) measure(row row, name, suffix string, into bayesopt.Metrics) er
 	if err == nil && cell != "" {
 		if into[name], err = ParseMetric(cell); err != nil {
 			err = fmt.Errorf("%w: leave the cell empty if there is no result yet, or write failed", err)
+		} else {
+			err = r.scales[name+suffix].Check(into[name], readNumber(r.cell(row, name+suffix)).percent)
 		}
 	}
 	if err != nil {

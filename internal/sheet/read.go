@@ -32,14 +32,15 @@ type reader struct {
 	trials     []bayesopt.Trial
 	metrics    []string
 	columns    map[string]int
-	percent    map[string]bool           // whether a column's numbers have a percent sign
+	percent    map[string]bool // whether a column's numbers have a percent sign
+	scales     map[string]Scale
 	imported   map[string]bayesopt.Point // the settings of earlier imports, by signature
 	asked      bool                      // the sheet holds trials that the study asked for
 }
 
 // Read reads the results for a study. optional names metrics to keep if the sheet has them.
 func Read(from io.Reader, d bayesopt.Definition, trials []bayesopt.Trial, optional []string) (s Sheet, err error) {
-	r := reader{definition: d, trials: trials, metrics: d.Metrics(), percent: map[string]bool{}}
+	r := reader{definition: d, trials: trials, metrics: d.Metrics(), percent: map[string]bool{}, scales: Scales(d, trials)}
 	var wanted []string
 	for _, spec := range d.Params {
 		wanted = append(wanted, spec.Name)
@@ -72,34 +73,8 @@ func Read(from io.Reader, d bayesopt.Definition, trials []bayesopt.Trial, option
 			s.Waiting++
 		}
 	}
-	for _, name := range d.Metrics() {
-		if err := r.checkScale(name, s.Entries); err != nil {
-			return Sheet{}, err
-		}
-		if r.percent[name] {
-			s.Percent = append(s.Percent, name)
-		}
-	}
+	s.Percent = slices.DeleteFunc(d.Metrics(), func(name string) bool { return !r.percent[name] || len(s.Entries) == 0 })
 	return s, nil
-}
-
-// checkScale refuses fractions after percentages and the reverse, as when a column's format has changed between sheets.
-func (r *reader) checkScale(name string, entries []bayesopt.Entry) error {
-	var wasPercent bool
-	var earlier, now float64 // the largest sizes
-	for _, t := range r.trials {
-		wasPercent, earlier = wasPercent || t.Units[name] == "%", max(earlier, math.Abs(t.Metrics[name]))
-	}
-	for _, e := range entries {
-		now = max(now, math.Abs(e.Metrics[name]))
-	}
-	switch {
-	case wasPercent && !r.percent[name] && earlier > 1 && now > 0 && now <= 1:
-		return fmt.Errorf("column %s: the earlier results were percentages, and these look like fractions: write them with a percent sign", name)
-	case !wasPercent && r.percent[name] && now > 1 && earlier > 0 && earlier <= 1:
-		return fmt.Errorf("column %s: the earlier results look like fractions, and 80%% would be read as 80: write these without the percent sign", name)
-	}
-	return nil
 }
 
 func (r *reader) noColumn(name string) error {

@@ -1,0 +1,43 @@
+package sheet
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/tune/tune/bayesopt"
+)
+
+// A Scale is how a metric's results have been written so far. The zero value accepts anything.
+type Scale struct {
+	percent bool
+	largest float64
+	known   map[float32]bool // rounded, so that a hundredth of a value is found too
+}
+
+// Scales gives that of each metric that a study needs.
+func Scales(d bayesopt.Definition, trials []bayesopt.Trial) map[string]Scale {
+	scales := map[string]Scale{}
+	for _, name := range d.Metrics() {
+		s := Scale{known: map[float32]bool{}}
+		for _, t := range trials {
+			value := t.Metrics[name]
+			s.percent, s.largest, s.known[float32(value)] = s.percent || t.Units[name] == "%", max(s.largest, math.Abs(value)), true
+		}
+		scales[name] = s
+	}
+	return scales
+}
+
+// Check refuses a fraction among percentages and the reverse, as when a column's format has changed.
+func (s Scale) Check(value float64, percent bool) error {
+	switch size := math.Abs(value); {
+	case size == 0 || s.known[float32(value)]:
+	case s.percent && !percent && size <= 1 && s.largest > 1:
+		return fmt.Errorf("the earlier results are percentages, and %v looks like a fraction: write it with a percent sign", value)
+	case percent && size > max(100, s.largest) && s.known[float32(value/100)]:
+		return fmt.Errorf("%v%% is a hundred times an earlier result: a format for percentages multiplies plain numbers", value)
+	case !s.percent && percent && size > 1 && s.largest > 0 && s.largest <= 1:
+		return fmt.Errorf("the earlier results look like fractions, and %v%% would be read as %[1]v: write it without the percent sign", value)
+	}
+	return nil
+}
