@@ -8,12 +8,10 @@ import (
 // Cauchy is 1/(1 + r²), with r and the lengths as for [RBF]. Like [RationalQuadratic], of which it is a case,
 // it is smooth and has detail at many scales; and it is the cheapest kernel to compute.
 func Cauchy(lengths ...float64) Kernel {
-	return radial("Cauchy", lengths, func() profile { return cauchy{} })
+	return radial("Cauchy", lengths, 1, func() profile { return cauchy{} })
 }
 
 type cauchy struct{}
-
-func (cauchy) stretch() float64 { return 1 }
 
 func (cauchy) fill(value, squared []simd.Row) { simd.Cauchy(value, squared) }
 
@@ -27,7 +25,7 @@ func (cauchy) weigh(dst, w, value, _ []simd.Row, _ bool) {
 // whose inputs do not interact. Lengths are as for [RBF].
 func Additive(lengths ...float64) Kernel {
 	return node{name: "Additive", hypers: []Hyper{hyper("length", length, lengths...)}, build: func(_ node, b tile.Binding) tile.Evaluator {
-		return &additive{metric: newMetric(b), squares: make([]tile.Tile, len(b.Categorical))}
+		return &additive{metric: newMetric(b, 1), squares: make([]tile.Tile, len(b.Categorical))}
 	}}
 }
 
@@ -38,7 +36,7 @@ type additive struct {
 }
 
 func (a *additive) Fill(x, y tile.Group, rows int) []simd.Row {
-	a.set(x, y, 1)
+	a.set(x, y)
 	value := a.value.Rows(rows)
 	if clear(value); x == nil {
 		simd.Affine(value, value, 0, 1)

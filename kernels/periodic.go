@@ -15,7 +15,7 @@ func Periodic(scale, period float64) Kernel {
 		hypers: []Hyper{hyper("length", pure, scale), hyper("period", length, period)},
 		build: func(_ node, b tile.Binding) tile.Evaluator {
 			scale, periods := b.Split(1)
-			return newStationary(periods, &periodic{scale: scale})
+			return newStationary(periods, 1, &periodic{scale: scale})
 		},
 	}
 }
@@ -25,8 +25,6 @@ type periodic struct {
 	scale                    tile.Binding
 	turns, exponent, scratch tile.Tile
 }
-
-func (*periodic) stretch() float64 { return 1 }
 
 func (p *periodic) fill(value, squared []simd.Row) {
 	l, turns, exponent := p.scale.Values[0], p.turns.Rows(len(value)), p.exponent.Rows(len(value))

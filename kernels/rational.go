@@ -13,7 +13,7 @@ func RationalQuadratic(scale, alpha float64) Kernel {
 		hypers: []Hyper{hyper("length", length, scale), hyper("alpha", pure, alpha)},
 		build: func(_ node, b tile.Binding) tile.Evaluator {
 			lengths, alpha := b.Split(len(b.Values) - 1)
-			return newStationary(lengths, &rational{alpha: alpha})
+			return newStationary(lengths, 1, &rational{alpha: alpha})
 		},
 	}
 }
@@ -23,8 +23,6 @@ type rational struct {
 	alpha          tile.Binding
 	base, exponent tile.Tile
 }
-
-func (*rational) stretch() float64 { return 1 }
 
 func (r *rational) fill(value, squared []simd.Row) {
 	alpha, base, exponent := r.alpha.Values[0], r.base.Rows(len(value)), r.exponent.Rows(len(value))

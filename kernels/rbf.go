@@ -11,16 +11,16 @@ import (
 //
 // Give one length for all inputs, one for each, or none for one each that starts from the
 // data's spread. The hyperparameter is named "length".
-func RBF(lengths ...float64) Kernel { return radial("RBF", lengths, newGaussian) }
+func RBF(lengths ...float64) Kernel { return radial("RBF", lengths, 1, newGaussian) }
 
 // Categorical is exp(-Σᵢ [xᵢ≠yᵢ]/2ℓᵢ²), for inputs that are codes of categories. Lengths are as for [RBF].
 // To mix categories and numbers, see [On] and [Unordered].
 func Categorical(lengths ...float64) Kernel {
-	n := radial("Categorical", lengths, newGaussian)
+	n := radial("Categorical", lengths, 1, newGaussian)
 	n.hypers[0].role = plainLength
 	n.build = func(_ node, b tile.Binding) tile.Evaluator {
 		b.Categorical = slices.Repeat([]bool{true}, len(b.Categorical))
-		return newStationary(b, gaussian{})
+		return newStationary(b, 1, gaussian{})
 	}
 	return n
 }
@@ -29,14 +29,12 @@ type gaussian struct{}
 
 func newGaussian() profile { return gaussian{} }
 
-func (gaussian) stretch() float64 { return 0.5 }
-
 func (gaussian) fill(value, squared []simd.Row) {
-	simd.Affine(value, squared, -1, 0)
+	simd.Affine(value, squared, -0.5, 0)
 	simd.Exp(value, value)
 }
 
 func (gaussian) weigh(dst, w, value, _ []simd.Row, _ bool) {
 	simd.Mul(dst, w, value)
-	simd.Affine(dst, dst, -1, 0)
+	simd.Affine(dst, dst, -0.5, 0)
 }

@@ -8,10 +8,8 @@ import (
 	"github.com/tune/tune/internal/tile"
 )
 
-// A profile turns s, a positive multiple of the squared and scaled distance r², into a covariance.
+// A profile turns s, the squared and scaled distance r² times its metric's stretch, into a covariance.
 type profile interface {
-	// stretch is that multiple. The metric applies it at no cost.
-	stretch() float64
 	// fill sets value = k(s).
 	fill(value, squared []simd.Row)
 	// weigh sets dst = w∘dk/ds, after fill. If asked, it also adds up the gradient by
@@ -25,6 +23,7 @@ const mismatch = 0x1p-300
 // A metric scales the inputs by their lengths: one for all, or one for each.
 type metric struct {
 	lengths               tile.Binding
+	stretch               float64   // a positive factor on r², which costs nothing here
 	weights, caps, slopes []float64 // of each input's term in s, and of that term's derivative
 	applied               []float64 // the lengths that those are for
 	x, y                  tile.Group
@@ -33,29 +32,26 @@ type metric struct {
 	scaled tile.Group
 }
 
-func newMetric(lengths tile.Binding) metric {
+func newMetric(lengths tile.Binding, stretch float64) metric {
 	d := len(lengths.Categorical)
-	m := metric{lengths: lengths, weights: make([]float64, d), caps: make([]float64, d), slopes: make([]float64, d)}
+	m := metric{lengths: lengths, stretch: stretch, weights: make([]float64, d), caps: make([]float64, d), slopes: make([]float64, d)}
 	for k, categorical := range lengths.Categorical {
 		if m.caps[k] = math.Inf(1); categorical {
 			m.caps[k] = mismatch
 		}
 	}
-	if !slices.Contains(lengths.Categorical, true) {
-		m.roots, m.scaled = make([]float64, d), make(tile.Group, 2*d)
-	}
 	return m
 }
 
 // set takes the points of a Fill, and the lengths as they are now.
-func (m *metric) set(x, y tile.Group, stretch float64) {
+func (m *metric) set(x, y tile.Group) {
 	if m.x, m.y = x, y; slices.Equal(m.applied, m.lengths.Values) {
 		return
 	}
 	m.applied = append(m.applied[:0], m.lengths.Values...)
 	for k, categorical := range m.lengths.Categorical {
 		l := m.lengths.Values[min(k, len(m.lengths.Values)-1)]
-		m.weights[k] = stretch / (l * l)
+		m.weights[k] = m.stretch / (l * l)
 		if m.slopes[k] = 2 * m.weights[k]; categorical {
 			m.weights[k], m.slopes[k] = m.weights[k]/mismatch, 0
 		}
@@ -86,12 +82,16 @@ type stationary struct {
 	squared, value, chain tile.Tile
 }
 
-func newStationary(lengths tile.Binding, p profile) *stationary {
-	return &stationary{metric: newMetric(lengths), profile: p}
+func newStationary(lengths tile.Binding, stretch float64, p profile) *stationary {
+	s := &stationary{metric: newMetric(lengths, stretch), profile: p}
+	if d := len(lengths.Categorical); !slices.Contains(lengths.Categorical, true) {
+		s.roots, s.scaled = make([]float64, d), make(tile.Group, 2*d)
+	}
+	return s
 }
 
 func (s *stationary) Fill(x, y tile.Group, rows int) []simd.Row {
-	s.set(x, y, s.profile.stretch())
+	s.set(x, y)
 	s.measure(s.squared.Rows(rows))
 	s.profile.fill(s.value.Rows(rows), s.squared.Rows(rows))
 	return s.value.Rows(rows)
@@ -117,8 +117,8 @@ func (s *stationary) Backward(w []simd.Row, byInput tile.Group) {
 }
 
 // radial is a stationary kernel whose only hyperparameters are its lengths.
-func radial(name string, lengths []float64, newProfile func() profile) node {
+func radial(name string, lengths []float64, stretch float64, newProfile func() profile) node {
 	return node{name: name, hypers: []Hyper{hyper("length", length, lengths...)}, build: func(_ node, b tile.Binding) tile.Evaluator {
-		return newStationary(b, newProfile())
+		return newStationary(b, stretch, newProfile())
 	}}
 }

@@ -1,7 +1,6 @@
 package surrogate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -56,7 +55,10 @@ func fit(ctx context.Context, hypers []kernels.Hyper, options Options, model lik
 		}
 	}
 	if options.Optimizer == nil {
-		if err := cmp.Or(f.scout(ctx), f.revive(ctx)); err != nil {
+		if err := f.scout(ctx); err != nil {
+			return 0, err
+		}
+		if err := f.revive(ctx); err != nil {
 			return 0, err
 		}
 	}

@@ -98,11 +98,12 @@ func (a *app) noteImported(s *session, before []bayesopt.Trial) {
 
 // keepPercent stores that metrics were written as percentages. A program's own output settles its units.
 func (s *session) keepPercent(ctx context.Context, metrics []string) error {
+	if s.view.Program.Command != nil {
+		return nil
+	}
 	for _, name := range metrics {
-		if s.view.Program.Command == nil {
-			if _, err := s.AgreeUnit(ctx, 1, name, "%"); err != nil {
-				return err
-			}
+		if _, err := s.AgreeUnit(ctx, 1, name, "%"); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -27,7 +27,6 @@ type progress struct {
 	live        bool // the bar is on the screen
 	began       time.Time
 	before      int // trials that were done at the start
-	budget      int
 	ran         map[int]bool
 	best        *bayesopt.Trial
 	lastFailure int
@@ -39,7 +38,8 @@ func newProgress(out io.Writer, options bayesopt.Options) *progress {
 
 func (p *progress) start(s *session) {
 	p.session, p.began = s, time.Now()
-	p.before, p.budget = s.Progress()
+	done, budget := s.Progress()
+	p.before = done
 	resuming := false
 	for _, t := range s.Trials() {
 		p.improves(t)
@@ -47,10 +47,10 @@ func (p *progress) start(s *session) {
 	}
 	switch {
 	case p.before == 0 || !resuming || p.options.RetryFailed:
-	case p.before >= p.budget:
+	case p.before >= budget:
 		p.note(fmt.Sprintf("The budget is spent: %s done. To go on, raise trials above that.", text.Count(p.before, "trial")))
 	default:
-		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, p.budget))
+		p.note(fmt.Sprintf("Resuming: %d of %d trials are done.", p.before, budget))
 	}
 	for _, spec := range s.view.Params {
 		if !spec.Log && spec.Step == 0 && spec.Min > 0 && spec.Max >= 1000*spec.Min && p.before == 0 {
@@ -109,9 +109,7 @@ func (p *progress) finished(t bayesopt.Trial) {
 	}
 	p.mu.Unlock()
 	if first && t.State == bayesopt.Failed { // most likely the set-up is at fault
-		for _, output := range view.Program.LastLines(t.Number, 5) {
-			line += "\n  | " + output
-		}
+		line += p.session.lastOutput(t.Number, 5)
 	}
 	p.print(line + "\n")
 }
@@ -135,15 +133,15 @@ func (p *progress) print(lines string) bool {
 
 func (p *progress) bar() string {
 	const cells = 24
-	done, _ := p.session.Progress()
-	done, elapsed := min(done, p.budget), time.Since(p.began)
-	filled := cells * done / p.budget
-	bar := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), done, p.budget)
+	done, budget := p.session.Progress()
+	done, elapsed := min(done, budget), time.Since(p.began)
+	filled := cells * done / budget
+	bar := fmt.Sprintf("%s%s %d/%d", strings.Repeat("█", filled), strings.Repeat("░", cells-filled), done, budget)
 	if p.best != nil {
 		bar += fmt.Sprintf("  best %s (trial %d)", report.Number(p.best.Value()), p.best.Number)
 	}
 	if done > p.before {
-		left := elapsed / time.Duration(done-p.before) * time.Duration(p.budget-done)
+		left := elapsed / time.Duration(done-p.before) * time.Duration(budget-done)
 		if p.options.Time > 0 {
 			left = min(left, max(p.options.Time-elapsed, 0))
 		}

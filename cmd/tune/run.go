@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -103,8 +102,11 @@ func (a *app) advise(ctx context.Context, s *session) {
 			a.notef("%s", text.Plain(advice.Text))
 		}
 	}
+	if s.campaign.Options.EarlyStopping == nil {
+		return
+	}
 	stopped := func(t bayesopt.Trial) bool { return t.State == bayesopt.Stopped }
-	if trials := s.Trials(); s.campaign.Options.EarlyStopping != nil && len(trials) > 5 && !slices.ContainsFunc(trials, stopped) {
+	if trials := s.Trials(); len(trials) > 5 && !slices.ContainsFunc(trials, stopped) {
 		a.notef("No trial was stopped early. That needs %s printed at each step, in runs whose length no parameter sets.", s.view.Objectives[0].Name)
 	}
 }
@@ -114,9 +116,17 @@ func (s *session) needsConfirming(best bayesopt.Recommendation) bool {
 		best.Confirmed == nil && !maps.Equal(best.Point, s.Baseline())
 }
 
+// lastOutput quotes the end of a trial's output, each line after a line break.
+func (s *session) lastOutput(trial, lines int) (quoted string) {
+	for _, line := range s.view.Program.LastLines(trial, lines) {
+		quoted += "\n  | " + line
+	}
+	return quoted
+}
+
 func (s *session) withLastOutput(err error, trial int) error {
-	if lines := s.view.Program.LastLines(trial, 15); len(lines) > 0 {
-		err = fmt.Errorf("%w\nThe output of trial %d ended with:\n  | %s", err, trial, strings.Join(lines, "\n  | "))
+	if output := s.lastOutput(trial, 15); output != "" {
+		err = fmt.Errorf("%w\nThe output of trial %d ended with:%s", err, trial, output)
 	}
 	return hinted(err, "mend the cause, and run the same command again; once a trial has succeeded, add --retry-failed to repeat the failed ones")
 }

@@ -60,12 +60,15 @@ func (p Program) CommandLine(params []bayesopt.Spec, t bayesopt.Trial) (line str
 		return "", nil
 	}
 	for _, source := range slices.Sorted(maps.Keys(p.Templates)) { // later trials have written over a shared destination
-		if destination, active := f.text(p.Templates[source]); active && !strings.Contains(p.Templates[source], "{trial.") {
+		if destination, active := f.text(p.Templates[source]); active && isReused(p.Templates[source]) {
 			line += Join([]string{"cp", keptCopy(dir, source), destination}) + " && "
 		}
 	}
 	return line + j.String(), p.Withheld
 }
+
+// isReused reports whether later trials write to a template's destination too.
+func isReused(destination string) bool { return !strings.Contains(destination, "{trial.") }
 
 func keptCopy(dir, source string) string { return filepath.Join(dir, "filled-"+url.PathEscape(source)) }
 
@@ -123,7 +126,7 @@ func (p Program) writeFiles(f filling, point bayesopt.Point, dir string) error {
 			continue
 		}
 		content := []byte(f.file(string(template)))
-		if !strings.Contains(destination, "{trial.") {
+		if isReused(destination) {
 			if err := p.keepOriginal(filled, content); err != nil {
 				return err
 			}

@@ -29,13 +29,14 @@ type Runner struct {
 	shown     atomic.Bool // the first run has been shown
 	explained atomic.Bool // so has the first reading of the metrics
 	proven    atomic.Bool // the program has given its metrics before
-	warned    atomic.Bool // of a build that was not redone
+	watching  atomic.Bool // for a build that is not redone, until one is pointed out
 	units     sync.Map
 }
 
 // New returns a runner. note is told what the user should see of the first trial.
 func New(program Program, study *bayesopt.Study, note func(string)) *Runner {
 	r := &Runner{program: program, study: study, definition: study.Definition(), note: note}
+	r.watching.Store(program.builds(r.definition.Params))
 	r.proven.Store(slices.ContainsFunc(study.Trials(), func(t bayesopt.Trial) bool {
 		return t.Origin == bayesopt.FromOptimize && r.definition.Measured(t)
 	}))
@@ -128,7 +129,7 @@ func (r *Runner) evaluate(ctx context.Context, run bayesopt.Run, dir, logDir str
 		r.note(fmt.Sprintf("the log of trial %d is not whole: %v", run.Trial, err))
 	}
 	output := log.last(1 << 14)
-	if r.program.builds(r.definition.Params) && notRebuilt.Match(output) && !r.warned.Swap(true) {
+	if r.watching.Load() && notRebuilt.Match(output) && r.watching.Swap(false) {
 		r.note(fmt.Sprintf("In trial %d, make found nothing to do. It does not rebuild for new flags, so every trial may run the same build: use make -B.", run.Trial))
 	}
 	result := r.result(end, reader.Close(), output)
