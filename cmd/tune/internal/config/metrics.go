@@ -25,6 +25,21 @@ var metricKeys = []key[metric.Spec]{
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Regex }),
 	},
 	{
+		name:  "line",
+		help:  "a regular expression: only the lines that match it are read",
+		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Line }),
+	},
+	{
+		name:  "json",
+		help:  "the number's path in a JSON document, such as jobs.0.read.iops",
+		value: aText(noFlag, func(m *metric.Spec) *string { return &m.JSON }),
+	},
+	{
+		name:  "step",
+		help:  "names the number beside the metric that is the axis of its learning curve",
+		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Step }),
+	},
+	{
 		name:  "unit",
 		help:  "the unit to convert times into",
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Unit }),
@@ -60,8 +75,10 @@ func (c *Campaign) parseMetric(e entry) (metric.Spec, error) {
 	if err := readAll(metricKeys, &spec, e.field); err != nil {
 		return spec, err
 	}
-	if _, err := regexp.Compile(spec.Regex); err != nil {
-		return spec, e.errorf("%w", err)
+	for _, expression := range []string{spec.Regex, spec.Line} {
+		if _, err := regexp.Compile(expression); err != nil {
+			return spec, e.errorf("%w", err)
+		}
 	}
 
 	switch spec.Take {

@@ -18,7 +18,7 @@ func read(spec Spec, piece int, outputs ...string) (Reading, []float64) {
 	var curve []float64
 	r, _ := NewReader([]Spec{spec}, Hooks{
 		Unit: asPrinted,
-		Step: func(_ string, v float64) { curve = append(curve, v) },
+		Step: func(_ string, _, v float64) { curve = append(curve, v) },
 	})
 	for i, output := range outputs {
 		for p := range slices.Chunk([]byte(output), piece) {
@@ -187,7 +187,7 @@ func BenchmarkReader(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			chunk := bytes.Repeat([]byte(c.line), 1000)
-			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64) {}})
+			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
 			b.SetBytes(int64(len(chunk)))
 			for b.Loop() {
 				_, _ = r.Output(0).Write(chunk)

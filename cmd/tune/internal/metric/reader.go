@@ -25,14 +25,25 @@ type Spec struct {
 	Regex string `json:"regex,omitempty"`
 	Take  Take   `json:"take,omitempty"`
 	Unit  string `json:"unit,omitempty"`
+	// Line is a regular expression. Only the lines that match it are read.
+	Line string `json:"line,omitempty"`
+	// JSON is the metric's path in a JSON document.
+	JSON string `json:"json,omitempty"`
+	// Step names the number beside the metric that is the axis of its learning curve.
+	Step string `json:"step,omitempty"`
+
+	// These tell the caller where the metric comes from. A Reader ignores them.
+	File    string `json:"file,omitempty"`
+	Formula string `json:"formula,omitempty"`
 }
 
 // Hooks connect a Reader with a campaign.
 type Hooks struct {
 	// Unit returns the unit to keep a metric in, given the first that this run printed.
 	Unit func(metric, printed string) (string, error)
-	// Step is told each value of a metric's learning curve.
-	Step func(metric string, value float64)
+	// Step is told each value of a metric's learning curve. The step is the number that Spec.Step names,
+	// or else counts from 1.
+	Step func(metric string, step, value float64)
 }
 
 // The outputs of a run.

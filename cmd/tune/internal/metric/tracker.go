@@ -86,6 +86,6 @@ func (t *tracker) report(c *cursor, value float64) {
 	counts := c == preferred || preferred.steps == 0
 	if counts && c.steps > t.reported {
 		t.reported++
-		t.hooks.Step(t.Name, value)
+		t.hooks.Step(t.Name, float64(t.reported), value)
 	}
 }
