@@ -25,7 +25,8 @@ var (
 
 // EarlyStopping ends trials whose learning curves fall behind, by the rule of [prune.SuccessiveHalving].
 type EarlyStopping struct {
-	// Grace is the number of steps that every trial may take. The default is a tenth of a whole run.
+	// Grace is the number of steps that every trial may take or, with ReportAt, the position that it may get to.
+	// The default is a tenth of a whole run.
 	Grace int `json:"grace,omitzero"`
 }
 
@@ -37,10 +38,18 @@ func (o Options) pruner() Pruner {
 	return o.Pruner
 }
 
-// judge asks the pruner whether a run goes on. The study is not locked meanwhile, so a pruner may take its time.
-func (s *Study) judge(step Step) error {
+// judge asks the pruner whether a run goes on, for each of its curves that has grown. The study is not locked
+// meanwhile, so a pruner may take its time.
+func (s *Study) judge(t Trial, grown []string) error {
 	if s.pruner == nil {
 		return nil
 	}
-	return s.pruner.Prune(read(s.replica, (*ledger).snapshotOfResults), step)
+	results := read(s.replica, (*ledger).snapshotOfResults)
+	for _, metric := range grown {
+		step := Step{Trial: t.Number, Point: t.Point, Metric: metric, Curves: t.Curves}
+		if verdict := s.pruner.Prune(results, step); verdict != nil {
+			return verdict
+		}
+	}
+	return nil
 }

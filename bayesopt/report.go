@@ -14,59 +14,112 @@ func Report(ctx context.Context, value float64) error { return ReportMetric(ctx,
 
 // ReportMetric is Report for any metric.
 func ReportMetric(ctx context.Context, metric string, value float64) error {
+	return reportTo(ctx, progress{metric: metric, value: value})
+}
+
+// ReportAt is ReportMetric for a step at a position on the run's own axis, such as its epoch or the samples that it
+// has seen. Runs are compared along that axis, so they may report at different rates.
+func ReportAt(ctx context.Context, position float64, metric string, value float64) error {
+	if err := checkPosition(position); err != nil {
+		return err
+	}
+	return reportTo(ctx, progress{metric: metric, value: value, position: &position})
+}
+
+func checkPosition(position float64) error {
+	if !finite(position) {
+		return fmt.Errorf("%w: its step is %v", ErrBadResult, position)
+	}
+	return nil
+}
+
+func reportTo(ctx context.Context, p progress) error {
 	recorder, ok := ctx.Value(recorderKey{}).(*curveRecorder)
 	if !ok {
 		return nil
 	}
-	return recorder.report(metric, value)
+	return recorder.report(p)
 }
 
 // Report adds a step to the learning curve of a pending trial's first objective. If it returns
 // ErrStopped, the trial has been recorded as stopped; if ErrDiverged or another verdict of a Pruner, as failed.
 func (s *Study) Report(ctx context.Context, number int, value float64) error {
-	t, err := s.replica.change(ctx, number, func(_ *ledger, t *Trial) (bool, error) {
-		if t.State != Pending {
-			return false, fmt.Errorf("trial %d is %s, and not pending", number, t.State)
-		}
-		curve := t.Curves[t.Objective].Clone().Extend(value)
-		t.Curves = merged(t.Curves, map[string]Curve{t.Objective: curve})
-		return true, nil
-	})
-	if err != nil {
+	t, verdict, err := s.reportPending(ctx, number, []progress{{value: value}})
+	if err != nil || verdict == nil {
 		return err
-	}
-	verdict := s.judge(Step{Trial: number, Point: t.Point, Metric: t.Objective, Curves: t.Curves})
-	if verdict == nil {
-		return nil
 	}
 	err = s.Record(ctx, number, Result{Metrics: lastValues(t.Curves), Err: verdict})
 	return cmp.Or(err, verdict)
+}
+
+// reportPending stores the steps, as another process may go on with the trial.
+func (s *Study) reportPending(ctx context.Context, number int, steps []progress) (t Trial, verdict, err error) {
+	var grown []string
+	t, err = s.replica.change(ctx, number, func(_ *ledger, t *Trial) (bool, error) {
+		if t.State != Pending {
+			return false, fmt.Errorf("trial %d is %s, and not pending: %w", number, t.State, ErrNotRunning)
+		}
+		t.Curves = cloneCurves(t.Curves)
+		grown = s.schema.extend(t, steps...)
+		return true, nil
+	})
+	if err != nil {
+		return Trial{}, nil, err
+	}
+	return t, s.judge(t, grown), nil
+}
+
+// A progress is one step of a metric's curve.
+type progress struct {
+	metric   string // by default the first objective
+	value    float64
+	position *float64 // by default the step's number
+}
+
+// extend adds steps to a trial's curves, whose arrays must be its own, and names the curves that have grown.
+func (s *schema) extend(t *Trial, steps ...progress) (grown []string) {
+	for _, step := range steps {
+		metric := cmp.Or(step.metric, t.Objective)
+		if step.position == nil {
+			t.Curves[metric] = t.Curves[metric].Extend(step.value)
+		} else {
+			t.Curves[metric] = t.Curves[metric].ExtendAt(*step.position, step.value)
+		}
+		grown = append(grown, metric)
+	}
+	return grown
+}
+
+func cloneCurves(curves map[string]Curve) map[string]Curve {
+	clones := make(map[string]Curve, len(curves))
+	for name, curve := range curves {
+		clones[name] = curve.Clone()
+	}
+	return clones
 }
 
 type recorderKey struct{}
 
 // A curveRecorder gathers the learning curves of one run of Optimize. They are stored with its result.
 type curveRecorder struct {
-	trial Trial
-	judge func(Step) error // nil if the run may not be stopped
+	study  *Study
+	judged bool // false if the run may not be stopped
 
 	mu      sync.Mutex
-	curves  map[string]Curve
+	trial   Trial // with the curves so far
 	verdict error
 	ended   bool
 }
 
-// report extends a metric's curve, by default the first objective's.
-func (r *curveRecorder) report(metric string, value float64) error {
+func (r *curveRecorder) report(step progress) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ended || r.verdict != nil {
 		return r.verdict
 	}
-	metric = cmp.Or(metric, r.trial.Objective)
-	r.curves[metric] = r.curves[metric].Extend(value)
-	if r.judge != nil {
-		r.verdict = r.judge(Step{Trial: r.trial.Number, Point: r.trial.Point, Metric: metric, Curves: r.curves})
+	grown := r.study.schema.extend(&r.trial, step)
+	if r.judged {
+		r.verdict = r.study.judge(r.trial, grown)
 	}
 	return r.verdict
 }
@@ -74,18 +127,19 @@ func (r *curveRecorder) report(metric string, value float64) error {
 // record makes a run, and returns its result and its curves. A metric that came only once has no curve.
 // A run that heeded a verdict gets that as its error, and the last values of its curves as its metrics.
 func (r *curveRecorder) record(ctx context.Context, evaluate Evaluator, run Run) (Result, map[string]Curve) {
-	r.curves = map[string]Curve{}
+	curves := map[string]Curve{}
+	r.trial.Curves = curves
 	result := evaluate(context.WithValue(ctx, recorderKey{}, r), run)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ended = true
-	maps.DeleteFunc(r.curves, func(_ string, curve Curve) bool { return curve.Length() <= 1 })
+	maps.DeleteFunc(curves, func(_ string, curve Curve) bool { return curve.Length() <= 1 })
 	if r.verdict != nil && result.Err != nil {
 		result.Err = r.verdict
-		result.Metrics = merged(lastValues(r.curves), result.Metrics)
+		result.Metrics = merged(lastValues(curves), result.Metrics)
 	}
-	return result, r.curves
+	return result, curves
 }
 
 func lastValues(curves map[string]Curve) Metrics {

@@ -52,10 +52,8 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 // runOnce calls the objective. Only a trial's first run has the trial's own seed, and may be stopped early.
 func (c *campaign) runOnce(ctx context.Context, t Trial, repeat, worker int) (Result, map[string]Curve) {
 	run := Run{Trial: t.Number, Point: maps.Clone(t.Point), Seed: t.Seed, Repeat: repeat, Worker: worker}
-	recorder := &curveRecorder{trial: t}
-	if repeat == 0 {
-		recorder.judge = c.study.judge
-	} else {
+	recorder := &curveRecorder{study: c.study, trial: t, judged: repeat == 0}
+	if repeat > 0 {
 		run.Seed = deriveSeed(uint64(t.Seed), repeat)
 	}
 	return recorder.record(ctx, c.evaluate, run)

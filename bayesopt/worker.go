@@ -1,6 +1,7 @@
 package bayesopt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,55 +82,29 @@ func (w *Worker) next(ctx context.Context) (*leasedTrial, error) {
 	return &leasedTrial{trial: t, measured: measured}, nil
 }
 
-// Report adds a step to the learning curves of a run that Start has returned, or of a pending trial.
+// Report adds a step at a position to the learning curves of a run that Start has returned, or of a pending trial.
 // A verdict that is not nil is the Pruner's: the run should end, and be finished with that as its Err.
-func (w *Worker) Report(ctx context.Context, number int, metrics Metrics) (verdict, err error) {
-	if err := w.check(number, Result{Metrics: metrics}); err != nil {
+func (w *Worker) Report(ctx context.Context, number int, position float64, metrics Metrics) (verdict, err error) {
+	if err := cmp.Or(w.check(number, Result{Metrics: metrics}), checkPosition(position)); err != nil {
 		return nil, err
+	}
+	var steps []progress
+	for _, name := range slices.Sorted(maps.Keys(metrics)) {
+		steps = append(steps, progress{metric: name, value: metrics[name], position: &position})
 	}
 	leased, isLeased := w.running[number]
 	if !isLeased {
-		return w.reportPending(ctx, number, metrics)
+		_, verdict, err = w.study.reportPending(ctx, number, steps)
+		return verdict, err
 	}
 	if len(leased.measured.Repeats) > 0 { // only the first run has curves
 		return nil, nil
 	}
-	leased.measured.Curves = extended(leased.measured.Curves, metrics)
-	return w.judge(leased.trial, leased.measured.Curves, metrics), nil
-}
-
-// reportPending stores the step, as another process may go on with the trial.
-func (w *Worker) reportPending(ctx context.Context, number int, metrics Metrics) (verdict, err error) {
-	t, err := w.study.replica.change(ctx, number, func(_ *ledger, t *Trial) (bool, error) {
-		if t.State != Pending {
-			return false, fmt.Errorf("trial %d is %s: %w", number, t.State, ErrNotRunning)
-		}
-		t.Curves = extended(t.Curves, metrics)
-		return true, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return w.judge(t, t.Curves, metrics), nil
-}
-
-// extended returns curves with a further step, and leaves the given ones as they are.
-func extended(curves map[string]Curve, step Metrics) map[string]Curve {
-	longer := map[string]Curve{}
-	for name, value := range step {
-		longer[name] = curves[name].Clone().Extend(value)
-	}
-	return merged(curves, longer)
-}
-
-func (w *Worker) judge(t Trial, curves map[string]Curve, step Metrics) error {
-	for _, name := range slices.Sorted(maps.Keys(step)) {
-		verdict := w.study.judge(Step{Trial: t.Number, Point: t.Point, Metric: name, Curves: curves})
-		if verdict != nil {
-			return verdict
-		}
-	}
-	return nil
+	t := leased.trial
+	t.Curves = cloneCurves(leased.measured.Curves)
+	grown := w.study.schema.extend(&t, steps...)
+	leased.measured.Curves = t.Curves
+	return w.study.judge(t, grown), nil
 }
 
 // Finish stores the result of a run that Start has returned. After an error, the run is still under way.

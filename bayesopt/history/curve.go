@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"sort"
@@ -11,23 +12,101 @@ import (
 type Curve struct {
 	Steps  []int     `json:"steps"` // from 1
 	Values []float64 `json:"values"`
+	// Positions places each step on the run's own axis, such as its epoch. It is nil while that is the step's number.
+	Positions []float64 `json:"positions,omitempty"`
 	// Diverged counts the steps after the last of Steps. None of them had a finite value.
 	Diverged int `json:"diverged,omitzero"`
 }
 
 // Extend adds the next step. It may write to the curve's arrays.
-func (c Curve) Extend(value float64) Curve {
-	step := c.Reported() + 1
+func (c Curve) Extend(value float64) Curve { return c.ExtendAt(float64(c.Reported()+1), value) }
+
+// ExtendAt is Extend for a step at a position. If that lies before the curve's end, the run has gone back,
+// and the step replaces those from there on.
+func (c Curve) ExtendAt(position, value float64) Curve {
+	if len(c.Steps) > 0 && position < c.End() {
+		c = c.Before(position)
+	}
 	if !finite(value) {
 		c.Diverged++
 		return c
 	}
-	steps, values := c.Steps, c.Values
-	last := len(steps) - 1
-	if last >= 0 && !isKept(steps[last]) { // it was there only for being the last
-		steps, values = steps[:last], values[:last]
+	step := c.Reported() + 1
+	if c.Length() > 0 && !isKept(c.Length()) { // it was there only for being the last
+		c = c.first(len(c.Steps) - 1)
 	}
-	return Curve{Steps: append(steps, step), Values: append(values, value)}
+	if c.Positions == nil && position != float64(step) {
+		c.Positions = make([]float64, len(c.Steps))
+		for i, earlier := range c.Steps {
+			c.Positions[i] = float64(earlier)
+		}
+	}
+	if c.Positions != nil {
+		c.Positions = append(c.Positions, position)
+	}
+	return Curve{Steps: append(c.Steps, step), Values: append(c.Values, value), Positions: c.Positions}
+}
+
+// Before is the part of the curve that lies before a position. It shares the curve's arrays.
+func (c Curve) Before(position float64) Curve { return c.first(c.countBefore(position)) }
+
+func (c Curve) first(count int) Curve {
+	part := Curve{Steps: c.Steps[:count], Values: c.Values[:count]}
+	if c.Positions != nil {
+		part.Positions = c.Positions[:count]
+	}
+	return part
+}
+
+func (c Curve) countBefore(position float64) int {
+	return sort.Search(len(c.Steps), func(i int) bool { return c.Position(i) >= position })
+}
+
+// Position is where Values[i] lies on the run's axis.
+func (c Curve) Position(i int) float64 {
+	if c.Positions == nil {
+		return float64(c.Steps[i])
+	}
+	return c.Positions[i]
+}
+
+// End is the position of the last finite value, or 0 if there is none.
+func (c Curve) End() float64 {
+	if len(c.Steps) == 0 {
+		return 0
+	}
+	return c.Position(len(c.Steps) - 1)
+}
+
+// StepsTo is how many steps the run takes to get to a position: as it did or, past its end, at its pace so far.
+// It is 0 while that cannot be told.
+func (c Curve) StepsTo(position float64) int {
+	if c.Positions == nil {
+		return int(math.Ceil(min(position, math.MaxInt32)))
+	}
+	if i := c.countBefore(position); i < len(c.Steps) {
+		return c.Steps[i]
+	}
+	if len(c.Steps) == 0 || c.End() == c.Position(0) {
+		return 0
+	}
+	pace := (c.End() - c.Position(0)) / float64(c.Length()-c.Steps[0])
+	return c.Length() + int(math.Ceil(min((position-c.End())/pace, math.MaxInt32)))
+}
+
+// StepAt is the first step at a position, or else the last before it. It is 0 if the curve does not span that.
+func (c Curve) StepAt(position float64) int {
+	i := c.countBefore(position)
+	switch {
+	case i == len(c.Steps):
+		return 0
+	case c.Position(i) == position:
+		return c.Steps[i]
+	case i == 0:
+		return 0
+	default:
+		return c.Steps[i-1]
+	}
 }
 
 // keptBits makes a curve grow with the logarithm of its steps, and leaves no gap wider than a 64th of the way there.
@@ -43,6 +122,7 @@ func isKept(step int) bool {
 func (c Curve) Clone() Curve {
 	c.Steps = slices.Clone(c.Steps)
 	c.Values = slices.Clone(c.Values)
+	c.Positions = slices.Clone(c.Positions)
 	return c
 }
 

@@ -24,22 +24,21 @@ func Forecast(study *history.Snapshot, curves map[string]history.Curve) history.
 func (p peers) forecast(curve history.Curve) float64 {
 	// A run that was judged to be behind stays behind, or the search would go back to it.
 	const mostClosed = 0.7 // of its gap to the best result
-	step := curve.Length()
-	now, ok := curve.Lowest(step, p.sign)
+	now, ok := curve.Lowest(curve.Length(), p.sign)
 	if !ok {
 		return math.NaN()
 	}
-	guess := (p.followNearest(now, step) + p.extrapolate(curve, step)) / 2
+	guess := (p.followNearest(now, curve.End()) + p.extrapolate(curve)) / 2
 	floor := mostClosed*min(p.best, now) + (1-mostClosed)*now
 	return max(guess, floor)
 }
 
-// followNearest is where a run ends if it gains as much as the complete trial that was most like it at a step.
-func (p peers) followNearest(now float64, step int) float64 {
+// followNearest is where a run ends if it gains as much as the complete trial that was most like it at a position.
+func (p peers) followNearest(now, position float64) float64 {
 	end := now
 	nearest := math.Inf(1)
 	for _, other := range p.trials {
-		then, reached := other.curve.Lowest(step, p.sign)
+		then, reached := p.lowestAt(other, position)
 		distance := math.Abs(now - then)
 		if reached && !other.stopped && distance < nearest {
 			nearest = distance
@@ -51,16 +50,18 @@ func (p peers) followNearest(now float64, step int) float64 {
 
 // extrapolate is where a curve ends by a power law: each doubling of its steps closes the same share of its gap to
 // the asymptote as did the last.
-func (p peers) extrapolate(curve history.Curve, step int) float64 {
+func (p peers) extrapolate(curve history.Curve) float64 {
+	step := curve.Length()
+	lastStep := curve.StepsTo(p.wholeRun)
 	half := step / 2
 	now, _ := curve.Lowest(step, p.sign)
 	before, ok := curve.Lowest(half, p.sign)
-	if !ok || now <= p.asymptote || step >= p.wholeRun {
+	if !ok || now <= p.asymptote || step >= lastStep {
 		return now
 	}
 	gap := now - p.asymptote
 	shrinkage := gap / (before - p.asymptote)
-	doublings := math.Log(float64(p.wholeRun)/float64(step)) / math.Log(float64(step)/float64(half))
+	doublings := math.Log(float64(lastStep)/float64(step)) / math.Log(float64(step)/float64(half))
 	return p.asymptote + gap*math.Pow(shrinkage, doublings)
 }
 

@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -18,15 +19,17 @@ import (
 // as the best. With several objectives it must be behind in all. No run is stopped in its last quarter, or where a
 // parameter sets the number of steps.
 //
+// Runs are compared at the same position of their curves' axis, so they may report at different rates.
+//
 // The zero value is ready for use, also by several goroutines.
 type SuccessiveHalving struct {
-	// Grace is the number of steps that every trial may take. The default is a tenth of a whole run.
+	// Grace is the position that every trial may get to. The default is a tenth of a whole run.
 	Grace int
 
 	// Each step needs the length of a whole run, and finding that goes through all the trials.
 	mu       sync.Mutex
 	measured *history.Snapshot
-	length   int
+	length   float64
 }
 
 const (
@@ -46,11 +49,8 @@ const (
 // Prune returns nil if a run should go on, and else ErrStopped or ErrDiverged.
 func (h *SuccessiveHalving) Prune(study *history.Snapshot, step Step) error {
 	wholeRun := h.wholeRun(study)
-	grace := h.Grace
-	if grace == 0 {
-		grace = divideUp(wholeRun, graceDivisor)
-	}
 	curve := step.Curve()
+	grace := curve.StepsTo(cmp.Or(float64(h.Grace), wholeRun/graceDivisor))
 	if !isRung(curve.Reported(), grace) {
 		return nil
 	}
@@ -58,18 +58,18 @@ func (h *SuccessiveHalving) Prune(study *history.Snapshot, step Step) error {
 	if isObjective(study, step.Metric) && curve.Diverged >= length {
 		return fmt.Errorf("%s %w since step %d", step.Metric, ErrDiverged, length+1)
 	}
-	if !isRung(length, grace) || float64(length) > lastJudged*float64(wholeRun) || parameterSetsLength(study) {
+	if !isRung(length, grace) || curve.End() > lastJudged*wholeRun || parameterSetsLength(study) {
 		return nil
 	}
 	for _, objective := range study.Definition.Objectives {
-		if !peersIn(study, objective, wholeRun).outrun(step.Curves[objective.Name], length) {
+		if !peersIn(study, objective, wholeRun).outrun(step.Curves[objective.Name], curve.End()) {
 			return nil
 		}
 	}
-	return fmt.Errorf("%w at step %d", ErrStopped, length)
+	return fmt.Errorf("%w at step %.10g", ErrStopped, curve.End())
 }
 
-func (h *SuccessiveHalving) wholeRun(study *history.Snapshot) int {
+func (h *SuccessiveHalving) wholeRun(study *history.Snapshot) float64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.measured != study {
@@ -97,17 +97,17 @@ func isObjective(study *history.Snapshot, metric string) bool {
 	return slices.ContainsFunc(study.Definition.Objectives, func(o history.Objective) bool { return o.Name == metric })
 }
 
-// completedSteps is the length of a trial's curve if it ran to its end and counts, and else 0.
-func completedSteps(t *history.Trial) int {
+// completedSteps is where a trial's curve ends if it ran to its end and counts, and else 0.
+func completedSteps(t *history.Trial) float64 {
 	if t.State != history.Complete || t.Excluded {
 		return 0
 	}
-	return t.Curves[t.Objective].Length()
+	return t.Curves[t.Objective].End()
 }
 
 // medianLength is that of the complete runs, or 0 while there are too few to judge by.
-func medianLength(study *history.Snapshot) int {
-	var lengths []int
+func medianLength(study *history.Snapshot) float64 {
+	var lengths []float64
 	for _, t := range study.Trials {
 		if steps := completedSteps(t); steps > 0 {
 			lengths = append(lengths, steps)
@@ -134,7 +134,7 @@ func lengthIsProportional(study *history.Snapshot, param string) bool {
 	var firstSteps, firstValue float64
 	varies := false
 	for _, t := range study.Trials {
-		steps := float64(completedSteps(t))
+		steps := completedSteps(t)
 		if steps == 0 {
 			continue
 		}

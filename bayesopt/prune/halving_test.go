@@ -86,3 +86,36 @@ func TestAFlatCurveIsForecastToStayFlat(t *testing.T) {
 		t.Errorf("without a curve, the forecast is %v", got)
 	}
 }
+
+// logged is a falling loss over ten epochs, which is reported so many times in each.
+func logged(floor float64, perEpoch, reports int) map[string]history.Curve {
+	var curve history.Curve
+	for i := 1; i <= reports; i++ {
+		epoch := float64(i) / float64(perEpoch)
+		curve = curve.ExtendAt(epoch, floor+1/epoch)
+	}
+	return map[string]history.Curve{"loss": curve}
+}
+
+func TestRunsThatReportAtDifferentRatesAreComparedByPosition(t *testing.T) {
+	const epochs = 10
+	study := studyOf(1.1, 2.1, 3.1)
+	for i, trial := range study.Trials {
+		trial.Curves = logged(float64(i+1), 1, epochs)
+	}
+	firstStop := func(floor float64, perEpoch int) int {
+		var pruner prune.SuccessiveHalving
+		for step := 1; step <= epochs*perEpoch; step++ {
+			if pruner.Prune(study, prune.Step{Metric: "loss", Curves: logged(floor, perEpoch, step)}) != nil {
+				return step
+			}
+		}
+		return 0
+	}
+	if step := firstStop(0.9, 50); step != 0 {
+		t.Errorf("the best run is stopped at its report %d of 500", step)
+	}
+	if step := firstStop(9, 50); step <= 50 || step > 100 {
+		t.Errorf("the worst run is stopped at its report %d, and not in its second epoch", step)
+	}
+}

@@ -9,7 +9,7 @@ import (
 // peers are the trials that a run is compared with in one objective. All values here are to minimize.
 type peers struct {
 	sign     float64 // turns the metric into such a value
-	wholeRun int     // in steps
+	wholeRun float64 // the position where a run ends
 	trials   []peer
 	// best is the best result, and asymptote a value that curves approach and never reach.
 	best, asymptote float64
@@ -21,7 +21,7 @@ type peer struct {
 	result  float64 // unless it was stopped
 }
 
-func peersIn(study *history.Snapshot, objective history.Objective, wholeRun int) peers {
+func peersIn(study *history.Snapshot, objective history.Objective, wholeRun float64) peers {
 	p := peers{sign: objective.Sign(), wholeRun: wholeRun, best: math.Inf(1)}
 	for i, t := range study.Trials {
 		curve := t.Curves[objective.Name]
@@ -43,24 +43,26 @@ func peersIn(study *history.Snapshot, objective history.Objective, wholeRun int)
 	return p
 }
 
-// outrun reports whether a curve is behind at a step, and not on course to end as the best.
-func (p peers) outrun(curve history.Curve, step int) bool {
-	if !p.behind(curve, step) {
+// lowestAt is the best value of a peer up to a position, and whether its curve spans that.
+func (p peers) lowestAt(other peer, position float64) (float64, bool) {
+	return other.curve.Lowest(other.curve.StepAt(position), p.sign)
+}
+
+// outrun reports whether a curve has got to a position, is behind at its end, and is not on course to end as the best.
+func (p peers) outrun(curve history.Curve, position float64) bool {
+	if curve.Length() == 0 || curve.End() < position || !p.behind(curve) {
 		return false
 	}
-	catchesUp := p.extrapolate(curve, step) <= p.best
+	catchesUp := p.extrapolate(curve) <= p.best
 	return !catchesUp
 }
 
 // behind reports whether a curve is outside the best third of those that came as far.
-func (p peers) behind(curve history.Curve, step int) bool {
-	own, reached := curve.Lowest(step, p.sign)
-	if !reached {
-		return false
-	}
+func (p peers) behind(curve history.Curve) bool {
+	own, _ := curve.Lowest(curve.Length(), p.sign)
 	var asFar, ahead int
 	for _, other := range p.trials {
-		value, reached := other.curve.Lowest(step, p.sign)
+		value, reached := p.lowestAt(other, curve.End())
 		if !reached {
 			continue
 		}

@@ -222,8 +222,8 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job) baye
 func (r *Runner) newReader(ctx context.Context, units *runUnits, stop func(error)) (*metric.Reader, error) {
 	return metric.NewReader(r.program.Metrics, metric.Hooks{
 		Unit: func(name, printed string) (string, error) { return units.agree(ctx, name, printed), nil },
-		Step: func(name string, _, value float64) {
-			if err := bayesopt.ReportMetric(ctx, name, value); err != nil {
+		Step: func(name string, step, value float64) {
+			if err := bayesopt.ReportAt(ctx, step, name, value); err != nil {
 				stop(err)
 			}
 		},

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"html/template"
+	"math"
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
@@ -120,21 +121,21 @@ func (p *page) curves() template.HTML {
 	best := p.Analysis.Best.Trial
 
 	var values []float64
-	lastStep := 0
+	first, last := math.Inf(1), math.Inf(-1)
 	for _, t := range slices.Concat(shown, []bayesopt.Trial{best}) {
 		curve := t.Curves[o.Name]
 		values = append(values, curve.Values...)
-		for _, step := range curve.Steps {
-			lastStep = max(lastStep, step)
+		if curve.Length() > 0 {
+			first, last = min(first, curve.Position(0)), max(last, curve.End())
 		}
 	}
-	x := countScale("step", lastStep)
+	x := rangeScale("step", first, last, false)
 	y := metricScale(o, values)
 	trace := func(t bayesopt.Trial) []point {
 		curve := t.Curves[o.Name]
 		points := make([]point, len(curve.Steps))
-		for i, step := range curve.Steps {
-			points[i] = point{X: x.place(step), Y: y.at(curve.Values[i])}
+		for i, value := range curve.Values {
+			points[i] = point{X: x.at(curve.Position(i)), Y: y.at(value)}
 		}
 		return points
 	}

@@ -92,7 +92,7 @@ func (s *Session) Report(ctx context.Context, trial int, step float64, metrics b
 	if hasReported && step <= earlier.lastStep {
 		return false, Usagef("trial %d: step %v does not come after step %v", trial, step, earlier.lastStep)
 	}
-	verdict, err := s.worker.Report(ctx, trial, metrics)
+	verdict, err := s.worker.Report(ctx, trial, step, metrics)
 	if err != nil {
 		return false, markSlip(err)
 	}
