@@ -118,3 +118,12 @@ func exponentEnd(s []byte, i int) int {
 	}
 	return i
 }
+
+// withFraction adds a fraction such as .23 to a whole number, with one rounding: 1 and .14 make the nearest to 1.14.
+func withFraction(whole float64, fraction []byte) float64 {
+	var buffer [32]byte // holds the usual ones without an allocation
+	digits := strconv.AppendInt(buffer[:0], int64(whole), 10)
+	digits = append(digits, fraction...)
+	sum, _ := strconv.ParseFloat(string(digits), 64)
+	return sum
+}

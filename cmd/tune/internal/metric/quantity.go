@@ -2,17 +2,16 @@ package metric
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
 	"math"
 	"regexp"
 	"strings"
 )
 
-// A quantity is a number as it was printed.
+// A quantity is a number with the unit that it was printed in. A bare prefix is no unit: 15.2k is 15200.
 type quantity struct {
-	value float64
-	unit  string
+	value    float64
+	unit     string
+	prefixed bool // the value includes a bare prefix
 }
 
 // readQuantity reads the number that s starts with and its unit, whole or not at all. It returns their length.
@@ -22,19 +21,58 @@ func readQuantity(s []byte) (quantity, int, error) {
 	if err != nil || n == len(s) {
 		return q, n, err
 	}
-	q.unit, n = readUnit(s, n)
+	if s[n] == ':' {
+		if length, end, ok := readClock(s); ok {
+			return checkWhole(s, quantity{value: length, unit: "s"}, end)
+		}
+	}
+	q, n = withUnit(s, value, n)
+	if q.unit == "e" || q.unit == "E" { // an exponent that was cut off
+		return q, n, errNotWhole
+	}
 	if q.unit != "" && seconds[q.unit] > 0 {
 		q, n = readLesserTimes(s, q, n)
 	}
-	isCutExponent := q.unit == "e" || q.unit == "E"
-	rest := prefix(s[n:], continuationLength)
-	if isCutExponent || mayContinue(rest) && continues(q, s[:n], rest) {
-		return q, n, errNotWhole
+	if start := deviationStart(s, n); start > n {
+		return readDeviation(s, q, n, start)
 	}
-	return q, n, nil
+	return checkWhole(s, q, n)
 }
 
-// readLesserTimes reads on after a time that ends at n, as in 1m30s or "2 h, 5 min".
+// withUnit reads what a number that ends at i has for a prefix and a unit, and returns where they end.
+func withUnit(s []byte, value float64, i int) (quantity, int) {
+	unit, end := readUnit(s, i)
+	if unit == "" {
+		return quantity{value: value}, end
+	}
+	stem, _, _ := strings.Cut(unit, "/")
+	factor := prefixes[stem]
+	if factor == 0 {
+		return quantity{value: value, unit: unit}, end
+	}
+	q := quantity{value: nearWhole(value * factor), unit: unit[len(stem):], prefixed: true}
+	if q.unit != "" { // as in 1.2M/s
+		return q, end
+	}
+	next, nextEnd := readUnit(s, end)
+	if next != "" && prefixes[next] == 0 { // as in 1.2k req/s
+		q.unit = next
+		return q, nextEnd
+	}
+	if isLetterApart := len(unit) == 1 && end-i > 1; isLetterApart && mayBeNoPrefix(unit, s[end:]) {
+		return quantity{value: value, unit: unit}, end
+	}
+	return q, end
+}
+
+// mayBeNoPrefix reports whether a letter after a space may be kelvin or tesla, or start the next name, as in
+// "D loss 0.5 G loss 0.3". It is then kept as the unit, so the number stays as printed and still converts.
+func mayBeNoPrefix(letter string, rest []byte) bool {
+	next := at(rest, skipSpaces(rest, 0))
+	return letter == "K" || letter == "T" || isLetter(next) || next == '-' || next == '+'
+}
+
+// readLesserTimes reads on after a time that ends at n, as in 1m30s, "2 h, 5 min" or "1 day, 2:03:04".
 func readLesserTimes(s []byte, q quantity, n int) (quantity, int) {
 	lastUnit := q.unit
 	for {
@@ -43,8 +81,15 @@ func readLesserTimes(s []byte, q quantity, n int) (quantity, int) {
 			start++
 		}
 		start = skipSpaces(s, start)
+		if !isDigit(at(s, start)) {
+			return q, n
+		}
+		if length, end, ok := readClock(s[start:]); ok && seconds[lastUnit] == day {
+			// Python prints minus an hour as "-1 day, 23:00:00", so the sign is that of the days alone.
+			return quantity{value: q.value*day + length, unit: "s"}, start + end
+		}
 		part, length, err := readNumber(s[start:])
-		if err != nil || !isDigit(s[start]) {
+		if err != nil {
 			return q, n
 		}
 		unit, end := readUnit(s, start+length)
@@ -59,10 +104,91 @@ func readLesserTimes(s []byte, q quantity, n int) (quantity, int) {
 	}
 }
 
+// readClock reads h:mm:ss or m:ss.f in seconds. Without a fraction, 1:23 may be hours, minutes or a ratio.
+func readClock(s []byte) (length float64, n int, ok bool) {
+	const (
+		fieldLength = len(":59")
+		mostFields  = 2 // after the first
+		mostDigits  = 6 // of the first, which keeps it exact
+	)
+	n = skipDigits(s, 0)
+	if n == 0 || n > mostDigits {
+		return 0, 0, false
+	}
+	for _, digit := range s[:n] {
+		length = 10*length + float64(digit-'0')
+	}
+	fields := 0
+	for ; fields < mostFields && at(s, n) == ':'; fields++ {
+		if skipDigits(s, n+1) != n+fieldLength || s[n+1] > '5' {
+			return 0, 0, false
+		}
+		length = minute*length + float64(10*(s[n+1]-'0')+s[n+2]-'0')
+		n += fieldLength
+	}
+	hasFraction := isMarkBeforeDigit(s, n, '.')
+	if hasFraction {
+		end := skipDigits(s, n+1)
+		length = withFraction(length, s[n:end])
+		n = end
+	}
+	isComplete := fields == mostFields || fields == 1 && hasFraction
+	return length, n, isComplete && !isLetter(at(s, n)) && !isMarkBeforeDigit(s, n, ',')
+}
+
+var plusMinusSigns = []string{"±", "+/-", "+-"}
+
+// deviationStart returns where the second number of 0.625 ± 0.009 or 0.625+0.009 starts, or else n.
+func deviationStart(s []byte, n int) int {
+	if isMarkBeforeDigit(s, n, '+') {
+		return n + 1
+	}
+	i := skipSpaces(s, n)
+	for _, sign := range plusMinusSigns {
+		if at(s, i) == sign[0] && string(prefix(s[i:], len(sign))) == sign {
+			return skipSpaces(s, i+len(sign))
+		}
+	}
+	return n
+}
+
+// readDeviation passes over the deviation, at s[start], of a mean that ends at n. The two may share a unit.
+func readDeviation(s []byte, mean quantity, n, start int) (quantity, int, error) {
+	value, length, err := readNumber(s[start:])
+	if err != nil {
+		return checkWhole(s, mean, n)
+	}
+	deviation, end := withUnit(s, value, start+length)
+	isPlainPlus := s[start-1] == '+'
+	hasUnit := mean.unit != "" || mean.prefixed
+	switch {
+	case isPlainPlus && (hasUnit || end > start+length || bytes.IndexByte(s[:end], '.') < 0):
+		return mean, n, errNotWhole // a sum such as 3+4 or 1.2+0.3 s, or a complex number
+	case hasUnit || deviation.unit == "%": // a percentage may be one of the mean
+		return mean, end, nil
+	case deviation.prefixed: // it may or may not be the mean's as well
+		return mean, n, errNotWhole
+	}
+	mean.unit = deviation.unit
+	if isPlainPlus {
+		return checkWhole(s, mean, end)
+	}
+	return mean, end, nil
+}
+
+// checkWhole refuses a quantity that ends at n, if it is only the start of something longer.
+func checkWhole(s []byte, q quantity, n int) (quantity, int, error) {
+	rest := prefix(s[n:], continuationLength)
+	if mayContinue(rest) && continues(q, s[:n], rest) {
+		return q, n, errNotWhole
+	}
+	return q, n, nil
+}
+
 // continuationLength is how much of what follows a quantity is looked at.
 const continuationLength = 12
 
-// mayContinue spares most numbers the regular expressions.
+// mayContinue spares most numbers a closer look.
 func mayContinue(rest []byte) bool {
 	for _, c := range prefix(rest, len(" / 1")) {
 		if isDigit(c) || c == '_' || c == '\b' {
@@ -72,47 +198,33 @@ func mayContinue(rest []byte) bool {
 	return false
 }
 
-var (
-	// continuation matches the rest of 1.2.3, 3/10, 3 / 10, 12:30, 2027-01-02, 1'000, 0x1f and 1.5×10³,
-	// and of a number that is redrawn after backspaces.
-	continuation = regexp.MustCompile(`^([\d_]|([-.:/+'^*×\x{a0}\x{202f}]| [/×] |\x08+)\d)`)
-	// clock matches the rest of "1 day, 2:03:04".
-	clock = regexp.MustCompile(`^,? \d+:\d`)
-)
+// joints are what stands before the next digit in 1.2.3, 3/10, 12:30, 2027-01-02, 1'000, 1.5×10³ and the like.
+var joints = []string{"", "-", ".", ":", "/", "+", "'", "^", "*", "×", "\u00a0", "\u202f", " / ", " × "}
 
-// continues reports whether a quantity, as it was printed, is only the start of something longer.
+// unreadClock matches the rest of "1 day, 2:03".
+var unreadClock = regexp.MustCompile(`^,? \d+:\d`)
+
 func continues(q quantity, printed, rest []byte) bool {
 	switch {
-	case q.unit == "" && isSpacedThousands(printed, rest):
+	case rest[0] == '_':
 		return true
-	case seconds[q.unit] >= hour && clock.Match(rest):
+	case rest[0] == '\b': // the number is redrawn
+		return isDigit(at(bytes.TrimLeft(rest, "\b"), 0))
+	case q.unit == "" && !q.prefixed && isSpacedThousands(printed, rest):
+		return true
+	case seconds[q.unit] >= hour && unreadClock.Match(rest):
 		return true
 	}
-	return continuation.Match(rest)
+	for _, joint := range joints {
+		if isDigit(at(rest, len(joint))) && string(rest[:len(joint)]) == joint {
+			return true
+		}
+	}
+	return false
 }
 
 // isSpacedThousands reports whether two pieces look like 1 234.
 func isSpacedThousands(number, rest []byte) bool {
 	isFirstGroup := len(number) <= len("-999") && bytes.IndexByte(number, '.') < 0
 	return isFirstGroup && rest[0] == ' ' && skipDigits(rest, 1) == len(" 999")
-}
-
-// in converts a quantity to a unit. Only units of time convert, also as in ms/step.
-func (q quantity) in(unit string) (float64, error) {
-	if q.unit == unit {
-		return q.value, nil
-	}
-	from, fromPer, _ := strings.Cut(q.unit, "/")
-	to, toPer, _ := strings.Cut(unit, "/")
-	if seconds[from] == 0 || seconds[to] == 0 || fromPer != toPer {
-		const changed = "its unit has changed from %s to %s: make the program keep to one, or give the metric a regex"
-		return 0, fmt.Errorf(changed, cmp.Or(unit, "no unit"), cmp.Or(q.unit, "no unit"))
-	}
-	// Ratios in nanoseconds are whole, so 1.2 s is exactly 1200 ms.
-	fromNanoseconds := seconds[from] * 1e9
-	toNanoseconds := seconds[to] * 1e9
-	if fromNanoseconds < toNanoseconds {
-		return q.value / (toNanoseconds / fromNanoseconds), nil
-	}
-	return q.value * (fromNanoseconds / toNanoseconds), nil
 }

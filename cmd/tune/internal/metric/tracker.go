@@ -65,8 +65,8 @@ func (t *tracker) reading() Reading {
 
 // convert gives a quantity in the unit that the metric is kept in. The first one settles that unit.
 func (t *tracker) convert(q quantity) (float64, error) {
-	if q.unit == "" && t.Unit != "" {
-		return q.value, nil
+	if t.Unit != "" {
+		return q.inDeclared(t.Unit)
 	}
 	if !t.unitIsKnown {
 		var err error
