@@ -31,7 +31,7 @@ func optimize(ctx context.Context, f Func, space Space, options Options, maximiz
 	if err != nil {
 		return Recommendation{}, err
 	}
-	name := study.schema.Objectives[0].Name
+	name := study.schema.required[0]
 	var lastFailure atomic.Pointer[error]
 	err = study.Optimize(ctx, func(ctx context.Context, run Run) Result {
 		value, err := f(ctx, run.Point)
@@ -56,7 +56,7 @@ func optimize(ctx context.Context, f Func, space Space, options Options, maximiz
 // singleObjective checks that a definition suits a Func, and sets its direction.
 func singleObjective(options Options, maximize bool) adjustment {
 	return func(d *Definition) error {
-		if names := d.Metrics(); len(names) > 1 {
+		if names := d.Required(); len(names) != 1 {
 			const several = "the study needs the metrics %s, and the function gives one value: use Study.Optimize"
 			return fmt.Errorf(several, strings.Join(names, ", "))
 		}

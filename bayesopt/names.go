@@ -73,6 +73,8 @@ type (
 	Objective = history.Objective
 	// A Constraint holds a metric at or under a bound, or at or over it.
 	Constraint = history.Constraint
+	// A Formula defines a metric by other metrics and the parameters.
+	Formula = history.Formula
 	// A Trial is one setting's turn.
 	Trial = history.Trial
 	// An Outcome is a setting and what came of it.

@@ -102,6 +102,7 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 		Rules:       o.Rules,
 		Objectives:  o.Objectives,
 		Constraints: o.Constraints,
+		Formulas:    o.Formulas,
 		Seed:        cmp.Or(o.Seed, stored.Seed),
 		Setup:       cmp.Or(o.Setup, stored.Setup),
 		Metadata:    merged(stored.Metadata, o.Metadata),
@@ -116,6 +117,9 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 		d.Objectives = stored.Objectives
 		if o.Constraints == nil {
 			d.Constraints = stored.Constraints
+		}
+		if o.Formulas == nil {
+			d.Formulas = stored.Formulas
 		}
 	}
 	if d.Setup == stored.Setup {

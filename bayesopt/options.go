@@ -44,6 +44,8 @@ type Options struct {
 	// With no Objectives given, the Constraints default to the stored study's as well.
 	Objectives  []Objective
 	Constraints []Constraint
+	// Formulas define metrics by other metrics and the parameters. They default as the Constraints do.
+	Formulas []Formula
 	// Rules forbid settings. A rule that reads an inactive parameter with Of does not apply.
 	Rules []Rule
 

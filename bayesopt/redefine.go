@@ -35,12 +35,17 @@ func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edi
 	free := !slices.ContainsFunc(l.trials, func(t *Trial) bool {
 		return t.State != Failed && !holder.isAbandoned(t, l.now)
 	})
-	filler := backfiller{encoding: d.Encoding(), old: l.stored, unknown: map[string]bool{}}
+	schema := newSchema(d)
+	outdated := schema.changedFormulas(l.stored)
+	filler := backfiller{encoding: schema.encoding, old: l.stored, unknown: map[string]bool{}}
 	for _, current := range l.trials {
 		t := *current
 		t.Point = filler.fill(t.Point)
 		changed := len(t.Point) > len(current.Point)
 		if free && conflict.Setup && forgetSetup(&t) {
+			changed = true
+		}
+		if len(outdated) > 0 && schema.rederive(&t, outdated) {
 			changed = true
 		}
 		if changed {
@@ -116,7 +121,13 @@ func checkCompatible(l *ledger) error {
 // searchAlike reports whether two versions of a definition have the same space and goals.
 func searchAlike(d, other *Definition) bool {
 	search := func(d *Definition) Definition {
-		return Definition{Params: d.Params, Rules: d.Rules, Objectives: d.Objectives, Constraints: d.Constraints}
+		return Definition{
+			Params:      d.Params,
+			Rules:       d.Rules,
+			Objectives:  d.Objectives,
+			Constraints: d.Constraints,
+			Formulas:    d.Formulas,
+		}
 	}
 	return d == other || sameJSON(search(d), search(other))
 }

@@ -87,7 +87,7 @@ func (s *schema) extend(t *Trial, steps ...progress) (grown []string) {
 		}
 		grown = append(grown, metric)
 	}
-	return grown
+	return s.extendDerived(t, grown)
 }
 
 func cloneCurves(curves map[string]Curve) map[string]Curve {

@@ -1,6 +1,7 @@
 package bayesopt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,12 +18,21 @@ import (
 // A schema is the definition by which a process reads a study's trials and checks new results. It never changes.
 type schema struct {
 	Definition
-	encoding *space.Encoding
-	outcomes []history.OutcomeSpec
+	encoding    *space.Encoding
+	outcomes    []history.OutcomeSpec
+	derivations []history.Derivation
+	required    []string // the metrics that each run must measure
 }
 
 func newSchema(d Definition) *schema {
-	return &schema{Definition: d, encoding: d.Encoding(), outcomes: d.Outcomes()}
+	derivations, _ := d.Derivations() // the definition was validated before it was stored
+	return &schema{
+		Definition:  d,
+		encoding:    d.Encoding(),
+		outcomes:    d.Outcomes(),
+		derivations: derivations,
+		required:    d.Required(),
+	}
 }
 
 // checkRules tells why no setting can be chosen, if a rule or a condition has no function.
@@ -59,8 +69,8 @@ func deriveSeed(seed uint64, index int) int {
 
 // soleMetric names a value after the study's metric, if it has only one.
 func (s *schema) soleMetric(value float64) (Metrics, error) {
-	names := s.Metrics()
-	if len(names) > 1 {
+	names := s.required
+	if len(names) != 1 {
 		const several = "the study needs the metrics %s, and not one value: use Record or Import"
 		return nil, fmt.Errorf(several, strings.Join(names, ", "))
 	}
@@ -91,9 +101,23 @@ func (s *schema) outcome(suggested Point, result Result) (Outcome, error) {
 	if err := s.checkMeasurements(result); err != nil {
 		return Outcome{}, err
 	}
+	var failure error
+	result.Metrics, failure = s.derive(point, result.Metrics)
+	result.Err = cmp.Or(result.Err, failure)
 	o := Outcome{Point: point, Metrics: finiteOnly(result.Metrics), StdErrs: finiteOnly(result.StdErrs)}
 	o.State, o.Reason = s.stateOf(result)
 	return o, nil
+}
+
+// checkComplete refuses a result that a user has told, and that lacks a metric. That is most likely a slip,
+// which must not fail the trial.
+func (s *schema) checkComplete(number int, result Result) error {
+	for _, name := range s.required {
+		if _, told := result.Metrics[name]; !told && result.Err == nil {
+			return fmt.Errorf("trial %d: %w: %s", number, ErrIncomplete, name)
+		}
+	}
+	return nil
 }
 
 func (s *schema) checkMeasurements(result Result) error {
@@ -120,7 +144,7 @@ func (s *schema) stateOf(result Result) (state State, reason string) {
 		}
 		return Failed, reason
 	}
-	for _, name := range slices.Backward(s.Metrics()) {
+	for _, name := range slices.Backward(slices.Concat(s.Metrics(), s.required)) {
 		value, told := result.Metrics[name]
 		if !told {
 			return Failed, fmt.Sprintf("there is no value for %s", name)

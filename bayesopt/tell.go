@@ -111,11 +111,8 @@ func amendSetting(l *ledger, t *Trial, changes Point) (bool, error) {
 
 // overwrite gives a trial a result that a user has told, and keeps what that replaces.
 func overwrite(l *ledger, t *Trial, result Result) (bool, error) {
-	for _, name := range l.schema.Metrics() {
-		_, told := result.Metrics[name]
-		if !told && result.Err == nil { // most likely a slip, which must not fail the trial
-			return false, fmt.Errorf("trial %d: %w: %s", t.Number, ErrIncomplete, name)
-		}
+	if err := l.schema.checkComplete(t.Number, result); err != nil {
+		return false, err
 	}
 	outcome, err := l.schema.outcome(t.Point, result)
 	if err != nil {

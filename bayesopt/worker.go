@@ -118,10 +118,8 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 	if !isLeased {
 		return w.study.Record(ctx, number, result)
 	}
-	for _, name := range w.study.schema.Metrics() {
-		if _, told := result.Metrics[name]; !told && result.Err == nil {
-			return fmt.Errorf("trial %d: %w: %s", number, ErrIncomplete, name)
-		}
+	if err := w.study.schema.checkComplete(number, result); err != nil {
+		return err
 	}
 
 	measured := leased.measured

@@ -21,6 +21,11 @@ func (d Definition) Conflicts(old Definition) []string {
 	if before != after {
 		conflicts = append(conflicts, fmt.Sprintf("the objective was to %s, and is now to %s", before, after))
 	}
+	for _, metric := range d.Metrics() {
+		if slices.Contains(old.Metrics(), metric) && !d.DerivesAlike(old, metric) {
+			conflicts = append(conflicts, fmt.Sprintf("the formula of %s, or of a metric in it, has changed", metric))
+		}
+	}
 	for _, was := range old.Params {
 		is, kept := d.Param(was.Name)
 		switch {

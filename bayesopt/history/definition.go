@@ -14,6 +14,7 @@ type Definition struct {
 	Rules       []space.Rule `json:"rules,omitempty"`
 	Objectives  []Objective  `json:"objectives"`
 	Constraints []Constraint `json:"constraints,omitempty"`
+	Formulas    []Formula    `json:"formulas,omitempty"`
 	Seed        uint64       `json:"seed,string"`
 	// Setup and Metadata are those of the Options.
 	Setup    string                     `json:"setup,omitempty"`
@@ -65,6 +66,7 @@ func (d Definition) Clone() Definition {
 	d.Rules = slices.Clone(d.Rules)
 	d.Objectives = slices.Clone(d.Objectives)
 	d.Constraints = slices.Clone(d.Constraints)
+	d.Formulas = slices.Clone(d.Formulas)
 	d.Metadata = maps.Clone(d.Metadata)
 	for i, s := range d.Params {
 		if s.When != nil {

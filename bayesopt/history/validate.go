@@ -37,6 +37,9 @@ func (d Definition) Validate() error {
 			return fmt.Errorf("the constraint %v needs a finite bound", c)
 		}
 	}
+	if _, err := d.Derivations(); err != nil {
+		return err
+	}
 	return d.ValidateMetadata()
 }
 

@@ -78,13 +78,17 @@ func ParseCondition(text string, params []Spec) (Rule, error) {
 	return parseRule(text, params, conditionIfInactive)
 }
 
-func parseRule(text string, params []Spec, ifInactive bool) (Rule, error) {
+func readableParams(params []Spec) map[string]rule.Param {
 	readable := make(map[string]rule.Param, len(params))
 	for _, spec := range params {
 		spec = spec.Spec() // with plain values
 		readable[spec.Name] = rule.Param{Type: spec.ruleType(), Values: spec.Values}
 	}
-	parsed, err := rule.Parse(text, readable)
+	return readable
+}
+
+func parseRule(text string, params []Spec, ifInactive bool) (Rule, error) {
+	parsed, err := rule.Parse(text, readableParams(params))
 	if err != nil {
 		return Rule{Text: text}, err
 	}

@@ -33,6 +33,9 @@ var functionTable = func() conf.FunctionsTable {
 			Func: func(args ...any) (any, error) { return f(args...), nil },
 		}
 	}
+	for name, f := range realFunctions {
+		table[name] = &builtin.Function{Name: name, Func: onAnyNumber(f)}
+	}
 	return table
 }()
 

@@ -47,7 +47,7 @@ func Parse(source string, params map[string]Param) (*Expr, error) {
 	if names.err != nil {
 		return nil, names.err
 	}
-	if err := checkTypes(source, params, names.read); err != nil {
+	if err := checkTypes(source, params, names.read, expr.AsBool()); err != nil {
 		return nil, err
 	}
 	b := &builder{params: params}
@@ -69,13 +69,14 @@ func firstLine(err error) error {
 }
 
 // checkTypes has expr compile the rule, only for the errors that it finds.
-func checkTypes(source string, params map[string]Param, read []string) error {
+func checkTypes(source string, params map[string]Param, read []string, options ...expr.Option) error {
 	env := types.Map{}
 	for _, name := range read {
 		env[name] = checkedAs[params[name].Type]
 	}
-	_, err := expr.Compile(source, expr.Env(env), expr.AsBool(), expr.Optimize(false),
+	options = append(options, expr.Env(env), expr.Optimize(false),
 		expr.Patch(&nameReader{params: params}), expr.Patch(anyRemainder{}))
+	_, err := expr.Compile(source, options...)
 	if err == nil {
 		return nil
 	}

@@ -60,7 +60,12 @@ func (c *Campaign) Source() string { return cmp.Or(c.File, "The configuration") 
 
 // definition holds what has been read so far of the space and the goals.
 func (c *Campaign) definition() bayesopt.Definition {
-	return bayesopt.Definition{Params: c.Params, Objectives: c.Options.Objectives, Constraints: c.Options.Constraints}
+	return bayesopt.Definition{
+		Params:      c.Params,
+		Objectives:  c.Options.Objectives,
+		Constraints: c.Options.Constraints,
+		Formulas:    c.Options.Formulas,
+	}
 }
 
 // place settles where the study and its trials' folders are. folder is where the configuration's paths start.
@@ -111,7 +116,8 @@ func (c *Campaign) complete() error {
 	if len(c.Slots) > 0 && o.Parallel > len(c.Slots) {
 		return c.given["slots"].errorf("there are %d for %d workers: give one for each", len(c.Slots), o.Parallel)
 	}
-	for _, name := range c.definition().Metrics() {
+	d := c.definition()
+	for _, name := range d.Measurements(slices.Concat(d.Metrics(), d.Derived())...) {
 		if !slices.Contains(launch.Measured, name) {
 			c.Metrics = withMetrics(c.Metrics, metric.Spec{Name: name})
 		}

@@ -40,6 +40,11 @@ var metricKeys = []key[metric.Spec]{
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Step }),
 	},
 	{
+		name:  "formula",
+		help:  "computes the metric from other metrics and the parameters",
+		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Formula }),
+	},
+	{
 		name:  "unit",
 		help:  "the unit to convert times into",
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Unit }),
@@ -59,7 +64,11 @@ func readMetrics(c *Campaign, f field) error {
 		if err != nil {
 			return err
 		}
-		c.Metrics = append(c.Metrics, spec)
+		if spec.Formula == "" {
+			c.Metrics = append(c.Metrics, spec)
+		} else if err := c.addFormula(e, spec); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ func (c *Campaign) Differs(stored bayesopt.Definition) bool {
 	own.Rules = c.Options.Rules
 	own.Objectives = c.Options.Objectives
 	own.Constraints = c.Options.Constraints
+	own.Formulas = c.Options.Formulas
 
 	storedJSON, _ := json.Marshal(stored) // both are validated, so they encode
 	ownJSON, _ := json.Marshal(own)
@@ -35,6 +36,7 @@ func (c *Campaign) Follow(stored bayesopt.Definition) error {
 	c.Options.Rules = stored.Rules
 	c.Options.Objectives = stored.Objectives
 	c.Options.Constraints = stored.Constraints
+	c.Options.Formulas = stored.Formulas
 	return nil
 }
 

@@ -80,7 +80,7 @@ func (r *Runner) readingError(readings []metric.Reading) error {
 		if reading.Err == nil {
 			continue
 		}
-		isNeeded := slices.Contains(r.definition.Metrics(), reading.Name)
+		isNeeded := slices.Contains(r.definition.Required(), reading.Name)
 		if isNeeded || !errors.Is(reading.Err, metric.ErrMissing) {
 			return reading.Err
 		}

@@ -78,6 +78,11 @@ func (s Study) metricColumns(trials []bayesopt.Trial) []column {
 	metrics := func(t bayesopt.Trial) bayesopt.Metrics { return t.Metrics }
 	stdErrs := func(t bayesopt.Trial) bayesopt.Metrics { return t.StdErrs }
 	needed := s.Metrics()
+	for _, input := range s.Required() {
+		if !slices.Contains(needed, input) {
+			needed = append(needed, input)
+		}
+	}
 	withStdErr := keysOf(trials, stdErrs)
 
 	var columns []column
@@ -135,6 +140,7 @@ func (s Study) Trials(trials []bayesopt.Trial) Result {
 // or is empty.
 func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.Estimate) Result {
 	columns := append([]column{numberColumn}, s.contentColumns(trials)...) // all have the same state
+	columns = slices.DeleteFunc(columns, func(c column) bool { return slices.Contains(s.Derived(), c.title) })
 	table := tabulate(columns, trials)
 	if len(predictions) == 0 {
 		return Result{Table: table}

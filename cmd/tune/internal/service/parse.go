@@ -52,7 +52,10 @@ func (s *Study) assign(result *bayesopt.Result, a Assignment, scales map[string]
 	}
 
 	metric, isStdErr := strings.CutSuffix(a.Name, sheet.StdErrSuffix)
-	known := slices.Concat(s.view.Metrics(), s.optionalMetrics(), s.paramNames())
+	if slices.Contains(s.view.Derived(), metric) {
+		return fmt.Errorf("it has a formula: give %s", strings.Join(s.view.Measurements(metric), ", "))
+	}
+	known := slices.Concat(s.view.Required(), s.optionalMetrics(), s.paramNames())
 	if !slices.Contains(known, metric) {
 		return fmt.Errorf("there is no such parameter or metric (list further metrics under metrics in %s): %s",
 			config.DefaultFile, text.Suggest(metric, known))
@@ -75,7 +78,7 @@ func (s *Study) optionalMetrics() []string {
 	for _, spec := range s.view.Program.Metrics {
 		names = append(names, spec.Name)
 	}
-	needed := s.view.Metrics()
+	needed := s.view.Required()
 	return slices.DeleteFunc(names, func(name string) bool {
 		_, isParam := s.view.Param(name)
 		return isParam || slices.Contains(needed, name)

@@ -1,0 +1,30 @@
+package space
+
+import (
+	"maps"
+
+	"github.com/tune/tune/bayesopt/space/rule"
+)
+
+// A Formula computes a number from a setting and from other numbers, its inputs.
+type Formula struct{ parsed *rule.Formula }
+
+// ParseFormula reads a formula in the language of rules, which here also has log, log10, exp and sqrt.
+// Each name in it that is no parameter is an input.
+func ParseFormula(text string, params []Spec) (Formula, error) {
+	parsed, err := rule.ParseFormula(text, readableParams(params))
+	return Formula{parsed: parsed}, err
+}
+
+// Inputs names them in the order of their first use.
+func (f Formula) Inputs() []string { return f.parsed.Inputs() }
+
+// Value computes the formula. An inactive parameter is nil, so a formula reads it as in (momentum ?? 0).
+func (f Formula) Value(p Point, inputs map[string]float64) (float64, error) {
+	values := make(map[string]any, len(p)+len(inputs))
+	for name, value := range inputs {
+		values[name] = value
+	}
+	maps.Copy(values, p.plain())
+	return f.parsed.Value(values)
+}
