@@ -29,7 +29,8 @@ func addedTrial(l *ledger, number int, outcome Outcome) Trial {
 	return t
 }
 
-// An Entry is a result to import.
+// An Entry is a result to import. An earlier result whose Err is ErrStopped is kept with its metrics, but
+// teaches the model nothing, as they are not final.
 type Entry struct {
 	// Number is the trial that the result belongs to. It is 0 for an earlier result, whose Point is the whole setting.
 	Number int

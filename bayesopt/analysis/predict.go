@@ -64,8 +64,7 @@ func constantEstimate(study *history.Snapshot, metric string) (Estimate, bool) {
 	var value, stdErrOfSum, count float64
 	for _, t := range study.Trials {
 		measurement, measured := t.Metrics[metric]
-		hasResult := t.State == history.Complete || t.State == history.Stopped
-		if measured && hasResult && !t.Excluded {
+		if measured && t.Teaches() && !t.Excluded {
 			value = measurement
 			stdErrOfSum = math.Hypot(stdErrOfSum, t.StdErrs[metric])
 			count++

@@ -71,10 +71,16 @@ func (o *Observation) setOutcomes(t *Trial, specs []OutcomeSpec) {
 	}
 }
 
+// Teaches reports whether models may learn from a trial's metrics. Those of an earlier result that was stopped
+// are of some step on the way, and it has no learning curve to tell where they would have ended.
+func (t *Trial) Teaches() bool {
+	return t.State == Complete || t.State == Stopped && t.Origin != FromAdd
+}
+
 // estimate is a metric's value, or NaN, and its standard error. For a stopped trial's objective it is the forecast.
 func (t *Trial) estimate(spec OutcomeSpec) (value, stdErr float64) {
 	value, measured := t.Metrics[spec.Metric]
-	if !measured {
+	if !measured || !t.Teaches() {
 		value = math.NaN()
 	}
 	forecast, hasForecast := t.Forecast[spec.Metric]
