@@ -28,12 +28,13 @@ func (p Program) LogPath(trial int) string { return filepath.Join(p.trialFolder(
 // LastLines returns the end of a trial's output, fit to show on a terminal.
 func (p Program) LastLines(params []bayesopt.Spec, trial, count int) []string {
 	output, _ := os.ReadFile(p.LogPath(trial)) // a trial that did not start has none
-	scrubber := p.Scrubber(params)
+	// Secrets go before the output is split or cut, either of which could leave a piece of one.
+	scrubbed := p.Scrubber(params).Replace(string(metric.Plain(last(output, 2*lastScreens))))
 	var lines []string
-	for line := range bytes.Lines(metric.Plain(last(output, lastScreens))) {
+	for line := range bytes.Lines(last([]byte(scrubbed), lastScreens)) {
 		line = bytes.TrimRight(line, " \r\n")
 		if len(line) > 0 {
-			lines = append(lines, text.Clip(scrubber.Replace(string(line)), longestShownLine))
+			lines = append(lines, text.Clip(string(line), longestShownLine))
 		}
 	}
 	return last(lines, count)

@@ -49,12 +49,12 @@ type FinishedTrial struct {
 	Study report.Study
 	// IsBest tells that it has measured best so far.
 	IsBest bool
-	// Output is the end of what it printed, if it is the run's first and has failed. Most likely the set-up is
-	// then at fault.
+	// Output is the end of what it printed, if it has failed as the run's first, or before any has succeeded.
+	// Most likely the set-up is then at fault.
 	Output Output
 }
 
-// firstFailureLines is how much output comes with a failed first trial: enough for an error's message.
+// firstFailureLines is how much output comes with such a trial: enough for an error's message.
 const firstFailureLines = 5
 
 // A tracker keeps the account of one run. It is safe for concurrent use once it has started.
@@ -64,11 +64,17 @@ type tracker struct {
 	began     time.Time
 	before    int
 
-	mu          sync.Mutex
-	study       *Study
-	ran         map[int]bool // by the trial's number
-	best        *bayesopt.Trial
-	lastFailure int
+	mu           sync.Mutex
+	study        *Study
+	ran          map[int]bool // by the trial's number
+	best         *bayesopt.Trial
+	lastFailure  int
+	hasSucceeded bool
+}
+
+// isSuccess reports whether a trial shows that the program works.
+func isSuccess(t bayesopt.Trial) bool {
+	return t.Origin == bayesopt.FromOptimize && t.State == bayesopt.Complete
 }
 
 func (t *tracker) start(study *Study, observer Observer) Progress {
@@ -78,6 +84,7 @@ func (t *tracker) start(study *Study, observer Observer) Progress {
 	t.before, _ = study.ledger.Progress()
 	for _, trial := range study.ledger.Trials() {
 		t.keepIfBest(trial)
+		t.hasSucceeded = t.hasSucceeded || isSuccess(trial)
 	}
 	return t.progress()
 }
@@ -111,7 +118,8 @@ func (t *tracker) record(trial bayesopt.Trial) FinishedTrial {
 	defer t.mu.Unlock()
 	finished := FinishedTrial{Trial: trial, Study: t.study.view, IsBest: t.keepIfBest(trial)}
 	failed := trial.State == bayesopt.Failed
-	if failed && len(t.ran) == 0 {
+	t.hasSucceeded = t.hasSucceeded || isSuccess(trial)
+	if failed && (len(t.ran) == 0 || !t.hasSucceeded) {
 		finished.Output = t.study.lastOutput(trial.Number, firstFailureLines)
 	}
 	// When one trial breaks the campaign the others are interrupted, so only the first of those may be to blame.

@@ -1,0 +1,202 @@
+package filewatch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+// LargestOutput is the most that a run may write to a file which is read. So much takes some seconds.
+const LargestOutput = 1 << 30
+
+// Why a run has left nothing to read. The texts go after a file's name.
+var (
+	ErrAbsent     = errors.New("does not exist")
+	ErrNotWritten = errors.New("is left from before the run, which did not write to it")
+	ErrNotRegular = errors.New("is not a regular file")
+	ErrTooLarge   = fmt.Errorf("has grown by more than %d GiB", LargestOutput>>30)
+)
+
+// A Baseline is a file as it was before a run. It tells what the run has written from what was there already,
+// and never changes the file. Nothing else may write to that meanwhile.
+type Baseline struct {
+	path string
+	// old is nil if the file was missing or empty, and once it is known to have been written afresh.
+	old      os.FileInfo
+	content  excerpt
+	tripwire *tripwire // may be nil
+	// seesTruncation says that the tripwire can be relied on. If not, the file's time has to do.
+	seesTruncation bool
+}
+
+// TakeBaseline looks at a file ahead of a run, which may be on another host.
+func TakeBaseline(path string, isRemote bool) (*Baseline, error) {
+	b := &Baseline{path: path}
+	file, info, err := openAfresh(path)
+	if errors.Is(err, ErrAbsent) {
+		return b, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info.Size() == 0 {
+		return b, nil
+	}
+	b.old = info
+	b.content = readExcerpt(file, 0, info.Size())
+	b.tripwire = setTripwire(file)
+	b.seesTruncation = b.tripwire != nil && !isRemote
+	if !b.seesTruncation {
+		awaitNextTick(info.ModTime())
+	}
+	return b, nil
+}
+
+// Close frees what the baseline holds.
+func (b *Baseline) Close() {
+	if b.tripwire != nil {
+		b.tripwire.remove()
+	}
+}
+
+// awaitNextTick waits until a write would give a file another time than it has.
+func awaitNextTick(modified time.Time) {
+	const (
+		fineTick   = 20 * time.Millisecond // kernels stamp files from a clock that moves every 1 to 16 ms
+		coarseTick = 2 * time.Second       // Lustre keeps whole seconds, and FAT even ones
+		longAgo    = time.Minute           // even by a file server's clock
+	)
+	switch {
+	case time.Since(modified) > longAgo:
+	case modified.Nanosecond() == 0:
+		time.Sleep(coarseTick)
+	default:
+		time.Sleep(fineTick)
+	}
+}
+
+// openRegular opens nothing that could block or have no end, such as a FIFO or a device.
+func openRegular(path string) (*os.File, os.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, nil, ErrNotRegular
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, ErrAbsent
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
+	}
+	info, err = file.Stat() // NFS has fresh attributes only once a file is open
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, info, nil
+}
+
+// openAfresh is openRegular for a file that another host may just have made. NFS remembers that a name was missing,
+// until its folder is opened.
+func openAfresh(path string) (*os.File, os.FileInfo, error) {
+	openFolders(filepath.Dir(path))
+	return openRegular(path)
+}
+
+// openFolders opens a folder or, if that is missing, those above it first.
+func openFolders(folder string) {
+	const itself = string(filepath.Separator) + "." // so that nothing but a folder is opened
+	parent := filepath.Dir(folder)
+	if _, err := os.Stat(folder); err != nil && parent != folder {
+		openFolders(parent)
+	}
+	if opened, err := os.Open(folder + itself); err == nil {
+		_ = opened.Close()
+	}
+}
+
+// start returns where the run's part of the file begins.
+func (b *Baseline) start(file io.ReaderAt, info os.FileInfo) (int64, error) {
+	if b.old != nil && b.isReplaced(file, info) {
+		b.old = nil
+	}
+	switch {
+	case b.old == nil:
+		return 0, nil
+	case info.Size() > b.content.end:
+		return b.appendedFrom(file), nil
+	case b.seesTruncation || info.ModTime().Equal(b.old.ModTime()):
+		return 0, ErrNotWritten
+	default:
+		return 0, nil // the same bytes were written again
+	}
+}
+
+func (b *Baseline) isReplaced(file io.ReaderAt, info os.FileInfo) bool {
+	wasEmptied := b.tripwire != nil && b.tripwire.isTripped()
+	return wasEmptied || !os.SameFile(info, b.old) || !b.content.isIn(file)
+}
+
+// appendedFrom is start for a file that goes on from the old contents. Where a truncation could have been missed,
+// a line that goes on is read whole: 0.55 may have taken the place of 0.5.
+func (b *Baseline) appendedFrom(file io.ReaderAt) int64 {
+	next := string(readAt(file, b.content.end, 1))
+	if b.seesTruncation || next == "\n" || next == "\r" {
+		return b.content.end
+	}
+	return b.content.lastLineStart()
+}
+
+// Written is a file with a run's part in it.
+type Written struct {
+	// Old is what stands before that part, if the run has appended it.
+	Old, New *io.SectionReader
+	file     *os.File
+}
+
+// Open opens the file as it is now.
+func (b *Baseline) Open() (*Written, error) {
+	file, info, err := openAfresh(b.path)
+	if err != nil {
+		return nil, err
+	}
+	start, err := b.start(file, info)
+	if err == nil && info.Size()-start > LargestOutput {
+		err = ErrTooLarge
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return &Written{
+		Old:  io.NewSectionReader(file, 0, start),
+		New:  io.NewSectionReader(file, start, info.Size()-start),
+		file: file,
+	}, nil
+}
+
+// Close closes the file.
+func (w *Written) Close() { _ = w.file.Close() } // it was only read
+
+// WholeLines is New without a last line that has no end.
+func (w *Written) WholeLines() *io.SectionReader {
+	return io.NewSectionReader(w.New, 0, readExcerpt(w.New, 0, w.New.Size()).lastLineStart())
+}
+
+// Ends returns the run's part or, if that is long, its first and last lines.
+func (w *Written) Ends() []byte {
+	size := w.New.Size()
+	if size <= 2*excerptPart {
+		return readAt(w.New, 0, size)
+	}
+	ends := readExcerpt(w.New, 0, size)
+	head := ends.head[:bytes.LastIndexByte(ends.head, '\n')+1]
+	_, tail, _ := bytes.Cut(ends.tail, []byte("\n"))
+	return append(head, tail...)
+}
