@@ -25,6 +25,11 @@ var metricKeys = []key[metric.Spec]{
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Regex }),
 	},
 	{
+		name:  "file",
+		help:  "a file that the trial writes, which is read in place of its output",
+		value: aText(noFlag, func(m *metric.Spec) *string { return &m.File }),
+	},
+	{
 		name:  "line",
 		help:  "a regular expression: only the lines that match it are read",
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Line }),

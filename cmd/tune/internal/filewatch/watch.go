@@ -1,4 +1,5 @@
-// Package filewatch notices changes to the files that a study's commands name.
+// Package filewatch notices changes to the files that a study's commands name (watch.go), and tells what a run has
+// written to a file from what was there before (baseline.go).
 package filewatch
 
 import (

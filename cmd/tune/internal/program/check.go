@@ -51,6 +51,11 @@ func (p Program) Check(params []bayesopt.Spec) error {
 			return blame(err, "templates", source)
 		}
 	}
+	for _, spec := range p.Metrics {
+		if err := c.value(spec.File); err != nil {
+			return blame(err, "metrics", spec.Name, "file")
+		}
+	}
 	return p.checkReach(params)
 }
 

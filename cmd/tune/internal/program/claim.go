@@ -51,12 +51,22 @@ func (p Program) needs(params []bayesopt.Spec) needs {
 	return needs{
 		slot:   p.Slots != nil || slices.Contains(p.mentioned(), trialSlot),
 		number: mentions(strings.Join(places, " "), trialNumber), // another study has the same
-		turn:   p.Shared(params) != "",
+		turn:   p.sharedInput(params) != "",
 	}
 }
 
 // Shared says what trials would overwrite for each other if they ran together. It is empty if there is nothing.
 func (p Program) Shared(params []bayesopt.Spec) string {
+	for _, path := range p.metricPaths() {
+		if isConstant(path, params) {
+			return path
+		}
+	}
+	return p.sharedInput(params)
+}
+
+// sharedInput is Shared for what the command is given.
+func (p Program) sharedInput(params []bayesopt.Spec) string {
 	for _, source := range p.sources() {
 		if !keepsApart(p.Templates[source]) {
 			return p.Templates[source]
@@ -92,9 +102,9 @@ func (p Program) claim(
 	c := &claim{}
 	// All take their locks in this order, so none waits for another in a circle.
 	err := p.claimInFolder(ctx, c, n, run.number)
-	if err == nil && len(p.Templates) > 0 {
+	if err == nil && len(p.writtenPaths()) > 0 {
 		run.slot = c.slot
-		err = c.takeDestinations(ctx, p.sharedDestinations(run.dir, p.placedExpander(params, run)))
+		err = p.claimPaths(ctx, c, run.dir, p.placedExpander(params, run))
 	}
 	if err != nil {
 		c.release()
@@ -108,12 +118,9 @@ func (p Program) claimInFolder(ctx context.Context, c *claim, n needs, trial int
 	if n == (needs{}) {
 		return nil
 	}
-	folder, err := p.makeLocksFolder()
+	folderLock, err := p.folderLocks()
 	if err != nil {
 		return err
-	}
-	folderLock := func(name string) (*flock.Flock, error) {
-		return flock.New(filepath.Join(folder, name), flock.SetPermissions(fileMode)), nil
 	}
 	if n.slot {
 		c.slot, err = c.take(ctx, folderLock, "slot", p.slotLock)
@@ -125,6 +132,35 @@ func (p Program) claimInFolder(ctx context.Context, c *claim, n needs, trial int
 		_, err = c.take(ctx, folderLock, "turn", only)
 	}
 	return err
+}
+
+// claimPaths takes the locks of the files that a run writes outside its folder. Those of its metrics are locked in the
+// working directory too, which other hosts see.
+func (p Program) claimPaths(ctx context.Context, c *claim, dir string, run expander) error {
+	var names []string
+	for _, spelling := range p.metricPaths() {
+		if path, isOutside := p.outsidePath(spelling, dir, run); isOutside {
+			names = append(names, "file-"+text.Digest(p.shortName(path)))
+		}
+	}
+	for _, name := range union(names) {
+		folderLock, err := p.folderLocks()
+		if err != nil {
+			return err
+		}
+		if _, err := c.take(ctx, folderLock, name, only); err != nil {
+			return err
+		}
+	}
+	return c.takeDestinations(ctx, p.sharedDestinations(dir, run))
+}
+
+// folderLocks returns the maker of the working directory's locks.
+func (p Program) folderLocks() (lockMaker, error) {
+	folder, err := p.makeLocksFolder()
+	return func(name string) (*flock.Flock, error) {
+		return flock.New(filepath.Join(folder, name), flock.SetPermissions(fileMode)), nil
+	}, err
 }
 
 func (p Program) makeLocksFolder() (string, error) {

@@ -167,9 +167,17 @@ func (c comparison) spellings() (differences []string) {
 
 func (c comparison) metrics() (differences []string) {
 	for _, is := range c.is.Metrics {
-		if slices.ContainsFunc(c.was.Metrics, func(was metric.Spec) bool { return was.Name == is.Name && was != is }) {
+		differs := func(was metric.Spec) bool { return was.Name == is.Name && !c.sameMetric(is, was) }
+		if slices.ContainsFunc(c.was.Metrics, differs) {
 			differences = append(differences, fmt.Sprintf("the way to read %s has changed", is.Name))
 		}
 	}
 	return differences
+}
+
+func (c comparison) sameMetric(is, was metric.Spec) bool {
+	if is.File != "" && was.File != "" && c.same([]string{is.File}, []string{was.File}) {
+		was.File = is.File
+	}
+	return is == was
 }

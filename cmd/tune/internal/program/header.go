@@ -3,36 +3,51 @@ package program
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 )
 
-// longestHeader is room for some thousands of columns.
+// longestHeader, in bytes, is room for some thousands of columns.
 const longestHeader = 1 << 16
 
-// numberInLine matches the start of a number that is no part of a name such as top5 or mAP50-95.
-var numberInLine = regexp.MustCompile(`(^|[\s,;|:="'(\[])[-+]?\.?\d+([\s,;|."')\]eE]|$)`)
-
-// oldHeader returns the header that appended rows stand under: the last line of a file's old part that names one of
-// the metrics and has no number. So it can bring no earlier run's value with it. It is nil if there is none.
-func oldHeader(old *io.SectionReader, specs []metric.Spec) (header []byte) {
-	var names [][]byte
-	for _, spec := range specs {
-		names = append(names, []byte(spec.Name))
-	}
+// oldHeader returns the header that appended rows stand under, or nil. It is the last line of a file's old part that
+// names one of the metrics and has no number, so it brings no earlier run's value with it.
+func oldHeader(old *io.SectionReader, specs []metric.Spec) []byte {
+	var header []byte
 	lines := bufio.NewReaderSize(io.NewSectionReader(old, 0, filewatch.LargestOutput), longestHeader)
 	for {
 		line, err := lines.ReadSlice('\n')
-		if err != nil && err != bufio.ErrBufferFull && len(line) == 0 { //nolint:errorlint // bufio wraps none
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if namesAny(line, specs) && !hasNumber(line) {
+			header = append(header[:0], bytes.TrimSuffix(line, []byte("\n"))...)
+			header = append(header, '\n')
+		}
+		if err != nil {
 			return header
 		}
-		hasName := slices.ContainsFunc(names, func(name []byte) bool { return bytes.Contains(line, name) })
-		if hasName && isHeader(line, specs) {
-			header = append(bytes.TrimSuffix(slices.Clone(line), []byte("\n")), '\n')
+	}
+}
+
+func namesAny(line []byte, specs []metric.Spec) bool {
+	return slices.ContainsFunc(specs, func(spec metric.Spec) bool { return bytes.Contains(line, []byte(spec.Name)) })
+}
+
+// hasNumber reports whether a line has a field that starts as a number does, unlike top5 or mAP50-95.
+func hasNumber(line []byte) bool {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n,;|│:=\"'", r) }
+	for field := range bytes.FieldsFuncSeq(line, isSeparator) {
+		field = bytes.TrimLeft(field, "+-.")
+		startsWithDigit := len(field) > 0 && '0' <= field[0] && field[0] <= '9'
+		if startsWithDigit || bytes.EqualFold(field, []byte("nan")) || bytes.EqualFold(field, []byte("inf")) {
+			return true
 		}
 	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,7 +16,8 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-// A template's destination can be reached from several working directories, so it has a lock for the whole host.
+// A template's destination or a metric's file can be reached from several working directories, so it has a lock
+// for the whole host.
 
 // hostLocksFolder is the same for all users, unlike TMPDIR.
 func hostLocksFolder() string {
@@ -25,17 +27,28 @@ func hostLocksFolder() string {
 	return "/tmp"
 }
 
-// sharedDestinations lists the real paths of a run's templates that a run in another folder could write too.
+// writtenPaths lists the templates' destinations and the metrics' files, with their placeholders.
+func (p Program) writtenPaths() []string {
+	return slices.AppendSeq(p.metricPaths(), maps.Values(p.Templates))
+}
+
+// outsidePath fills in a path, and reports whether that names a file outside the run's folder.
+func (p Program) outsidePath(spelling, dir string, run expander) (path string, isOutside bool) {
+	filled, active := run.text(spelling)
+	return p.path(filled), active && !isWithin(dir, p.path(filled))
+}
+
+// sharedDestinations lists the real paths of a run's files that a run in another folder could write too.
 func (p Program) sharedDestinations(dir string, run expander) []string {
 	var paths []string
-	for _, source := range p.sources() {
-		destination, active := run.text(p.Templates[source])
-		if !active || isWithin(dir, p.path(destination)) {
+	for _, spelling := range p.writtenPaths() {
+		path, isOutside := p.outsidePath(spelling, dir, run)
+		if !isOutside {
 			continue
 		}
-		path := realPath(p.path(destination))
+		path = realPath(path)
 		// Within the working directory, a name for each trial would leave a lock's file for each.
-		isPerTrial := mentions(p.Templates[source], trialNumber, trialSeed)
+		isPerTrial := mentions(spelling, trialNumber, trialSeed)
 		if !isPerTrial || !isWithin(realPath(p.Dir), path) {
 			paths = append(paths, path)
 		}

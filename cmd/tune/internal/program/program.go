@@ -1,8 +1,8 @@
 // Package program turns a setting into a command line and files, and evaluates runs with them.
 //
 // A run's way starts in runner.go: it claims what it needs (claim.go), expands the placeholders (expand.go), writes
-// its files (files.go), goes to a launch.Launcher, and becomes a result (result.go). What a study stores of a
-// program, and how two of them compare, starts in fingerprint.go.
+// its files (files.go), goes to a launch.Launcher, and becomes a result (result.go), from its output or from
+// files (metricfile.go). What a study stores of a program, and how two of them compare, starts in fingerprint.go.
 package program
 
 import (
@@ -115,9 +115,9 @@ func (p Program) passed() []string {
 	return names
 }
 
-// mentioned adds to passed what stands in the templates' destinations.
+// mentioned adds to passed what stands in the templates' destinations and in the paths of the metrics' files.
 func (p Program) mentioned() []string {
-	names := p.passed()
+	names := append(p.passed(), bracedNames(p.metricPaths()...)...)
 	for _, destination := range p.Templates {
 		names = append(names, bracedNames(destination)...)
 	}

@@ -2,6 +2,7 @@ package program
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +21,15 @@ type runError struct {
 
 func (e runError) Error() string { return e.reason }
 func (e runError) Unwrap() error { return e.kind }
+
+// A missingError reports that a metric's file does not have it.
+type missingError struct {
+	reason string
+	seen   []byte // a sample of the file, if there was anything to read
+}
+
+func (e missingError) Error() string { return e.reason }
+func (e missingError) Unwrap() error { return metric.ErrMissing }
 
 // aborting makes an error stop the campaign.
 func aborting(err error) error {
@@ -46,7 +56,7 @@ func (r *Runner) result(end launch.Ending, readings []metric.Reading, lastOutput
 		}
 	}
 
-	unread := r.readingError(readings)
+	unread := r.withNamesSeen(r.readingError(readings), lastOutput)
 	switch {
 	case end.Verdict != launch.Succeeded:
 		result.Err = endingError(end)
@@ -58,7 +68,7 @@ func (r *Runner) result(end launch.Ending, readings []metric.Reading, lastOutput
 	case r.hasSucceeded.Load():
 		result.Err = unread
 	default: // the set-up is more likely to blame than the setting
-		result.Err = runError{reason: unread.Error() + namesSeen(unread, lastOutput), kind: bayesopt.ErrAbort}
+		result.Err = runError{reason: unread.Error(), kind: bayesopt.ErrAbort}
 	}
 	return result
 }
@@ -97,15 +107,23 @@ func (r *Runner) tellReadings(readings []metric.Reading) {
 	}
 }
 
-// namesSeen is a hint for a metric that is missing from an output.
-func namesSeen(cause error, output []byte) string {
+// withNamesSeen adds to the error of a missing metric what stood in its place: in its file, or else in the output.
+func (r *Runner) withNamesSeen(cause error, output []byte) error {
 	const longestList = 400 // characters, which are a few lines of a terminal
 	if !errors.Is(cause, metric.ErrMissing) {
-		return ""
+		return cause
+	}
+	place := "the output"
+	if missing, isOfFile := errors.AsType[missingError](cause); isOfFile {
+		if missing.seen == nil {
+			return cause
+		}
+		place, output = "it", missing.seen
 	}
 	names := metric.Names(metric.Plain(output))
 	if len(names) == 0 {
-		return "; the output has no name with a number after it (for another layout, give the metric a regex)"
+		return fmt.Errorf("%w; %s has no name with a number (for another layout, give the metric a regex)", cause, place)
 	}
-	return "; these names had numbers: " + text.Clip(strings.Join(names, ", "), longestList)
+	list := r.scrubber.Replace(strings.Join(names, ", "))
+	return fmt.Errorf("%w; these names had numbers: %s", cause, text.Clip(list, longestList))
 }

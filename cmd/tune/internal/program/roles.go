@@ -32,9 +32,9 @@ func (p Program) roles(params []bayesopt.Spec) map[string]filewatch.Role {
 	return roles
 }
 
-// knownOutputs lists the templates' destinations, and the files after > or >> in the steps' scripts.
+// knownOutputs lists the templates' destinations, the metrics' files, and those after > or >> in the steps' scripts.
 func (p Program) knownOutputs() []string {
-	paths := slices.Collect(maps.Values(p.Templates))
+	paths := slices.AppendSeq(p.metricPaths(), maps.Values(p.Templates))
 	for _, step := range p.steps() {
 		for _, call := range shell.Calls(step.Words) {
 			for _, name := range call.Writes {

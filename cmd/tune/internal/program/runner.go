@@ -157,7 +157,7 @@ func (r *Runner) expandAndRun(ctx context.Context, run placedRun) bayesopt.Resul
 	if !r.toldCommand.Swap(true) {
 		r.tellCommand(run.Trial, e)
 	}
-	return r.runJob(ctx, run, job)
+	return r.runJob(ctx, run, job, e)
 }
 
 func (r *Runner) tellIfStillFilled(trial int, err error) {
@@ -172,21 +172,28 @@ func (r *Runner) tellCommand(trial int, e expander) {
 	r.notef("trial %d runs: %s", trial, shellLine(job))
 }
 
-// runJob launches a job, and reads its output.
-func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job) bayesopt.Result {
+// runJob launches a job, and reads its output and its files.
+func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e expander) bayesopt.Result {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	units := &runUnits{study: r.study, trial: run.number, used: map[string]string{}}
-	reader, err := r.newReader(ctx, units, stop)
+	hooks := newHooks(ctx, units, stop)
+	reader, err := metric.NewReader(r.program.metricsIn(""), hooks)
 	if err != nil {
 		return abort(err)
 	}
+	files, err := r.program.openMetricFiles(e, hooks)
+	if err != nil {
+		return abort(err)
+	}
+	defer files.close()
 	log, err := openLog(run.logDir)
 	if err != nil {
 		return abort(err)
 	}
 	buildOutput, checkBuild := r.followBuild(job, run.slot)
 
+	stopFollowing := files.follow(ctx)
 	end := r.program.launcher().Run(running, job, func(step string, stream int) io.Writer {
 		switch step {
 		case launch.PrepareStep:
@@ -200,10 +207,11 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job) baye
 			return log
 		}
 	})
+	stopFollowing()
 	if err := log.close(); err != nil {
 		r.notef("the log of trial %d is not whole: %v", run.Trial, err)
 	}
-	readings := reader.Close()
+	readings := append(reader.Close(), files.read(end.Verdict != launch.Succeeded)...)
 
 	commandRan := end.Usage != nil
 	if commandRan && checkBuild() != nil {
@@ -218,16 +226,16 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job) baye
 	return result
 }
 
-// newReader returns a reader that reports each step of a curve to the study, and calls stop if that says so.
-func (r *Runner) newReader(ctx context.Context, units *runUnits, stop func(error)) (*metric.Reader, error) {
-	return metric.NewReader(r.program.Metrics, metric.Hooks{
+// newHooks returns those that report each step of a curve to the study, and call stop if that says so.
+func newHooks(ctx context.Context, units *runUnits, stop func(error)) metric.Hooks {
+	return metric.Hooks{
 		Unit: func(name, printed string) (string, error) { return units.agree(ctx, name, printed), nil },
 		Step: func(name string, step, value float64) {
 			if err := bayesopt.ReportAt(ctx, step, name, value); err != nil {
 				stop(err)
 			}
 		},
-	})
+	}
 }
 
 // followBuild returns a writer for the output of prepare, and a check to call once that has ended.

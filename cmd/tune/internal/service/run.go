@@ -39,7 +39,8 @@ func (s Service) OpenToRun(ctx context.Context, retryFailed bool) (*Run, error) 
 	if shared != "" && campaign.Options.Parallel > 1 {
 		campaign.Options.Parallel = 1
 		s.notifyf("Trials run one at a time, as they share %s. To run them together, put {trial.dir} or {slot} "+
-			"in the words of both prepare and the command, and in each template's destination.", shared)
+			"in the words of both prepare and the command, in each template's destination and in each metric's file.",
+			shared)
 	}
 
 	tracker := &tracker{timeLimit: campaign.Options.Time, ran: map[int]bool{}}
