@@ -1,108 +1,160 @@
 package sheet
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/tune/tune/bayesopt"
 )
 
-// A vocabulary maps the titles that a study's columns may have to their names.
-type vocabulary struct {
-	exact, folded map[string]string
-}
+// statusTitle is the other title that a column of states may have, unless the study uses it.
+const statusTitle = "status"
 
-// The titles in Optuna's export.
+// The names under which further columns are kept. No parameter or metric may start as they do.
 const (
-	optunaParam     = "params_"
-	optunaObjective = "values_"
-	optunaAttribute = "user_attrs_"
+	statusColumn = "trial.status"
+	stepsColumn  = "trial.steps"
+	endedColumn  = "trial.ended"
 )
 
-func newVocabulary(d bayesopt.Definition, metrics []string) vocabulary {
-	v := vocabulary{exact: map[string]string{}, folded: map[string]string{}}
-	for _, name := range []string{TrialColumn, StateColumn, ReasonColumn, ExcludedColumn} {
-		v.add(name)
-	}
-	for _, name := range metrics {
-		v.add(name, optunaObjective+name, optunaAttribute+name)
-		v.add(name + StdErrSuffix)
-	}
-	for _, spec := range d.Params {
-		v.add(spec.Name, optunaParam+spec.Name)
-	}
-	return v
+// A layout is what a header's columns stand for.
+type layout struct {
+	tool   *tool
+	header []string
+	places map[string]int // in the header, by name
+	notes  []string
 }
 
-func (v vocabulary) add(name string, otherTitles ...string) {
-	for _, title := range append(otherTitles, name) {
-		v.exact[title] = name
-		folded := fold(title)
-		if other, taken := v.folded[folded]; taken && other != name {
-			v.folded[folded] = "" // as for C and c: only the exact title will do
-		} else {
-			v.folded[folded] = name
-		}
+func newLayout(header []string, v vocabulary, d bayesopt.Definition) (*layout, error) {
+	l := &layout{tool: recognize(header, v), header: header, places: map[string]int{}}
+	if err := l.placeNamed(v, d); err != nil {
+		return nil, err
 	}
-}
-
-// fold drops what people change in a title without meaning to.
-func fold(title string) string {
-	lowered := strings.ToLower(norm.NFC.String(title))
-	words := strings.FieldsFunc(lowered, func(r rune) bool { return unicode.IsSpace(r) || r == '_' })
-	return strings.Join(words, " ")
-}
-
-var unitInTitle = regexp.MustCompile(`[(\[][^()]*[)\]]$`)
-
-// name is empty for a title that means nothing to the study.
-func (v vocabulary) name(title string) string {
-	title = trimCell(title)
-	if name, ok := v.exact[title]; ok {
-		return name
+	l.placeFixed()
+	if l.tool.steps != "" && !slices.ContainsFunc(paramNames(d), l.has) {
+		return nil, fmt.Errorf("it has %s's reports but none of the parameters, like one trial's progress.csv: "+
+			"export the experiment with get_dataframe()", l.tool.name)
 	}
-	withoutUnit := unitInTitle.ReplaceAllString(title, "")
-	return cmp.Or(v.folded[fold(title)], v.folded[fold(withoutUnit)])
+	return l, nil
 }
 
-func (v vocabulary) knows(title string) bool { return v.name(title) != "" }
+func (l *layout) has(name string) bool {
+	_, placed := l.places[name]
+	return placed
+}
 
-// columns maps names to their places in the header.
-func (v vocabulary) columns(header []string, d bayesopt.Definition) (map[string]int, error) {
-	columns := map[string]int{}
-	for i, title := range header {
-		name := v.name(title)
-		if name == "" {
+// placeNamed gives each name the column that matches it best. A tool's fixed column is the last resort of what the
+// study needs, and an objective rather takes a column without a name.
+func (l *layout) placeNamed(v vocabulary, d bayesopt.Definition) error {
+	matches := l.matches(v)
+	for place, m := range matches {
+		if m.name == "" || m.rank == ownRank {
 			continue
 		}
-		if first, taken := columns[name]; taken {
-			const twice = "the columns %d (%s) and %d (%s) both stand for %s: remove one"
-			return nil, fmt.Errorf(twice, first+1, header[first], i+1, title, name)
+		if !l.has(m.name) || l.beats(m, matches[l.places[m.name]]) {
+			l.places[m.name] = place
 		}
-		columns[name] = i
 	}
-
-	objective := d.Objectives[0].Name
-	_, named := columns[objective]
-	if named || !slices.ContainsFunc(header, isOptunaParam) {
-		return columns, nil
+	for place, m := range matches {
+		best, placed := l.places[m.name]
+		if placed && place != best && !l.beats(matches[best], m) {
+			const twice = "the columns %d (%s) and %d (%s) both stand for %s: remove one"
+			return fmt.Errorf(twice, best+1, l.header[best], place+1, l.header[place], m.name)
+		}
 	}
-	// Optuna does not name its objectives. Of several, only the user knows which is which.
-	value := slices.IndexFunc(header, func(title string) bool { return fold(title) == "value" })
-	if value >= 0 && len(d.Objectives) == 1 {
-		columns[objective] = value
-	} else if slices.Contains(header, optunaObjective+"0") {
-		return nil, errors.New("it does not tell which objective is values_0, and which values_1: " +
-			"give those columns the objectives' names")
+	if err := l.placeUnnamed(d.Objectives); err != nil {
+		return err
 	}
-	return columns, nil
+	needed := d.Metrics()
+	for place, m := range matches {
+		if m.rank == ownRank && !l.has(m.name) && (v.isParam[m.name] || slices.Contains(needed, m.name)) {
+			l.places[m.name] = place
+		}
+	}
+	return nil
 }
 
-func isOptunaParam(title string) bool { return strings.HasPrefix(fold(title), fold(optunaParam)+" ") }
+// matches has one for each column.
+func (l *layout) matches(v vocabulary) []match {
+	matches := make([]match, len(l.header))
+	for place, title := range l.header {
+		matches[place] = v.match(l.tool, title)
+	}
+	for _, title := range append([]string{l.tool.state}, l.tool.own...) {
+		if place := findTitle(l.header, title); place >= 0 {
+			matches[place].rank = ownRank
+		}
+	}
+	return matches
+}
+
+// beats reports whether one match is better than another. People spell loosely, and programs do not.
+func (l *layout) beats(m, other match) bool {
+	if m.rank != other.rank {
+		return m.rank < other.rank
+	}
+	return l.tool != ownSheet && m.isExact && !other.isExact
+}
+
+// placeUnnamed gives the objectives that have no column those that the tool has only numbered, in order.
+func (l *layout) placeUnnamed(objectives []bayesopt.Objective) error {
+	if l.tool.objectives == "" {
+		return nil
+	}
+	numbered := func(index int) int { return findTitle(l.header, l.tool.objectives+strconv.Itoa(index)) }
+	sole := findTitle(l.header, l.tool.objective)
+	var taken []string
+	for index, objective := range objectives {
+		place := numbered(index)
+		switch {
+		case l.has(objective.Name):
+		case sole >= 0 && len(objectives) == 1:
+			l.places[objective.Name] = sole
+		case numbered(len(objectives)) >= 0:
+			return fmt.Errorf("it has more objectives than the study, and does not tell which is %s: "+
+				"give that column its name, in place of %s0 or the like", objective.Name, l.tool.objectives)
+		case place >= 0:
+			l.places[objective.Name] = place
+			taken = append(taken, l.header[place]+" as "+objective.Name)
+		}
+	}
+	if taken != nil {
+		l.notes = append(l.notes, fmt.Sprintf("%s does not name its objectives, so they are read in the study's "+
+			"order: %s.", l.tool.name, strings.Join(taken, ", ")))
+	}
+	return nil
+}
+
+// placeFixed finds the tool's columns that tell what became of a run. They replace any other column of states.
+func (l *layout) placeFixed() {
+	place := func(name, title string) {
+		if at := findTitle(l.header, title); at >= 0 {
+			l.places[name] = at
+		}
+	}
+	if l.hasOwnStates() {
+		delete(l.places, statusColumn)
+		place(StateColumn, l.tool.state)
+	}
+	for _, title := range l.tool.reasons {
+		place(ReasonColumn, title)
+	}
+	place(stepsColumn, l.tool.steps)
+	place(endedColumn, l.tool.ended)
+}
+
+// hasOwnStates reports whether the tool's column of states is there, and is not a parameter or a metric.
+func (l *layout) hasOwnStates() bool {
+	own := findTitle(l.header, l.tool.state)
+	for name, place := range l.places {
+		if place == own && name != StateColumn && name != statusColumn {
+			return false
+		}
+	}
+	return own >= 0
+}
+
+// title is that of a column in the sheet.
+func (l *layout) title(name string) string { return trimCell(l.header[l.places[name]]) }

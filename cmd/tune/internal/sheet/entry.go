@@ -5,12 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/space"
 )
+
+// errNoSetting is for a row that tells nothing, and is left out.
+var errNoSetting = errors.New("it has no setting")
 
 // entry gives a row's result its setting and, if it is of one of the study's trials, its number.
 func (r *reader) entry(row row, result bayesopt.Result) (bayesopt.Entry, error) {
@@ -20,18 +25,56 @@ func (r *reader) entry(row row, result bayesopt.Result) (bayesopt.Entry, error) 
 		const unknown = "there is no trial %s: leave the cell empty for an experiment of your own"
 		return bayesopt.Entry{}, inColumn(TrialColumn, fmt.Errorf(unknown, number))
 	}
-	point, err := r.point(row, trial.Point)
+	point, err := r.point(row, trial)
 	if err != nil {
 		return bayesopt.Entry{}, err
 	}
 	result.Point = point
+	if known && (isResultOf(trial, point) || hasSettingOf(trial, point)) {
+		r.restoreResults(row, result, trial)
+	}
 	if known && isResultOf(trial, point) {
+		if errors.Is(result.Err, bayesopt.ErrStopped) { // the model would take the row's values for final ones
+			result.Metrics, result.StdErrs = trial.Metrics, trial.StdErrs
+		}
 		return bayesopt.Entry{Number: trial.Number, Result: result}, nil
+	}
+	if r.isNoTrial(row) || result.Err != nil && r.endedUnset(row, point) {
+		return bayesopt.Entry{}, errNoSetting
 	}
 	if err := r.fillDefaults(point, result.Metrics); err != nil {
 		return bayesopt.Entry{}, err
 	}
 	return bayesopt.Entry{Result: result}, nil
+}
+
+// hasSettingOf reports whether a row's values are all those of a trial.
+func hasSettingOf(trial bayesopt.Trial, point bayesopt.Point) bool {
+	for name, value := range point {
+		if trial.Point[name] != value {
+			return false
+		}
+	}
+	return true
+}
+
+// isNoTrial reports whether a tracker's row has none of the parameters that its other rows have.
+func (r *reader) isNoTrial(row row) bool {
+	isSet := func(name string) bool { return r.cell(row, name) != "" }
+	hasParams := slices.ContainsFunc(r.params, r.layout.has)
+	return r.layout.tool.tracksAny && hasParams && !slices.ContainsFunc(r.params, isSet)
+}
+
+// endedUnset reports whether a program's run ended before it had drawn or logged all its parameters.
+func (r *reader) endedUnset(row row, point bayesopt.Point) bool {
+	hasState := r.cell(row, StateColumn) != "" || r.cell(row, statusColumn) != ""
+	if r.cell(row, TrialColumn) != "" || !hasState {
+		return false
+	}
+	return slices.ContainsFunc(r.encoding.Axes, func(a *space.Axis) bool {
+		wasNeverActive := a.When != nil && a.Default == nil // and so may have no column
+		return a.Lacks(point) && (r.layout.has(a.Name) || wasNeverActive)
+	})
 }
 
 // isResultOf reports whether a row with a trial's number is about that trial. A number that this study

@@ -13,15 +13,13 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-// headerWithin is how many lines of titles and notes may come first.
-const headerWithin = 100
-
 // A grid is a sheet cut into cells. Of its rows it keeps only the columns that are read.
 type grid struct {
 	*records
-	header  []string
-	columns map[string]int // places among a row's cells, by name
-	rows    []row
+	header    []string
+	titleRows [][]string     // as they were written, and may be again where files were joined
+	columns   map[string]int // places among a row's cells, by name
+	rows      []row
 }
 
 type row struct {
@@ -47,50 +45,34 @@ func openGrid(from io.Reader, known func(title string) bool, wanted []string) (*
 	if strings.Contains(head[:min(len(head), binaryWithin)], "\x00") {
 		return nil, errors.New(`it is not CSV in UTF-8, or in UTF-16 with a byte-order mark: save it as "CSV UTF-8"`)
 	}
-	delimiter, start := findHeader(head, known)
-	if delimiter == 0 {
+	found := findHeader(head, known)
+	if found.delimiter == 0 {
 		first, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
 		const noHeader = "no row names the columns %s (the first is %q)"
 		return nil, fmt.Errorf(noHeader, listTitles(wanted), text.Clip(first, quotedLine))
 	}
-	_, _ = content.Discard(start) // these bytes are buffered
-	records := newRecords(content, delimiter, strings.Count(head[:start], "\n"))
-	header, err := records.next()
+	_, _ = content.Discard(found.start) // these bytes are buffered
+	g := &grid{records: newRecords(content, found.delimiter, strings.Count(head[:found.start], "\n"))}
+	return g, g.readHeader(found.isStacked)
+}
+
+func (g *grid) readHeader(isStacked bool) error {
+	upper, err := g.next()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &grid{records: records, header: slices.Clone(header.cells)}, nil
-}
-
-// findHeader chooses the line and the delimiter that give the most known titles. Without any, the delimiter is 0.
-func findHeader(head string, known func(string) bool) (delimiter rune, start int) {
-	var most, offset, lines int
-	for line := range strings.Lines(head) {
-		for _, candidate := range ",;\t|" {
-			count := countTitles(line, candidate, known)
-			if count > most {
-				most = count
-				delimiter, start = candidate, offset
-			}
-		}
-		offset += len(line)
-		lines++
-		if lines == headerWithin {
-			break
-		}
+	g.header = slices.Clone(upper.cells)
+	g.titleRows = [][]string{g.header}
+	if !isStacked {
+		return nil
 	}
-	return delimiter, start
-}
-
-func countTitles(line string, delimiter rune, known func(string) bool) int {
-	titles, _ := newCSV(strings.NewReader(line), delimiter).Read() // a line that cannot be read has no titles
-	count := 0
-	for _, title := range titles {
-		if known(title) {
-			count++
-		}
+	lower, err := g.next()
+	if err != nil {
+		return err
 	}
-	return count
+	g.titleRows = append(g.titleRows, slices.Clone(lower.cells))
+	g.header = stack(g.header, lower.cells)
+	return nil
 }
 
 // newCSV has lazy quotes, which allow 5" in a cell.
@@ -121,7 +103,7 @@ func (g *grid) readRows(places map[string]int, width int) error {
 		if err != nil {
 			return err
 		}
-		if !whole.fillsAny(kept) || slices.Equal(whole.cells, g.header) {
+		if !whole.fillsAny(kept) || slices.ContainsFunc(g.titleRows, whole.equals) {
 			continue
 		}
 		if len(whole.cells) > len(g.header) && slices.ContainsFunc(whole.cells[len(g.header):], isFilled) {
@@ -138,6 +120,8 @@ func (g *grid) readRows(places map[string]int, width int) error {
 		}
 	}
 }
+
+func (r row) equals(cells []string) bool { return slices.Equal(r.cells, cells) }
 
 func (r row) fillsAny(places []int) bool {
 	return slices.ContainsFunc(places, func(i int) bool { return i < len(r.cells) && isFilled(r.cells[i]) })

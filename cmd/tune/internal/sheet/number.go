@@ -58,6 +58,12 @@ func readSimple(cell string) (reading, bool) {
 	return reading{point: cell}, !mayBeThousands
 }
 
+// startsAsNumber reports whether a digit comes first, after any sign or decimal mark.
+func startsAsNumber(cell string) bool {
+	rest := strings.TrimLeft(cell, "+-−.,#")
+	return rest != "" && allDigits(rest[:1])
+}
+
 func allDigits(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }

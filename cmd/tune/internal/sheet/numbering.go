@@ -36,7 +36,7 @@ func (r *reader) hasOwnNumbers() bool {
 		if !known || trial.Origin != bayesopt.FromAsk {
 			continue
 		}
-		point, _ := r.point(row, trial.Point) // a cell that is wrong is reported with its row
+		point, _ := r.point(row, trial) // a cell that is wrong is reported with its row
 		for _, spec := range r.definition.Params {
 			value := point[spec.Name]
 			if value == nil {

@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -22,8 +21,8 @@ func levelsBySpelling(d bayesopt.Definition) map[string]map[string]any {
 	return all
 }
 
-// point reads the values that a row has. suggested is the setting of the trial with its number, if any.
-func (r *reader) point(row row, suggested bayesopt.Point) (bayesopt.Point, error) {
+// point reads the values that a row has. trial is the one with its number, if any.
+func (r *reader) point(row row, trial bayesopt.Trial) (bayesopt.Point, error) {
 	point := make(bayesopt.Point, len(r.definition.Params))
 	for _, spec := range r.definition.Params {
 		column, hasColumn := r.columns[spec.Name]
@@ -38,27 +37,47 @@ func (r *reader) point(row row, suggested bayesopt.Point) (bayesopt.Point, error
 			}
 		}
 		cell := trimCell(untrimmed)
-		if cell == "" || marksInactive(spec, cell) {
+		if level, ok := r.level(spec, cell); ok {
+			point[spec.Name] = level
 			continue
 		}
-		if level, ok := r.levels[spec.Name][cell]; ok {
-			point[spec.Name] = level
+		if cell == "" || marksInactive(spec, cell) {
 			continue
 		}
 		value, err := r.parseValue(spec, cell)
 		if err != nil {
 			return nil, inColumn(spec.Name, err)
 		}
-		point[spec.Name] = restoreDigits(value, suggested[spec.Name])
+		point[spec.Name] = r.restoreValue(spec, cell, value, trial)
 	}
 	return point, nil
 }
 
+// noneSpellings are those that a choice may have for Python's None.
+var noneSpellings = []string{"None", "none", "null"}
+
+// level finds the value of a choice or a bool that a cell spells. An empty cell may be None and an inactive
+// parameter alike: the study drops the value where its condition does not hold.
+func (r *reader) level(spec bayesopt.Spec, cell string) (any, bool) {
+	levels := r.levels[spec.Name]
+	if level, ok := levels[cell]; ok && cell != "" {
+		return level, true
+	}
+	if cell == "" && r.layout.tool.emptyIsNone || slices.Contains(noneSpellings, cell) {
+		for _, spelling := range noneSpellings {
+			if level, ok := levels[spelling]; ok {
+				return level, true
+			}
+		}
+	}
+	return nil, false
+}
+
 // noValueWords are what people and pandas write for a parameter that does not apply.
-var noValueWords = []string{"-", "n/a", "na", "nan"}
+var noValueWords = []string{"-", "n/a", "na", "nan", "none", "null"}
 
 func marksInactive(spec bayesopt.Spec, cell string) bool {
-	return spec.When != nil && slices.Contains(noValueWords, strings.ToLower(cell)) && !spec.Contains(cell)
+	return spec.When != nil && slices.Contains(noValueWords, strings.ToLower(cell)) && !isValueOf(spec, cell)
 }
 
 func (r *reader) parseValue(spec bayesopt.Spec, cell string) (any, error) {
@@ -80,17 +99,4 @@ func (r *reader) parseValue(spec bayesopt.Spec, cell string) (any, error) {
 		return nil, fmt.Errorf("%s%% is read as %[1]s, which is out of range: write the plain number", number)
 	}
 	return value, nil
-}
-
-// shownPrecision is the relative error of a number that a spreadsheet has saved with only the digits that it shows.
-const shownPrecision = 1e-6
-
-// restoreDigits returns the suggested value in place of one that is only its rounding.
-func restoreDigits(value, suggested any) any {
-	typed, isFloat := value.(float64)
-	was, wasFloat := suggested.(float64)
-	if isFloat && wasFloat && math.Abs(typed-was) <= shownPrecision*math.Abs(was) {
-		return was
-	}
-	return value
 }

@@ -9,20 +9,26 @@ import (
 	"unicode/utf8"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
 // A reader turns the rows of a grid into a study's entries.
 type reader struct {
 	*grid
+	layout     *layout
 	definition bayesopt.Definition
+	encoding   *space.Encoding
 	history    History
+	params     []string
+	needed     []string                  // the objectives and the constrained metrics
 	metrics    []string                  // those that are needed and the optional ones, in order
 	scales     map[string]Scale          // of the study's earlier results
 	levels     map[string]map[string]any // the values of each choice and bool, by spelling
 
 	// What a single row cannot tell.
 	notation notation
+	whole    wholeRun
 	asked    bool // the sheet holds trials that the study asked for
 
 	// What the rows so far have shown.
@@ -37,16 +43,21 @@ var errOwnNumbers = errors.New("its column trial has the numbers of trials from 
 	"if the numbering is the sheet's own, rename that column; else record the results with tune tell")
 
 // Read reads the results for a study. optional names metrics to keep if the sheet has them.
+// Objectives that the sheet only numbers are taken in the definition's order.
 func Read(from io.Reader, d bayesopt.Definition, history History, optional []string) (Sheet, error) {
 	metrics := slices.Concat(d.Metrics(), optional)
-	g, err := readGrid(from, d, newVocabulary(d, metrics))
+	g, l, err := readGrid(from, d, newVocabulary(d, metrics))
 	if err != nil {
 		return Sheet{}, err
 	}
 	slices.Sort(metrics)
 	r := reader{
 		grid:       g,
+		layout:     l,
 		definition: d,
+		encoding:   d.Encoding(),
+		params:     paramNames(d),
+		needed:     d.Metrics(),
 		history:    history,
 		metrics:    slices.Compact(metrics),
 		scales:     Scales(d, history),
@@ -54,7 +65,9 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 		percent:    map[string]bool{},
 		isAssumed:  map[string]bool{},
 	}
+	r.dropCaptions()
 	r.learnNotation()
+	r.learnWholeRun()
 	r.asked = slices.ContainsFunc(r.rows, r.wasAsked)
 	if r.asked && r.hasOwnNumbers() {
 		return Sheet{}, errOwnNumbers
@@ -62,21 +75,21 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 	return r.sheet()
 }
 
-func readGrid(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, error) {
+func readGrid(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, *layout, error) {
 	g, err := openGrid(from, v.knows, slices.Concat(paramNames(d), d.Metrics()))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	places, err := v.columns(g.header, d)
+	l, err := newLayout(g.header, v, d)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, name := range d.Metrics() {
-		if _, has := places[name]; !has {
-			return nil, g.noColumn(name)
+		if !l.has(name) {
+			return nil, nil, g.noColumn(name)
 		}
 	}
-	return g, g.readRows(places, width(d, places))
+	return g, l, g.readRows(l.places, width(d, l.places))
 }
 
 func paramNames(d bayesopt.Definition) []string {
@@ -115,23 +128,18 @@ func (r *reader) learnNotation() {
 }
 
 func (r *reader) sheet() (Sheet, error) {
-	s := Sheet{params: paramNames(r.definition), metrics: r.metrics}
+	s := Sheet{params: r.params, metrics: r.metrics}
+	var rows tally
 	for i, row := range r.rows {
 		r.rows[i].cells = nil // its entry takes its place in memory
-		result, finished, err := r.result(row)
+		found, err := r.enter(row, &s)
 		if err != nil {
 			return Sheet{}, inRow(row, err)
 		}
-		if !finished {
-			s.Waiting++
-			continue
-		}
-		entry, err := r.entry(row, result)
-		if err != nil {
-			return Sheet{}, inRow(row, err)
-		}
-		s.add(row.number, entry)
+		rows[found]++
 	}
+	s.Waiting = rows.leftOut()
+	s.Notes = slices.Concat(r.layout.notes, rows.notes(r.layout.tool))
 	s.Assumed = r.assumed
 	for _, name := range r.definition.Metrics() {
 		if r.percent[name] && s.Len() > 0 {
@@ -139,6 +147,23 @@ func (r *reader) sheet() (Sheet, error) {
 		}
 	}
 	return s, nil
+}
+
+// enter adds a row's result to a sheet, if it has one.
+func (r *reader) enter(row row, s *Sheet) (fate, error) {
+	result, found, err := r.result(row)
+	if err != nil || found == unstated || found == unfinished {
+		return found, err
+	}
+	entry, err := r.entry(row, result)
+	if errors.Is(err, errNoSetting) {
+		return unstated, nil
+	}
+	if err != nil {
+		return unstated, err
+	}
+	s.add(row.number, entry)
+	return found, nil
 }
 
 // plainNumber rewrites a column's cell as Go reads numbers.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,68 +13,84 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-var (
-	failureWords = []string{"failed", "fail", "failure", "crashed", "error"}
-	stopWords    = []string{"stopped", "pruned"}
-	otherStates  = []string{"", "complete", "completed", "done", "pending", "waiting", "running", "interrupted"}
-)
-
 var errPartlyFilled = errors.New("the cell is empty, and the row's other results are not: " +
 	"fill it in, or empty the others until it is known")
 
-// result reads what came of a row, if it has finished.
-func (r *reader) result(row row) (result bayesopt.Result, finished bool, err error) {
+// result reads what came of a row. Its fate is unstated if it has no result.
+func (r *reader) result(row row) (bayesopt.Result, fate, error) {
+	result := bayesopt.Result{Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}}
 	if strings.EqualFold(r.cell(row, ExcludedColumn), "true") {
-		return result, false, nil
+		return result, unstated, nil
 	}
-	result = bayesopt.Result{Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}}
-	if err := r.readState(row, &result); err != nil {
-		return result, false, err
+	stated, err := r.statedFate(row)
+	if err != nil {
+		return result, unstated, err
 	}
-	if err := r.readMetrics(row, &result); err != nil {
-		return result, false, err
+	stated = max(stated, r.fateInResults(row))
+	if stated == unfinished {
+		return result, unfinished, nil
 	}
-	if result.Err != nil {
-		return result, !r.lacksSetting(row), nil //nolint:nilerr // the trial failed, and not the reading
+	err = r.readMetrics(row, &result) // which matters only where they count
+	switch {
+	case stated == failed:
+		result.Err = errors.New(cmp.Or(r.cell(row, ReasonColumn), "marked as failed"))
+		return result, failed, nil
+	case stated == stopped:
+		result.Err = bayesopt.ErrStopped
+		return result, stopped, nil
+	case err != nil:
+		return result, unstated, err
 	}
+	measured, err := r.fateOf(result.Metrics)
+	return result, measured, err
+}
 
-	needed := r.definition.Metrics()
+// fateOf judges a run that nothing marks as other than complete.
+func (r *reader) fateOf(metrics bayesopt.Metrics) (fate, error) {
 	var missing []string
-	for _, name := range needed {
-		if _, measured := result.Metrics[name]; !measured {
+	found := complete
+	for _, name := range r.needed {
+		value, measured := metrics[name]
+		if !measured {
 			missing = append(missing, name)
+		} else if math.IsNaN(value) || math.IsInf(value, 0) {
+			found = failed
 		}
 	}
-	if 0 < len(missing) && len(missing) < len(needed) {
-		return result, false, inColumn(missing[0], errPartlyFilled)
-	}
-	return result, len(missing) == 0, nil
-}
-
-func (r *reader) readState(row row, result *bayesopt.Result) error {
-	state := strings.ToLower(r.cell(row, StateColumn))
 	switch {
-	case slices.Contains(failureWords, state):
-		result.Err = r.failure(row)
-	case slices.Contains(stopWords, state):
-		result.Err = bayesopt.ErrStopped
-	case !slices.Contains(otherStates, state):
-		const unknown = "%q is not complete, failed, stopped or pending: if the column means something else, rename it"
-		return inColumn(StateColumn, fmt.Errorf(unknown, state))
+	case len(missing) == 0:
+		return found, nil
+	case len(missing) < len(r.needed) && r.layout.tool == ownSheet: // a person's slip, but a program's record
+		return unstated, inColumn(missing[0], errPartlyFilled)
 	}
-	return nil
+	return unstated, nil
 }
 
-func (r *reader) failure(row row) error {
-	return errors.New(cmp.Or(r.cell(row, ReasonColumn), "marked as failed"))
+// fateInResults reads the states that stand in place of numbers. Of a further metric only a failure counts.
+func (r *reader) fateInResults(row row) fate {
+	greatest := unstated
+	for _, name := range r.metrics {
+		written := fateInCell(r.cell(row, name))
+		if written == failed || slices.Contains(r.needed, name) {
+			greatest = max(greatest, written)
+		}
+	}
+	return greatest
+}
+
+// fateInCell is unstated unless a cell tells why it has no number.
+func fateInCell(cell string) fate {
+	if cell == "" || startsAsNumber(cell) {
+		return unstated
+	}
+	if written := commonStates[fold(cell)]; written != complete {
+		return written
+	}
+	return unstated
 }
 
 func (r *reader) readMetrics(row row, result *bayesopt.Result) error {
 	for _, name := range r.metrics {
-		if slices.Contains(failureWords, strings.ToLower(r.cell(row, name))) {
-			result.Err = r.failure(row)
-			continue
-		}
 		if err := r.readMetric(row, name, name, result.Metrics); err != nil {
 			return err
 		}
@@ -84,10 +101,10 @@ func (r *reader) readMetrics(row row, result *bayesopt.Result) error {
 	return nil
 }
 
-// readMetric stores the number in a column under a metric's name, unless the cell is empty.
+// readMetric stores the number in a column under a metric's name, unless the cell has none.
 func (r *reader) readMetric(row row, column, name string, into bayesopt.Metrics) error {
 	cell := r.cell(row, column)
-	if cell == "" {
+	if cell == "" || fateInCell(cell) != unstated {
 		return nil
 	}
 	number, err := r.plainNumber(column, cell)
@@ -103,18 +120,6 @@ func (r *reader) readMetric(row row, column, name string, into bayesopt.Metrics)
 	}
 	into[name] = value
 	return nil
-}
-
-// lacksSetting reports whether a row is of a run that Optuna ended before it had all its parameters.
-// Such a row tells nothing.
-func (r *reader) lacksSetting(row row) bool {
-	if r.cell(row, TrialColumn) != "" || r.cell(row, StateColumn) == "" {
-		return false
-	}
-	return slices.ContainsFunc(r.definition.Params, func(spec bayesopt.Spec) bool {
-		required := spec.When == nil && spec.Default == nil
-		return required && r.cell(row, spec.Name) == ""
-	})
 }
 
 // ParseMetric reads a result that a person typed. NaN and inf are read, and fail the trial.

@@ -4,8 +4,10 @@ import "github.com/tune/tune/bayesopt"
 
 // A Sheet is the results in a file.
 type Sheet struct {
-	// Waiting counts the rows that have no result yet.
+	// Waiting counts the rows that are left out, as they have no result yet or no setting.
 	Waiting int
+	// Notes tell people what became of the rows, and how the header was read.
+	Notes []string
 	// Assumed names the parameters that have no column, and were taken at their defaults.
 	Assumed []string
 	// Percent names the metrics that were written with a percent sign.

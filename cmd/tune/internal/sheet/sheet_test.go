@@ -100,7 +100,7 @@ func TestErrorsNameTheRowColumnAndCause(t *testing.T) {
 		{"heat,Heat ,base,dry_air,yield\n80,90,NaOH,true,1", "both stand for heat"},
 		{"heat;base;dry_air;yield\n0.25;NaOH;true;1,234", "row 2, column yield: 1,234 may mean"},
 		{header + "3000%,NaOH,true,1", "out of range"},
-		{"params_heat,values_0,values_1\n1,2,3", "which objective is values_0"},
+		{"params_heat,values_0,values_1\n1,2,3", "does not tell which is yield"},
 		{"Trial,heat,base,dry_air,yield\n1,500,NaOH,true,1", "if the numbering is the sheet's own"},
 		{"PK\x03\x04\x14\x00", "not CSV"},
 		{"a,b\n1,2", "no row names the columns"},
@@ -120,22 +120,6 @@ func TestAnAskedSheetKeepsItsNumbersAndDigits(t *testing.T) {
 	}
 	got := summary("trial,heat,yield\n1,123.4568,1\n2,120,failed\n3,123.45678,\n", lab, asked(1), asked(2), asked(3))
 	if want := "1 [heat:123.45678] [yield:1] <nil>; 2 [heat:120] [] marked as failed"; got != want {
-		t.Errorf("got %s", got)
-	}
-}
-
-func TestOptunasExport(t *testing.T) {
-	got := summary(`,number,value,datetime_start,duration,params_base,params_dry_air,params_heat,state
-0,0,0.5,2027-01-02 10:00:00.1,0 days 00:00:01,NaOH,True,80.125,COMPLETE
-1,1,,2027-01-02 10:00:01.1,0 days 00:00:01,NaOH,False,81.0,FAIL
-2,2,0.9,2027-01-02 10:00:02.1,0 days 00:00:01,NaOH,False,82.0,PRUNED
-3,3,,2027-01-02 10:00:03.1,,NaOH,False,83.0,RUNNING
-4,4,,2027-01-02 10:00:04.1,,NaOH,,,FAIL
-`, lab)
-	const want = "0 [base:NaOH dry_air:true heat:80.125] [yield:0.5] <nil>; " +
-		"0 [base:NaOH dry_air:false heat:81] [] marked as failed; " +
-		"0 [base:NaOH dry_air:false heat:82] [yield:0.9] stopped early"
-	if got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -165,11 +149,22 @@ func TestTextIsNeverAFormulaAndReadsBack(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("trial;heat;base;dry_air;yield;state\n1;1,5;NaOH;1;\"2\";fail")
+	f.Add("trial,lr,depth,opt,loss,status\n,-,,,s,\n1,2.28E-06,3,adam,PENDING,ok")
+	for _, export := range exports {
+		f.Add(export.content)
+	}
+	asked := bayesopt.Trial{Number: 1, Origin: bayesopt.FromAsk}
+	asked.Point = bayesopt.Point{"lr": 2.2846927e-06}
 	f.Fuzz(func(t *testing.T, content string) {
-		s, _ := Read(strings.NewReader(content), lab, historyOf(), nil)
-		for i := 1; i < s.Len(); i++ {
-			if s.Row(i) <= s.Row(i-1) {
-				t.Errorf("row %d follows row %d", s.Row(i), s.Row(i-1))
+		for _, d := range []bayesopt.Definition{lab, training} {
+			s, _ := Read(strings.NewReader(content), d, historyOf(asked), nil)
+			for i := range s.Len() {
+				if i > 0 && s.Row(i) <= s.Row(i-1) {
+					t.Errorf("row %d follows row %d", s.Row(i), s.Row(i-1))
+				}
+				if e := s.Entry(i); e.Err == nil && len(e.Metrics) == 0 {
+					t.Errorf("row %d is complete without a result", s.Row(i))
+				}
 			}
 		}
 	})
