@@ -52,6 +52,12 @@ func (c *Campaign) has(key string) bool {
 	return given
 }
 
+// WritesBefore reports whether the file gives one key on an earlier line than another.
+func (c *Campaign) WritesBefore(key, other string) bool {
+	line := c.given[key].line
+	return 0 < line && line < c.given[other].line
+}
+
 // Named reports whether the study's name was given, or the default one is defined here.
 func (c *Campaign) Named() bool { return c.has("name") || c.has("parameters") }
 

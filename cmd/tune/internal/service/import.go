@@ -22,7 +22,7 @@ type Imported struct {
 // Import reads a CSV of results. With amend, it may correct finished trials.
 // An error of the kind Usage is a fault of the sheet, and nothing was imported then.
 func (s *Study) Import(ctx context.Context, from io.Reader, amend bool) (Imported, error) {
-	rows, err := sheet.Read(from, s.view.Definition, s.ledger.Trial, s.optionalMetrics())
+	rows, err := sheet.Read(from, s.definitionAsWritten(), s.ledger.Trial, s.optionalMetrics())
 	if err != nil {
 		return Imported{}, &UsageError{Err: err}
 	}
@@ -44,6 +44,9 @@ func (s *Study) Import(ctx context.Context, from io.Reader, amend bool) (Importe
 
 	if fresh > 0 {
 		s.noteSlips(before)
+	}
+	for _, note := range rows.Notes {
+		s.service.notify(note)
 	}
 	if rows.Assumed != nil {
 		s.service.notifyf("There is no column for %s, so new results were taken to have the default.",
