@@ -32,6 +32,11 @@ func withRemedy(err error) error {
 		return hinted(err, "its output is under %s; if trial %d's setting is at fault, "+
 			"tune tell %[2]d --exclude keeps it from being recommended", e.Folder, e.Trial)
 	}
+	if _, ok := errors.AsType[*service.MisreadError](err); ok {
+		return hinted(err, "an earlier version of tune read these logs otherwise, and maybe more: start afresh under "+
+			"a new --name, or correct each trial with tune tell N --amend NAME=VALUE or hide it with --exclude; "+
+			"--keep-history goes on with the numbers as they are")
+	}
 	if e, ok := errors.AsType[*filewatch.ChangeError](err); ok {
 		return hinted(err, "if the trials write it, or it does not matter, declare ignore_changes: [%s]; otherwise "+
 			"go on with --keep-history, or start afresh under a new --name", text.Plain(strings.Join(e.Files, ", ")))

@@ -176,13 +176,15 @@ func TestAResultThatCannotBeStoredIsKeptForTheNextStart(t *testing.T) {
 	}
 }
 
-func TestAStudyOfFormat1ResumesIfItsDefinitionAgrees(t *testing.T) {
+// format1Project has a study of format 1, and returns the configuration that it was made with.
+func format1Project(t *testing.T) (project, string) {
+	t.Helper()
 	p := newProject(t, "")
 	stored, err := os.ReadFile(root + "/storage/testdata/v1.db")
 	p.check(err)
 	p.write("tune.db", string(stored))
 	p.write("train.sh", "#!/bin/sh\necho loss: 9 latency: 1ms")
-	config := `
+	return p, `
 name: every-kind
 parameters:
   x:     {type: float, min: 0, max: 1, default: 0.5}
@@ -198,6 +200,10 @@ metrics: {loss: {take: best}}
 command: ./train.sh {x} {kind} {trial.number} {trial.seed} {depth} {fast} {rate} {size}
 env: {DEPTH: "{depth}", MODE: quick}
 trials: 13`
+}
+
+func TestAStudyOfFormat1ResumesIfItsDefinitionAgrees(t *testing.T) {
+	p, config := format1Project(t)
 	p.write("config.yaml", strings.Replace(config, "MODE: quick", "MODE: slow", 1))
 	p.wait(p.start("run"), 2)
 	p.write("config.yaml", config)

@@ -75,7 +75,7 @@ func (s Service) redefine(ctx context.Context, db store, campaign *config.Campai
 	if err != nil {
 		return nil, err
 	}
-	next, err := nextSetup(campaign, stored, db.ID(), use)
+	next, err := nextSetup(ctx, db, campaign, stored, use)
 	if err != nil {
 		return nil, err
 	}
@@ -93,11 +93,17 @@ func (s Service) redefine(ctx context.Context, db store, campaign *config.Campai
 	options := campaign.StudyOptions(next.recipe)
 	options.Store = db
 	options.Setup = next.name
+	if next.wasReread {
+		markReread(&options)
+	}
 	ledger, err := bayesopt.Open(ctx, campaign.Space(), options)
 	if conflict, ok := errors.AsType[*bayesopt.ConflictError](err); ok && len(next.differences) > 0 {
 		// The library knows only that the set-up has changed, and these say how.
 		conflict.Differences = append(conflict.Differences, next.differences...)
 		conflict.Setup = false
+		if next.wasMisread {
+			err = &MisreadError{error: err}
+		}
 	}
 	if err == nil && use == toRun {
 		err = next.watch.Record(ctx, ledger)
@@ -115,17 +121,21 @@ type setup struct {
 	recipe      config.Recipe    // in the form to store
 	watch       *filewatch.Watch // nil for a study by hand
 	differences []string         // from the stored set-up
+	// wasReread tells that the logs of format 1 have been read again, and wasMisread that some read otherwise.
+	wasReread, wasMisread bool
 }
 
 // nextSetup returns the set-up that a campaign gives a stored study. It keeps the stored name if nothing differs.
-func nextSetup(campaign *config.Campaign, stored bayesopt.Definition, database string, use purpose) (setup, error) {
+func nextSetup(
+	ctx context.Context, db store, campaign *config.Campaign, stored bayesopt.Definition, use purpose,
+) (setup, error) {
 	was, err := config.RecipeOf(stored)
 	if err != nil {
 		return setup{}, err
 	}
 	salt := was.Salt
 	if salt == "" {
-		salt = database + campaign.Options.Name // random, and the same for workers that start together
+		salt = db.ID() + campaign.Options.Name // random, and the same for workers that start together
 	}
 	next := setup{name: stored.Setup, recipe: campaign.StoredRecipe(was, salt)}
 	next.differences = campaign.Conflicts(next.recipe.Program, was.Program, campaign.Params, stored.Params)
@@ -137,6 +147,15 @@ func nextSetup(campaign *config.Campaign, stored bayesopt.Definition, database s
 			return setup{}, err
 		}
 		next.differences = append(next.differences, changedFiles...)
+	}
+	if use == toRun && needsRereading(stored) {
+		misread, err := misreadings(ctx, db, campaign, stored)
+		if err != nil {
+			return setup{}, err
+		}
+		next.differences = append(next.differences, misread...)
+		next.wasReread = true
+		next.wasMisread = len(misread) > 0
 	}
 
 	isFirstProgram := campaign.Command != nil && was.Command == nil && stored.Program == nil
