@@ -112,7 +112,8 @@ func (r rereading) compare(spec metric.Spec) string {
 	case !standsForOutput:
 		return ""
 	case now.Err == nil:
-		return fmt.Sprintf("trial %d has %s = %v, but its log now reads %v", r.trial.Number, spec.Name, stored, now.Value)
+		return fmt.Sprintf("trial %d has %s = %v, but its log now reads %v",
+			r.trial.Number, spec.Name, stored, now.Value)
 	case r.log.hasGap, agrees(r.read(spec, firstRun), values[0]): // the gap, or the joining of the runs, is to blame
 		return ""
 	default:

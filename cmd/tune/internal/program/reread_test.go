@@ -78,7 +78,7 @@ func TestALogThatCannotTellIsNoMisreading(t *testing.T) {
 	for name, kept := range map[string]keptTrial{
 		"the same":           {log: "loss: 3\nloss: 2\n", values: []float64{2}, steps: 2},
 		"the other output":   {log: "loss: 2\nloss: 77\n", values: []float64{2}},
-		"another step":       {spec: lowest, log: "[warm-up] loss 0\nloss: 3\nloss: 2\n", values: []float64{2}, steps: 2},
+		"another step":       {spec: lowest, log: "warm loss 0\nloss: 3\nloss: 2\n", values: []float64{2}, steps: 2},
 		"a bare number":      {spec: metric.Spec{Name: "value"}, log: "2\n77\n", values: []float64{2}},
 		"repeats":            {spec: lowest, log: "loss: 1\nloss: 2\nloss: 3\n", values: []float64{1, 2, 3}},
 		"an interrupted run": {spec: lowest, log: "loss: 2\nloss: 1\nloss: 3\n", values: []float64{2, 3}},

@@ -122,7 +122,8 @@ func (r *Runner) withNamesSeen(cause error, output []byte) error {
 	}
 	names := metric.Names(metric.Plain(output))
 	if len(names) == 0 {
-		return fmt.Errorf("%w; %s has no name with a number (for another layout, give the metric a regex)", cause, place)
+		return fmt.Errorf("%w; %s has no name with a number (for another layout, give the metric a regex)",
+			cause, place)
 	}
 	list := r.scrubber.Replace(strings.Join(names, ", "))
 	return fmt.Errorf("%w; these names had numbers: %s", cause, text.Clip(list, longestList))

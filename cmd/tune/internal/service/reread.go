@@ -26,7 +26,9 @@ func needsRereading(stored bayesopt.Definition) bool {
 func markReread(options *bayesopt.Options) { options.Metadata[rereadKey] = json.RawMessage("true") }
 
 // misreadings lists the results of such a study whose logs now read otherwise.
-func misreadings(ctx context.Context, db store, campaign *config.Campaign, stored bayesopt.Definition) ([]string, error) {
+func misreadings(
+	ctx context.Context, db store, campaign *config.Campaign, stored bayesopt.Definition,
+) ([]string, error) {
 	was, err := config.RecipeOf(stored)
 	if err != nil {
 		return nil, err
