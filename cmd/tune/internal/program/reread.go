@@ -10,8 +10,6 @@ import (
 	"reflect"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
@@ -101,7 +99,7 @@ func (r rereading) compare(spec metric.Spec) string {
 		}
 		values = append(values, value)
 	}
-	stored := takeOf(spec.Take, values)
+	stored := spec.Take.Of(values) // of all the runs, as the log holds them all
 	now := r.read(spec, r.log.text)
 	if agrees(now, stored) {
 		return ""
@@ -137,22 +135,6 @@ func (r rereading) read(spec metric.Spec, output []byte) metric.Reading {
 	}
 	_, _ = reader.Output(launch.Stdout).Write(output)
 	return reader.Close()[0]
-}
-
-// takeOf is the result of several runs that are read as one, given that of each. They have equally many steps.
-func takeOf(take metric.Take, values []float64) float64 {
-	switch take {
-	case metric.First:
-		return values[0]
-	case metric.Min:
-		return slices.Min(values)
-	case metric.Max:
-		return slices.Max(values)
-	case metric.Mean:
-		return stat.Mean(values, nil)
-	default:
-		return values[len(values)-1]
-	}
 }
 
 func agrees(reading metric.Reading, stored float64) bool {

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 )
@@ -48,22 +46,7 @@ func (r *reports) taken(specs []metric.Spec) bayesopt.Metrics {
 	}
 	metrics := bayesopt.Metrics{}
 	for name, values := range r.values {
-		metrics[name] = take(takes[name], values)
+		metrics[name] = takes[name].Of(values)
 	}
 	return metrics
-}
-
-func take(which metric.Take, values []float64) float64 {
-	switch which {
-	case metric.First:
-		return values[0]
-	case metric.Min:
-		return slices.Min(values)
-	case metric.Max:
-		return slices.Max(values)
-	case metric.Mean:
-		return stat.Mean(values, nil)
-	default:
-		return values[len(values)-1]
-	}
 }
