@@ -39,7 +39,7 @@ func newSchema(d Definition) *schema {
 func (s *schema) checkRules() error {
 	const cannot = "the study has a rule or condition that only the program which defined it can check"
 	for _, rule := range s.Conditions() {
-		if rule.Holds != nil {
+		if rule.Holds != nil || rule.Text == history.UnknownCondition {
 			continue
 		}
 		if rule.Text == "" {
