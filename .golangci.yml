@@ -66,6 +66,7 @@ linters:
             - pkg: github.com/tune/tune/cmd/tune/internal/filewatch
             - pkg: github.com/tune/tune/cmd/tune/internal/program
             - pkg: github.com/tune/tune/cmd/tune/internal/sheet
+            - pkg: github.com/tune/tune/cmd/tune/internal/optuna
             - pkg: github.com/tune/tune/cmd/tune/internal/report
             - pkg: github.com/tune/tune/cmd/tune/internal/config
             - pkg: github.com/tune/tune/cmd/tune/internal/service
@@ -74,11 +75,12 @@ linters:
           deny:
             - pkg: github.com/tune/tune/storage
             - pkg: github.com/tune/tune/cmd/tune/internal/sheet
+            - pkg: github.com/tune/tune/cmd/tune/internal/optuna
             - pkg: github.com/tune/tune/cmd/tune/internal/report
             - pkg: github.com/tune/tune/cmd/tune/internal/config
             - pkg: github.com/tune/tune/cmd/tune/internal/service
         files-in-and-out:
-          files: ["**/cmd/tune/internal/{sheet,report,config}/*", "!$test"]
+          files: ["**/cmd/tune/internal/{sheet,optuna,report,config}/*", "!$test"]
           deny:
             - pkg: github.com/tune/tune/cmd/tune/internal/report
             - pkg: github.com/tune/tune/cmd/tune/internal/config

@@ -1,0 +1,129 @@
+package optuna
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tune/tune/bayesopt"
+)
+
+// A naming gives the numbers of Optuna's trials the names that they have under a definition.
+type naming struct {
+	values     []string          // by the index of Optuna's objective
+	attributes map[string]string // by their keys
+}
+
+// nameMetrics finds each of a definition's metrics among the study's objectives, constraints and user attributes.
+func (s *Study) nameMetrics(d bayesopt.Definition) (naming, error) {
+	keys := s.attributeKeys()
+	values, err := s.nameValues(d, keys)
+	if err != nil {
+		return naming{}, err
+	}
+	n := naming{values: values, attributes: map[string]string{}}
+	all := slices.Clone(values)
+	for i := range s.constraintCount() {
+		all = append(all, constraintName(i))
+	}
+	for _, key := range keys {
+		name := key
+		if _, isParam := d.Param(key); isParam || isReserved(key) || slices.Contains(all, key) {
+			name = attributePrefix + key
+		}
+		n.attributes[key] = name
+		all = append(all, name)
+	}
+	for _, name := range d.Required() {
+		if !slices.Contains(all, name) {
+			return naming{}, fmt.Errorf("it has no metric %s, only %s: use those names, "+
+				"or name Optuna's objectives with study.set_metric_names", name, strings.Join(all, ", "))
+		}
+	}
+	return n, nil
+}
+
+func (s *Study) attributeKeys() []string {
+	keys := map[string]bool{}
+	for _, t := range s.trials {
+		for key := range t.attributes {
+			keys[key] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(keys))
+}
+
+// nameValues names Optuna's objectives after the definition's metrics. One that is none of them keeps its own name.
+func (s *Study) nameValues(d bayesopt.Definition, attributes []string) ([]string, error) {
+	wanted := slices.Concat(d.Metrics(), d.Required())
+	names := make([]string, len(s.objectives))
+	for i := range names {
+		for _, name := range s.objectiveNames(i) {
+			if names[i] == "" && slices.Contains(wanted, name) {
+				names[i] = name
+			}
+		}
+	}
+	found := slices.Concat(names, attributes, d.Derived())
+	unmatched := slices.DeleteFunc(slices.Clone(d.Objectives), func(o bayesopt.Objective) bool {
+		return slices.Contains(found, o.Name)
+	})
+	s.pairUnnamed(names, unmatched)
+
+	for i, own := range s.objectives {
+		if names[i] == "" {
+			names[i] = s.objectiveName(i)
+		}
+		was := bayesopt.Objective{Name: names[i], Maximize: own.maximize}
+		for _, o := range d.Objectives {
+			if o.Name == was.Name && o.Maximize != was.Maximize {
+				return nil, fmt.Errorf("its objective was to %v, and this study's is to %v", was, o)
+			}
+		}
+	}
+	return names, nil
+}
+
+// pairUnnamed gives the objectives that Optuna has no names for those of unmatched ones, where there is no choice:
+// if one is left on each side, or one in a direction.
+func (s *Study) pairUnnamed(names []string, unmatched []bayesopt.Objective) {
+	var unnamed []int
+	for i, own := range s.objectives {
+		if names[i] == "" && own.name == "" {
+			unnamed = append(unnamed, i)
+		}
+	}
+	if len(unnamed) == 1 && len(unmatched) == 1 {
+		names[unnamed[0]] = unmatched[0].Name
+		return
+	}
+	for _, maximize := range []bool{false, true} {
+		own := slices.DeleteFunc(slices.Clone(unnamed), func(i int) bool {
+			return s.objectives[i].maximize != maximize
+		})
+		wanted := slices.DeleteFunc(slices.Clone(unmatched), func(o bayesopt.Objective) bool {
+			return o.Maximize != maximize
+		})
+		if len(own) == 1 && len(wanted) == 1 {
+			names[own[0]] = wanted[0].Name
+		}
+	}
+}
+
+// metrics gives all the numbers that a trial has.
+func (n naming) metrics(t *trial) bayesopt.Metrics {
+	metrics := bayesopt.Metrics{}
+	for key, value := range t.attributes {
+		metrics[n.attributes[key]] = value
+	}
+	for i, value := range t.constraints {
+		metrics[constraintName(i)] = value
+	}
+	for i, name := range n.values {
+		if value, has := t.values[i]; has {
+			metrics[name] = value
+		}
+	}
+	return metrics
+}

@@ -1,0 +1,118 @@
+package optuna
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "github.com/mattn/go-sqlite3" // registers the driver
+)
+
+// A Source is a SQLite file, and perhaps one of the studies in it.
+type Source struct {
+	Path string
+	// Study is empty unless one was chosen.
+	Study string
+}
+
+// Locate reads FILE or FILE#study, and reports whether the file is a SQLite database. Both names may hold a #:
+// the file's is the longest that exists.
+func Locate(argument string) (Source, bool) {
+	for end := len(argument); end > 0; end = strings.LastIndex(argument[:end], "#") {
+		path := argument[:end]
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		if !info.Mode().IsRegular() { // a look into a pipe would use up its start
+			return Source{}, false
+		}
+		header, _ := readHeader(path) // whoever opens it next reports the error
+		source := Source{Path: path, Study: strings.TrimPrefix(argument[end:], "#")}
+		return source, strings.HasPrefix(string(header[:]), magic)
+	}
+	return Source{}, false
+}
+
+// These are from https://sqlite.org/fileformat.html.
+const (
+	magic         = "SQLite format 3\x00"
+	readVersionAt = 19
+	walVersion    = 2
+	logSuffix     = "-wal"
+)
+
+func readHeader(path string) (header [readVersionAt + 1]byte, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return header, err
+	}
+	defer file.Close()
+	_, err = io.ReadFull(file, header[:])
+	return header, err
+}
+
+var errChanged = errors.New("the file changed while it was being read: try again")
+
+// Read reads the study that was chosen. If none was, that is the one with the fallback's name, or the only one.
+func (s Source) Read(ctx context.Context, fallback string) (*Study, error) {
+	path, err := realPath(s.Path)
+	if err != nil {
+		return nil, err
+	}
+	before, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !isAtRest(path) {
+		return s.readAs(ctx, path, "mode=ro", fallback)
+	}
+	// To lock such a file, SQLite would make a log beside it, and leave that behind or fail in a read-only folder.
+	study, err := s.readAs(ctx, path, "mode=ro&immutable=1", fallback)
+	after, statErr := os.Stat(path)
+	if statErr != nil || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
+		return nil, errChanged
+	}
+	return study, err
+}
+
+// realPath follows links, as the log is beside the file itself.
+func realPath(path string) (string, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// isAtRest reports whether a file is in WAL mode and has no log: it is whole, and nobody has it open.
+func isAtRest(path string) bool {
+	header, _ := readHeader(path) // SQLite reports the error
+	_, err := os.Stat(path + logSuffix)
+	return header[readVersionAt] == walVersion && err != nil
+}
+
+// lockWait is how many milliseconds a commit of Optuna's may keep the reading waiting.
+const lockWait = 10_000
+
+// readAs reads within one transaction, so that no trial is seen half written.
+func (s Source) readAs(ctx context.Context, path, options, fallback string) (*Study, error) {
+	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	db, err := sql.Open("sqlite3", fmt.Sprintf("file:%s?%s&_busy_timeout=%d", escaped, options, lockWait))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+	return readStudy(ctx, tx, s.Study, fallback)
+}
