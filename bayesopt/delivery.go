@@ -31,6 +31,7 @@ type delivery struct {
 // for longer than its lease, another may have taken the trial. Then the first success that compares with the
 // others counts, and every other outcome is kept among the trial's changes.
 func (d delivery) applyTo(l *ledger, t *Trial) bool {
+	d.Point = remeasure(d.Point, remeasurings(l.schema.Definition, *l.stored)) // it may have changed meanwhile
 	holds := isLeasedTo(t, d.Nonce)
 	if d.Partial {
 		if holds && agreeUnits(l, t, d.Units) {

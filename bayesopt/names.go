@@ -17,6 +17,8 @@ type (
 	Value = space.Value
 	// Typed is a parameter whose values have the type T.
 	Typed[T Value] = space.Typed[T]
+	// A ListChoice is a parameter whose values are lists of E.
+	ListChoice[E any] = space.ListChoice[E]
 	// A Spec describes a parameter as data.
 	Spec = space.Spec
 	// A Kind is the type of a parameter.
@@ -56,6 +58,9 @@ func Bool(name string) Typed[bool] { return space.Bool(name) }
 
 // Choice is one of the given values. Numbers are ordered by size, and other values are unordered.
 func Choice[T Value](name string, values ...T) Typed[T] { return space.Choice(name, values...) }
+
+// Lists is one of the given lists. Their items are numbers, text, bools, or lists again.
+func Lists[E any](name string, values ...[]E) ListChoice[E] { return space.Lists(name, values...) }
 
 // ParseRule reads a rule about the parameters, as config.yaml would write it.
 func ParseRule(text string, params []Spec) (Rule, error) { return space.ParseRule(text, params) }

@@ -38,10 +38,11 @@ func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edi
 	schema := newSchema(d)
 	outdated := schema.changedFormulas(l.stored)
 	filler := backfiller{encoding: schema.encoding, old: l.stored, unknown: map[string]bool{}}
+	remeasured := remeasurings(*l.stored, d)
 	for _, current := range l.trials {
 		t := *current
-		t.Point = filler.fill(t.Point)
-		changed := len(t.Point) > len(current.Point)
+		t.Point = filler.fill(remeasure(t.Point, remeasured))
+		changed := !maps.Equal(t.Point, current.Point)
 		if free && conflict.Setup && forgetSetup(&t) {
 			changed = true
 		}
@@ -59,6 +60,42 @@ func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edi
 		return Edit{}, conflict
 	}
 	return edit, nil
+}
+
+// A remeasuring is a parameter that gains, loses or changes its measure.
+// Of one that is new or removed, one side is zero.
+type remeasuring struct{ was, is Spec }
+
+func remeasurings(old, d Definition) map[string]remeasuring {
+	all := map[string]remeasuring{}
+	for _, spec := range slices.Concat(old.Params, d.Params) {
+		if spec.Unit == "" {
+			continue
+		}
+		was, _ := old.Param(spec.Name)
+		is, _ := d.Param(spec.Name)
+		if was.Measures() != is.Measures() {
+			all[spec.Name] = remeasuring{was: was, is: is}
+		}
+	}
+	return all
+}
+
+// remeasure carries values over by their text, so that 512 never turns into 512 bytes. A text that the parameter
+// cannot read is kept, and lies outside the space.
+func remeasure(p Point, remeasured map[string]remeasuring) Point {
+	carried := maps.Clone(p)
+	for name, r := range remeasured {
+		if p[name] == nil {
+			continue
+		}
+		text := r.was.Format(p[name])
+		carried[name] = text
+		if value, err := r.is.Parse(text); err == nil {
+			carried[name] = value
+		}
+	}
+	return carried
 }
 
 // A backfiller gives earlier trials the defaults of the parameters that they lack.

@@ -69,13 +69,14 @@ func admit(study *Snapshot, given Point) (Point, error) {
 	// Results may lie between the steps of a range, but suggestions may not.
 	for k, spec := range study.Definition.Params {
 		value, isNumber := space.Number(point[spec.Name])
-		if !isNumber || spec.Step == 0 {
+		axis := study.Encoding.Axes[k]
+		if !isNumber || axis.Step == 0 {
 			continue
 		}
-		axis := study.Encoding.Axes[k]
 		nearest := axis.Decode(axis.Encode(point[spec.Name]))
-		if step, _ := space.Number(nearest); math.Abs(value-step) > roundingError*spec.Step {
-			return nil, fmt.Errorf("it has %s=%v, which lies between the steps of %v", spec.Name, value, spec.Step)
+		if step, _ := space.Number(nearest); math.Abs(value-step) > roundingError*axis.Step {
+			const between = "it has %s=%s, which lies between the steps of %s"
+			return nil, fmt.Errorf(between, spec.Name, spec.Format(value), spec.Format(axis.Step))
 		}
 		point[spec.Name] = nearest
 	}

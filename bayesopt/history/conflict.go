@@ -33,7 +33,7 @@ func (d Definition) Conflicts(old Definition) []string {
 			conflicts = append(conflicts, fmt.Sprintf("the parameter %s was removed", was.Name))
 		case !valuesCompare(was, is):
 			const retyped = "the parameter %s was a %s, and is now a %s"
-			conflicts = append(conflicts, fmt.Sprintf(retyped, was.Name, was.Kind, is.Kind))
+			conflicts = append(conflicts, fmt.Sprintf(retyped, was.Name, sortOf(was), sortOf(is)))
 		}
 	}
 	return conflicts
@@ -51,5 +51,17 @@ func describeObjectives(objectives []Objective) string {
 
 // valuesCompare reports whether the values of one version of a parameter mean the same in another.
 func valuesCompare(a, b space.Spec) bool {
-	return a.Kind == b.Kind || a.Numeric() && b.Numeric()
+	return a.Measures() == b.Measures() && (a.Kind == b.Kind || a.Numeric() && b.Numeric())
+}
+
+// sortOf names the values of a parameter in a message.
+func sortOf(s space.Spec) string {
+	switch s.Measures() {
+	case space.Bytes:
+		return "size"
+	case space.Seconds:
+		return "duration"
+	default:
+		return string(s.Kind)
+	}
 }

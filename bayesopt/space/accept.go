@@ -15,7 +15,7 @@ func (e *Encoding) Accept(given Point) (Point, error) {
 		if given[a.Name] == nil {
 			continue
 		}
-		value, err := a.accept(plain(given[a.Name]))
+		value, err := a.accept(a.plain(given[a.Name]))
 		if err != nil {
 			return nil, fmt.Errorf("parameter %s: %w", a.Name, err)
 		}

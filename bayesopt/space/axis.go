@@ -10,7 +10,8 @@ import (
 // An Axis maps a parameter's values to coordinates from 0 to 1, and back. Each discrete value has
 // a cell, the ends as wide as the others. Values outside the range get coordinates outside.
 //
-// An axis is of one of three sorts: a continuous range, a range in steps, or a list of values.
+// An axis is of one of three sorts: a continuous range, a range in steps, or a list of values. The rungs of a range
+// with a factor are a list, in which they lie evenly, and so on a log scale.
 type Axis struct {
 	// Spec is the parameter as it is searched. An int, for one, always has a step here.
 	Spec
@@ -42,8 +43,14 @@ func newAxis(s Spec) *Axis {
 		a.setList(s.Levels())
 		return a
 	}
+	if s.Factor != 0 {
+		a.Ordered = true
+		a.setList(s.Rungs())
+		return a
+	}
+	passedIn := s.unit()
 	if s.Kind == IntKind || s.Min == s.Max {
-		a.Step = max(a.Step, 1)
+		a.Step = max(a.Step, passedIn.size)
 	}
 	width := s.width()
 	if a.Step == 0 && width <= fewFloats*spacing(s.magnitude()) {
@@ -52,7 +59,7 @@ func newAxis(s Spec) *Axis {
 		return a
 	}
 	if a.Step > 0 {
-		a.levels = 1 + int(width/a.Step+stepTolerance)
+		a.levels = 1 + int(passedIn.count(width)/passedIn.count(a.Step)+stepTolerance)
 		a.decimals = max(decimalPlaces(s.Min), decimalPlaces(a.Step))
 	}
 	a.scale = newScale(a.Spec, a.levels)
@@ -98,13 +105,14 @@ func (a *Axis) Decode(u float64) any {
 	if a.Log {
 		extent = min(extent, v) // small values need finer digits
 	}
-	places := rangeDigits - int(math.Floor(math.Log10(extent)))
-	return clamp(rounded(v, places), a.Min, a.Max)
+	passedIn := a.unit()
+	places := rangeDigits - int(math.Floor(math.Log10(extent/passedIn.size)))
+	return clamp(passedIn.times(rounded(v/passedIn.size, places)), a.Min, a.Max)
 }
 
 // Encode returns a value's coordinate, or NaN if it has no place on the axis.
 func (a *Axis) Encode(value any) float64 {
-	value = plain(value)
+	value = a.plain(value)
 	v, numeric := Number(value)
 	if !a.isList() {
 		if !numeric {
@@ -120,6 +128,8 @@ func (a *Axis) Encode(value any) float64 {
 		return math.NaN()
 	case !a.Ordered:
 		return a.formerCategory(value)
+	case numeric && a.Factor != 0:
+		return finiteOrNaN((a.height(v) + 0.5) / float64(a.levels)) // as At places a level
 	case numeric && a.Numeric():
 		return finiteOrNaN(a.interpolate(v))
 	default:

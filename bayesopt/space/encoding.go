@@ -15,13 +15,15 @@ type Encoding struct {
 	rules []Rule
 	// conditional holds the axes that have a condition, each after those that it is known to read.
 	conditional []*Axis
-	baseline    Point
-	survey      Survey
+	// otherForms holds the parameters whose values may be given in other forms than they are held in.
+	otherForms []Spec
+	baseline   Point
+	survey     Survey
 }
 
 // NewEncoding takes valid parameters, and the rules about them.
 func NewEncoding(params []Spec, rules []Rule) *Encoding {
-	e := &Encoding{rules: rules, index: map[string]int{}}
+	e := &Encoding{rules: rules, index: map[string]int{}, otherForms: withOtherForms(params)}
 	for k, spec := range params {
 		e.Axes = append(e.Axes, newAxis(spec))
 		e.index[spec.Name] = k

@@ -7,13 +7,20 @@ import (
 )
 
 // A Formula computes a number from a setting and from other numbers, its inputs.
-type Formula struct{ parsed *rule.Formula }
+type Formula struct {
+	parsed     *rule.Formula
+	otherForms []Spec
+}
 
 // ParseFormula reads a formula in the language of rules, which here also has log, log10, exp and sqrt.
 // Each name in it that is no parameter is an input.
 func ParseFormula(text string, params []Spec) (Formula, error) {
-	parsed, err := rule.ParseFormula(text, readableParams(params))
-	return Formula{parsed: parsed}, err
+	source, quantities := withoutUnits(text)
+	parsed, err := rule.ParseFormula(source, readableParams(params))
+	if err != nil {
+		return Formula{}, err
+	}
+	return Formula{parsed: parsed, otherForms: withOtherForms(params)}, checkUnits(quantities, params, parsed.Reads())
 }
 
 // Inputs names them in the order of their first use.
@@ -25,6 +32,6 @@ func (f Formula) Value(p Point, inputs map[string]float64) (float64, error) {
 	for name, value := range inputs {
 		values[name] = value
 	}
-	maps.Copy(values, p.plain())
+	maps.Copy(values, p.plainFor(f.otherForms))
 	return f.parsed.Value(values)
 }

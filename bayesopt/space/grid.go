@@ -44,7 +44,7 @@ func (a *Axis) valueAt(level int) any {
 
 // stepAt is Min + level × Step as it comes out in decimals: 0.3, and not 0.30000000000000004.
 func (a *Axis) stepAt(level int) float64 {
-	if a.scale.narrow && a.Kind == FloatKind { // floats have no digits to spare for rounding
+	if a.scale.narrow && !a.holdsInts() { // floats have no digits to spare for rounding
 		exact := big.NewRat(int64(level), 1)
 		exact.Mul(exact, decimal.Of(a.Step))
 		exact.Add(exact, decimal.Of(a.Min))

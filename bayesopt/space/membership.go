@@ -7,12 +7,12 @@ import (
 )
 
 // Contains reports whether a setting lies in the space: within the ranges, and keeping the rules.
-func (e *Encoding) Contains(p Point) bool { return len(e.objections(p.plain())) == 0 }
+func (e *Encoding) Contains(p Point) bool { return len(e.objections(p.plainFor(e.otherForms))) == 0 }
 
 // Objections tells why a setting lies outside the space: each is a phrase such as "breaks the rule a < b".
 // Values of inactive parameters are ignored.
 func (e *Encoding) Objections(p Point) []string {
-	active := maps.Clone(p.plain())
+	active := maps.Clone(p.plainFor(e.otherForms))
 	if err := e.dropInactive(active); err != nil {
 		return []string{cannotBeJudged(err)}
 	}

@@ -1,6 +1,10 @@
 package space
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+	"time"
+)
 
 // Parameters may have types of the caller's own, such as `type Act string`. Those exist only at the edge: whatever
 // comes in is made plain, and Of converts it back. So their methods never decide how a value is stored or shown.
@@ -58,6 +62,50 @@ func plain(value any) any {
 		return v.Bool()
 	}
 	return value
+}
+
+// plain also takes the other forms that a size, a duration or a list may be given in: as text, as a
+// [time.Duration], or as a slice.
+func (s Spec) plain(value any) any {
+	if !s.hasOtherForms() {
+		return plain(value)
+	}
+	if duration, ok := value.(time.Duration); ok && s.Measure == Seconds {
+		return s.finestUnit().times(float64(duration))
+	}
+	value = plain(value)
+	text, isText := value.(string)
+	switch {
+	case s.Lists && !isPlain(value):
+		return listOf(value)
+	case s.Lists && isText && s.indexOf(text) < 0:
+		if list, ok := ParseList(text); ok {
+			return list
+		}
+	case s.Unit != "" && isText:
+		if q, ok := s.Measures().parse(text); ok {
+			return q.value
+		}
+	}
+	return value
+}
+
+func (s Spec) hasOtherForms() bool { return s.Unit != "" || s.Lists }
+
+// withOtherForms picks the parameters that Point.plainFor needs.
+func withOtherForms(params []Spec) []Spec {
+	return slices.DeleteFunc(slices.Clone(params), func(s Spec) bool { return !s.hasOtherForms() })
+}
+
+// plainFor is plain, with the given parameters' values made plain by their own rules.
+func (p Point) plainFor(params []Spec) Point {
+	for _, s := range params {
+		if value := s.plain(p[s.Name]); isPlain(value) && value != p[s.Name] {
+			p = p.clone()
+			p[s.Name] = value
+		}
+	}
+	return p.plain()
 }
 
 // plain returns the point with plain values. It leaves the given one as it is.

@@ -2,7 +2,9 @@ package space
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"time"
 )
 
 // A Space lists the parameters to tune.
@@ -35,6 +37,36 @@ func Int(name string, low, high int) Typed[int] { return IntOf(name, low, high) 
 // LogInt is a whole number, of at least 1, whose ratios matter.
 func LogInt(name string, low, high int) Typed[int] { return LogIntOf(name, low, high) }
 
+// Size is a number of bytes. It is searched in whole numbers of a unit such as "MB", "MiB" or "m", and written
+// with it. 1GB is 1024MB.
+func Size(name string, low, high int64, unit string) Typed[int64] {
+	p := IntOf(name, low, high)
+	p.spec.Unit, p.spec.Measure = unit, Bytes
+	return p
+}
+
+// LogSize is a Size whose ratios matter.
+func LogSize(name string, low, high int64, unit string) Typed[int64] {
+	p := Size(name, low, high, unit)
+	p.spec.Log = true
+	return p
+}
+
+// Duration is searched in whole numbers of a unit such as "ms" or "min", and written with it.
+// Points and rules have it in seconds.
+func Duration(name string, low, high time.Duration, unit string) Typed[time.Duration] {
+	spec := Spec{Name: name, Kind: IntKind, Unit: unit, Measure: Seconds}
+	spec.Min, spec.Max = asFloat(spec.plain(low)), asFloat(spec.plain(high))
+	return Typed[time.Duration]{spec: spec}
+}
+
+// LogDuration is a Duration whose ratios matter.
+func LogDuration(name string, low, high time.Duration, unit string) Typed[time.Duration] {
+	p := Duration(name, low, high, unit)
+	p.spec.Log = true
+	return p
+}
+
 // Bool is true or false.
 func Bool(name string) Typed[bool] { return Typed[bool]{spec: Spec{Name: name, Kind: BoolKind}} }
 
@@ -51,11 +83,18 @@ func Choice[T Value](name string, values ...T) Typed[T] {
 
 // Step keeps a range to its low end plus multiples of step.
 func (p Typed[T]) Step(step T) Typed[T] {
-	size, isNumber := Number(plain(step))
+	size, isNumber := Number(p.spec.plain(step))
 	if !isNumber {
 		panic(fmt.Sprintf("bayesopt: %s is no number, so it has no step", p.spec.Name))
 	}
 	p.spec.Step = size
+	return p
+}
+
+// Factor keeps a range to its low end times the powers of factor, as in 16, 32, 64. That of an int must be whole.
+func (p Typed[T]) Factor(factor float64) Typed[T] {
+	p.spec.Factor = factor
+	p.spec.Log = true
 	return p
 }
 
@@ -68,7 +107,7 @@ func (p Typed[T]) Ordered(ordered bool) Typed[T] {
 // Default is the value in use today. If the parameters have defaults, that setting is tried first, as
 // the baseline. When a parameter joins a stored study, earlier trials are taken to have had its default.
 func (p Typed[T]) Default(value T) Typed[T] {
-	p.spec.Default = plain(value)
+	p.spec.Default = p.spec.plain(value)
 	return p
 }
 
@@ -99,10 +138,13 @@ func (p Typed[T]) Of(point Point) T {
 // Lookup returns the parameter's value in a point, and whether it is active there.
 func (p Typed[T]) Lookup(point Point) (T, bool) {
 	held := point[p.spec.Name]
-	if value, isT := held.(T); isT || held == nil {
+	if value, isT := held.(T); isT && !p.spec.Lists || held == nil {
 		return value, isT
 	}
 	canonical := p.spec.Canonical(held)
+	if seconds, isFloat := canonical.(float64); isFloat && p.spec.Measure == Seconds {
+		canonical = time.Duration(math.Round(p.spec.finestUnit().count(seconds)))
+	}
 	if value, isT := canonical.(T); isT {
 		return value, true
 	}

@@ -8,6 +8,9 @@ import (
 
 // A Point is a setting. It maps the name of each active parameter to its value: a float64, an int,
 // a string or a bool. One that is given to the library may also hold any other type in [Value].
+//
+// A size is held in bytes, a duration in seconds, and a list as its JSON. They may also be given as text such as
+// "1GB", as a [time.Duration], and as a slice.
 type Point map[string]any
 
 // clone returns a copy that can be written to, even of nil.

@@ -36,11 +36,21 @@ type Spec struct {
 	Max  float64 `json:"max,omitzero"`
 	Step float64 `json:"step,omitzero"`
 	Log  bool    `json:"log,omitzero"`
+	// Factor, unless it is zero, keeps the values to Min times its powers. The scale is then logarithmic.
+	Factor float64 `json:"factor,omitzero"`
+
+	// Unit makes a float or an int a size or a duration, and is how values are written, such as MB or ms. An int is
+	// searched in whole numbers of it. The values, Min, Max, Step and Default are in bytes or seconds all the same.
+	Unit string `json:"unit,omitzero"`
+	// Measure tells which of the two. It may be left out for the unit m, but then no rule can read the parameter.
+	Measure Measure `json:"measure,omitzero"`
 
 	// Values lists those of a choice.
 	Values []any `json:"values,omitempty"`
 	// Spellings, if given, holds each of the Values as it was written, such as 3.10 or 1e-3.
 	Spellings []string `json:"spellings,omitempty"`
+	// Lists tells that those of the Values which are the text of a JSON array stand for lists: see [ParseList].
+	Lists bool `json:"lists,omitzero"`
 	// Ordered tells that neighbours among the values behave alike.
 	Ordered bool `json:"ordered,omitzero"`
 
@@ -52,10 +62,11 @@ type Spec struct {
 
 // Spec implements Param. It makes values of named types plain.
 func (s Spec) Spec() Spec {
-	s.Default = plain(s.Default)
+	s.Log = s.Log || s.Factor != 0
+	s.Default = s.plain(s.Default)
 	s.Values = slices.Clone(s.Values)
 	for i, v := range s.Values {
-		s.Values[i] = plain(v)
+		s.Values[i] = s.plain(v)
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package space
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -17,10 +18,13 @@ const (
 	largestInFull  = 1e21
 )
 
-// Format writes a value as a program expects it: a choice as it was written, and a whole number
-// without a point or an exponent.
+// Format writes a value as a program expects it: a choice as it was written, a size or a duration with its unit,
+// and a whole number without a point or an exponent.
 func (s Spec) Format(value any) string {
-	value = plain(value)
+	value = s.plain(value)
+	if v, isNumber := Number(value); isNumber && s.Unit != "" {
+		return s.formatQuantity(v)
+	}
 	if i := s.indexOf(value); i >= 0 && s.Spellings != nil {
 		return s.Spellings[i]
 	}
@@ -28,6 +32,20 @@ func (s Spec) Format(value any) string {
 		return strconv.FormatFloat(withoutNegativeZero(v), 'f', -1, 64)
 	}
 	return fmt.Sprint(value)
+}
+
+// JSON writes a value with a number as the program gets it, a size or a duration as that text, and a list as a list.
+func (s Spec) JSON(value any) json.RawMessage {
+	literal := []byte(s.Format(value))
+	_, isText := value.(string)
+	switch {
+	case s.Unit != "":
+		value = string(literal)
+	case (!isText || s.IsList(value)) && json.Valid(literal):
+		return literal
+	}
+	literal, _ = json.Marshal(value) // a parameter's value always encodes
+	return literal
 }
 
 func isWrittenInFull(v float64) bool {
@@ -39,9 +57,15 @@ var boolWords = map[string]bool{"0": false, "1": true, "no": false, "yes": true,
 
 // Parse reads a value from text. As in a result that is added to a study, a number may lie outside the range.
 // Letter case and the coding of accents matter only between choices that differ in nothing else.
+// A size or a duration needs a unit, which may be any.
 func (s Spec) Parse(text string) (any, error) {
 	if level, found := s.levelSpelled(text); found {
 		return level, nil
+	}
+	if s.hasOtherForms() {
+		if value := s.plain(text); value != text || s.Unit != "" {
+			return s.accept(value)
+		}
 	}
 	if s.Kind == BoolKind {
 		if truth, found := boolWords[strings.ToLower(text)]; found {
@@ -88,7 +112,9 @@ func (s Spec) String() string {
 		if s.Step > 0 {
 			text += " in steps of " + s.Format(s.Step)
 		}
-		if s.Log {
+		if s.Factor != 0 {
+			text += fmt.Sprintf(" by factors of %v", s.Factor)
+		} else if s.Log {
 			text += ", on a log scale"
 		}
 	case ChoiceKind:

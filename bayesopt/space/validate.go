@@ -1,8 +1,8 @@
 package space
 
 import (
-	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,19 +23,28 @@ func (s Spec) Validate() error {
 	if err := CheckName(s.Name); err != nil {
 		return err
 	}
+	if err := s.validateUnit(); err != nil {
+		return err
+	}
 	if err := s.validateValues(); err != nil {
 		return err
 	}
 	if s.Default == nil {
 		return nil
 	}
-	if _, err := s.accept(s.Default); err != nil {
+	if _, err := s.accept(s.plain(s.Default)); err != nil {
 		return fmt.Errorf("the default: %w", err)
 	}
 	return nil
 }
 
 func (s Spec) validateValues() error {
+	if s.Factor != 0 && s.Kind != FloatKind && s.Kind != IntKind {
+		return fmt.Errorf("a %s has no factor", s.Kind)
+	}
+	if s.Lists && s.Kind != ChoiceKind {
+		return fmt.Errorf("a %s has no lists", s.Kind)
+	}
 	switch s.Kind {
 	case FloatKind, IntKind:
 		return s.validateRange()
@@ -53,11 +62,14 @@ func (s Spec) validateRange() error {
 	case !finite(s.Max - s.Min):
 		return fmt.Errorf("min and max are %v and %v: they and their difference must be finite", s.Min, s.Max)
 	case s.Min > s.Max:
-		return fmt.Errorf("min (%v) is above max (%v)", s.Min, s.Max)
+		return fmt.Errorf("min (%s) is above max (%s)", s.Format(s.Min), s.Format(s.Max))
 	case s.Kind == IntKind && !s.hasExactIntegers():
-		return errors.New("min, max and step of an int must be whole numbers, under 2^53 in size")
+		const notWhole = "min, max and step of an int must be whole numbers%s, under 2^53 in size"
+		return fmt.Errorf(notWhole, s.unit().asSuffix())
+	case s.Factor != 0:
+		return s.validateFactor()
 	case s.Log && s.Min <= 0:
-		return fmt.Errorf("min is %v: on a log scale it must be above zero", s.Min)
+		return fmt.Errorf("min is %s: on a log scale it must be above zero", s.Format(s.Min))
 	}
 	return s.validateStep()
 }
@@ -66,23 +78,26 @@ func (s Spec) validateRange() error {
 const fewestFloatsPerStep = 4
 
 func (s Spec) validateStep() error {
+	step := s.Format(s.Step)
 	switch {
 	case !finite(s.Step) || s.Step < 0:
-		return fmt.Errorf("step is %v: it must be above zero", s.Step)
+		return fmt.Errorf("step is %s: it must be above zero", step)
 	case s.Step == 0 || s.Min == s.Max:
 		return nil
 	case s.Step > s.width()*(1+stepTolerance):
-		return fmt.Errorf("step (%v) is wider than the range from %v to %v", s.Step, s.Min, s.Max)
+		return fmt.Errorf("step (%s) is wider than the range from %s to %s", step, s.Format(s.Min), s.Format(s.Max))
 	case (s.Max-s.Min)/s.Step >= largestExactInt:
-		return fmt.Errorf("step (%v) is too fine for the range: leave it out", s.Step)
+		return fmt.Errorf("step (%s) is too fine for the range: leave it out", step)
 	case s.Step < fewestFloatsPerStep*spacing(s.magnitude()) && !s.hasExactIntegers():
-		return fmt.Errorf("step (%v) is too fine for numbers as large as %v: leave it out", s.Step, s.magnitude())
+		const tooFine = "step (%s) is too fine for numbers as large as %s: leave it out"
+		return fmt.Errorf(tooFine, step, s.Format(s.magnitude()))
 	}
 	return nil
 }
 
 func (s Spec) hasExactIntegers() bool {
-	return isExactInt(s.Min) && isExactInt(s.Max) && isExactInt(s.Step)
+	isExact := func(v float64) bool { return isExactInt(s.unit().count(v)) && math.Abs(v) < largestExactInt }
+	return isExact(s.Min) && isExact(s.Max) && isExact(s.Step)
 }
 
 func (s Spec) validateChoice() error {

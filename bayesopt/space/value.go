@@ -53,12 +53,12 @@ func isStorable(value any) bool {
 
 // Canonical makes a value plain, and gives a number the Go type that the parameter's values have.
 func (s Spec) Canonical(value any) any {
-	value = plain(value)
+	value = s.plain(value)
 	v, ok := Number(value)
 	if !ok {
 		return value
 	}
-	wantsInt := s.Kind == IntKind
+	wantsInt := s.holdsInts()
 	if s.Kind == ChoiceKind && len(s.Values) > 0 {
 		like := max(s.indexOf(value), 0) // a number that is no choice takes the type of the first
 		_, wantsInt = s.Values[like].(int)
@@ -88,7 +88,7 @@ func (s Spec) Retyped() Spec {
 
 // Contains reports whether a value is within the range, or among the choices.
 func (s Spec) Contains(value any) bool {
-	value = plain(value)
+	value = s.plain(value)
 	switch s.Kind {
 	case BoolKind:
 		_, isBool := value.(bool)
@@ -98,9 +98,16 @@ func (s Spec) Contains(value any) bool {
 	default:
 		v, ok := Number(value)
 		inRange := ok && s.Min <= v && v <= s.Max
-		return inRange && (s.Kind == FloatKind || isWhole(v))
+		if inRange && s.Factor != 0 {
+			_, isRung := s.rungAt(v)
+			return isRung
+		}
+		return inRange && s.fitsKind(v)
 	}
 }
+
+// fitsKind reports whether a number is whole, if the parameter needs that.
+func (s Spec) fitsKind(v float64) bool { return s.Kind != IntKind || isWhole(s.finestUnit().count(v)) }
 
 // accept checks a plain value that was really used, and returns its canonical form.
 // A number may lie outside the range.
@@ -113,12 +120,19 @@ func (s Spec) accept(value any) (any, error) {
 		return nil, fmt.Errorf("%q is not true or false", fmt.Sprint(value))
 	case s.Kind == ChoiceKind && !s.Contains(value) && !(numeric && s.Numeric()):
 		return nil, fmt.Errorf("%q is not one of %s", fmt.Sprint(value), s.listLevels())
+	case s.Unit != "" && !numeric:
+		return nil, fmt.Errorf("%q is not %s", fmt.Sprint(value), s.Measures().described())
 	case s.Numeric() && !numeric:
 		return nil, fmt.Errorf("%q is not a number", fmt.Sprint(value))
-	case s.Kind == IntKind && !isWhole(v):
-		return nil, fmt.Errorf("%v is not a whole number", v)
+	case !s.fitsKind(v):
+		return nil, fmt.Errorf("%s is not a whole number%s", s.Format(v), s.finestUnit().asSuffix())
 	case s.Log && v <= 0:
-		return nil, fmt.Errorf("%v is not above zero, as a log scale needs", v)
+		return nil, fmt.Errorf("%s is not above zero, as a log scale needs", s.Format(v))
+	}
+	if s.Factor != 0 {
+		if rung, isRung := s.rungAt(v); isRung {
+			value = rung
+		}
 	}
 	return s.Canonical(value), nil
 }

@@ -45,6 +45,7 @@ var exactFunctions = map[string]function{
 
 	negation: func(args ...any) any { return multiply(-1, args[0]) },
 	inRange:  isInRange,
+	asList:   decodeList,
 	asFloats: func(args ...any) any { return roundFractions(args[0]) },
 }
 

@@ -17,6 +17,7 @@ import (
 type Formula struct {
 	program *vm.Program
 	inputs  []string
+	reads   []string
 }
 
 // realFunctions are those that a score is likely to need, and that expr lacks.
@@ -54,6 +55,8 @@ func ParseFormula(source string, params map[string]Param) (*Formula, error) {
 	if err := checkTypes(source, known, names.read, options...); err != nil {
 		return nil, err
 	}
+	f.reads = names.read
+	ast.Walk(&tree.Node, listReader{params: params})
 	f.program, err = compileExact(tree.Node)
 	if err != nil {
 		return nil, firstLine(err)
@@ -63,6 +66,9 @@ func ParseFormula(source string, params map[string]Param) (*Formula, error) {
 
 // Inputs names them in the order of their first use.
 func (f *Formula) Inputs() []string { return slices.Clone(f.inputs) }
+
+// Reads names the parameters and the inputs that the formula mentions.
+func (f *Formula) Reads() []string { return slices.Clone(f.reads) }
 
 // Value computes the formula from the inputs and the active parameters, by name.
 func (f *Formula) Value(values map[string]any) (float64, error) {

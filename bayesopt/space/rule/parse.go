@@ -15,18 +15,21 @@ import (
 // A Type is that of a parameter's values.
 type Type int
 
-// The types. A choice is Text if all its values are, and else Mixed.
+// The types. A choice is Text if all its values are, and else Mixed. One that has lists is List: a setting holds
+// each list as its JSON.
 const (
 	Mixed Type = iota
 	Float
 	Int
 	Bool
 	Text
+	List
 )
 
 // checkedAs gives each type as expr's checker knows it.
 var checkedAs = map[Type]types.Type{
 	Mixed: types.Any, Float: types.Float64, Int: types.Int, Bool: types.Bool, Text: types.String,
+	List: types.Any,
 }
 
 // A Param is a parameter that a rule may read.
@@ -50,6 +53,7 @@ func Parse(source string, params map[string]Param) (*Expr, error) {
 	if err := checkTypes(source, params, names.read, expr.AsBool()); err != nil {
 		return nil, err
 	}
+	ast.Walk(&tree.Node, listReader{params: params})
 	b := &builder{params: params}
 	e := &Expr{root: b.logic(tree.Node), reads: names.read}
 	for _, part := range b.uncompiled {
