@@ -3,8 +3,11 @@ package config
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tune/tune/bayesopt/space"
 )
 
 // readValues gives each value of a choice its natural type, and keeps its spelling. If that would make two the same,
@@ -13,7 +16,7 @@ func readValues(p *param, f field) error {
 	if !f.isList() {
 		return f.errorf("a list is needed, as in [a, b]")
 	}
-	spellings, err := f.texts()
+	spellings, err := readSpellings(p, f.items())
 	if err != nil {
 		return err
 	}
@@ -26,6 +29,9 @@ func readValues(p *param, f field) error {
 	)
 	for i, item := range f.items() {
 		value := naturalValue(spellings[i], item.isQuoted())
+		if item.isList() {
+			value, _ = space.ParseList(spellings[i]) // it reads any JSON list
+		}
 		_, isNumber := value.(float64)
 		p.Values = append(p.Values, value)
 		distinct[value] = true
@@ -33,7 +39,7 @@ func readValues(p *param, f field) error {
 		hasFractions = hasFractions || (isNumber && isWrittenAsFloat(spellings[i]))
 	}
 
-	if len(distinct) < len(p.Values) {
+	if len(distinct) < len(p.Values) && !p.Lists {
 		for i, spelling := range spellings {
 			p.Values[i] = spelling
 		}
@@ -46,6 +52,26 @@ func readValues(p *param, f field) error {
 		}
 	}
 	return nil
+}
+
+// readSpellings gives the text of each value, and notes whether any is a list.
+func readSpellings(p *param, items []field) ([]string, error) {
+	if len(items) > space.MaxChoices {
+		return nil, p.given["values"].errorf("a choice needs 1 to %d values, and has %d", space.MaxChoices, len(items))
+	}
+	p.Lists = slices.ContainsFunc(items, field.isList)
+	spellings := make([]string, len(items))
+	for i, item := range items {
+		spelling, err := item.valueText()
+		if err != nil {
+			return nil, err
+		}
+		if !item.isList() && p.IsList(spelling) {
+			return nil, item.errorf("the text %s would be taken for a list: write it without quotes", spelling)
+		}
+		spellings[i] = spelling
+	}
+	return spellings, nil
 }
 
 // A plainNumber has no leading zero, which would be part of a label such as 010.

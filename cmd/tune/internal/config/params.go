@@ -29,18 +29,18 @@ var paramKeys = []key[param]{
 	},
 	{
 		name:  "min",
-		help:  "the lowest value of a float or an int",
-		value: aNumber(func(p *param) *float64 { return &p.Min }),
+		help:  "the lowest value of a float or an int, which may have a unit, as 64MB and 10ms do",
+		value: aBound(func(p *param) *float64 { return &p.Min }),
 	},
 	{
 		name:  "max",
 		help:  "the highest value of a float or an int",
-		value: aNumber(func(p *param) *float64 { return &p.Max }),
+		value: aBound(func(p *param) *float64 { return &p.Max }),
 	},
 	{
 		name:  "step",
 		help:  "keeps the values to min plus multiples of this",
-		value: aNumber(func(p *param) *float64 { return &p.Step }),
+		value: aBound(func(p *param) *float64 { return &p.Step }),
 	},
 	{
 		name:  "log",
@@ -48,9 +48,14 @@ var paramKeys = []key[param]{
 		value: aBool(func(p *param) *bool { return &p.Log }),
 	},
 	{
+		name:  "factor",
+		help:  "keeps the values to min times the powers of this",
+		value: readBy(readFactor, numberSchema, noFlag),
+	},
+	{
 		name:  "values",
-		help:  "the values of a choice",
-		value: readBy(readValues, listOf(anyScalar), noFlag),
+		help:  "the values of a choice, which may be lists",
+		value: readBy(readValues, listOf(valueSchema), noFlag),
 	},
 	{
 		name:  "ordered",
@@ -70,7 +75,7 @@ var paramKeys = []key[param]{
 	{
 		name:  "default",
 		help:  "the value in use today; the defaults run first, as the baseline",
-		value: readBy(readDefault, anyScalar, noFlag),
+		value: readBy(readDefault, valueSchema, noFlag),
 	},
 	{
 		name:  "when",
@@ -83,8 +88,8 @@ var paramKeys = []key[param]{
 var (
 	keysOfAnyKind = []string{"type", "default", "when"}
 	keysByKind    = map[bayesopt.Kind]struct{ needed, optional []string }{
-		bayesopt.FloatKind:  {needed: []string{"min", "max"}, optional: []string{"step", "log"}},
-		bayesopt.IntKind:    {needed: []string{"min", "max"}, optional: []string{"step", "log"}},
+		bayesopt.FloatKind:  {needed: []string{"min", "max"}, optional: []string{"step", "log", "factor"}},
+		bayesopt.IntKind:    {needed: []string{"min", "max"}, optional: []string{"step", "log", "factor"}},
 		bayesopt.ChoiceKind: {needed: []string{"values"}, optional: []string{"ordered"}},
 		bayesopt.BoolKind:   {optional: []string{"if_true", "if_false"}},
 	}
@@ -152,6 +157,9 @@ func parseParam(e entry) (*param, error) {
 	if err := p.checkKeys(e); err != nil {
 		return nil, err
 	}
+	if err := p.readQuantities(e); err != nil {
+		return nil, err
+	}
 	if err := readGiven(paramKeys[1:], p, given); err != nil {
 		return nil, err
 	}
@@ -209,7 +217,10 @@ func (p *param) checkValues(e entry) error {
 }
 
 func readDefault(p *param, f field) error {
-	written, err := f.text()
+	if !p.isValid() {
+		return nil // checkValues tells why
+	}
+	written, err := f.valueText()
 	if err != nil {
 		return err
 	}
@@ -219,3 +230,6 @@ func readDefault(p *param, f field) error {
 	}
 	return nil
 }
+
+// isValid reports whether the parameter can judge a value.
+func (p *param) isValid() bool { return p.Validate() == nil }

@@ -38,6 +38,10 @@ var (
 	wordsSchema   = anyOf(anyScalar, listOf(anyScalar))
 	numberSchema  = anyOf(typed("number"), matching(decimal.String()))
 	booleanSchema = anyOf(typed("boolean"), matching(inAnyCase(booleanWords)))
+	// quantitySchema is a number, or text that starts with one and ends in a unit.
+	quantitySchema = anyOf(numberSchema, matching(`^[-+]?[.0-9].*[A-Za-z] ?$`))
+	// valueSchema is what field.valueText reads.
+	valueSchema = anyOf(anyScalar, typed("array"))
 )
 
 func typed(name string) schema       { return schema{"type": name} }

@@ -9,11 +9,12 @@ import (
 )
 
 var (
-	lastModifier = regexp.MustCompile(`:(log|ordered|unordered|step=[^:]*|default=[^:]*)$`)
+	lastModifier = regexp.MustCompile(`:(log|ordered|unordered|step=[^:]*|factor=[^:]*|default=[^:]*)$`)
 	rangeEnds    = regexp.MustCompile(`^([-+.\d][^,/]*?)\s*\.\.\s*([-+.\d][^,/]*)$`)
 	// mistypedRange matches 1-8, 1:8, [1,8] and 0,1..0,5, which would otherwise be choices.
 	mistypedRange = regexp.MustCompile(`^[\d.]+[-:][\d.:]+$|^[\[(].*[\])]$|\d\.\.|^\.\.\d`)
-	plainWhole    = regexp.MustCompile(`^[-+]?\d+$`)
+	// plainWhole matches 8, and with units 64MB and 1h30m, but not 1e3.
+	plainWhole = regexp.MustCompile(`^[-+]?\d+( ?\pL+(\d+\pL+)*)?$`)
 )
 
 // A mappingNode is a mapping while it is being made.
@@ -65,7 +66,11 @@ func cutModifiers(body mappingNode, values string) string {
 // addValues adds the keys for a range or a list. name is for the examples in an error.
 func addValues(body mappingNode, name, values string) error {
 	ends := rangeEnds.FindStringSubmatch(values)
+	lists, areLists := severalLists(values)
 	switch {
+	case areLists:
+		body.addText("type", "choice")
+		body.add("values", lists)
 	case isMistyped(values, ends):
 		return fmt.Errorf("write a range or a list, "+
 			"as in %s=1..8, %[1]s=0.0..1:step=0.1, %[1]s=1e-5..0.1:log or %[1]s=a,b:default=a", name)
@@ -78,6 +83,17 @@ func addValues(body mappingNode, name, values string) error {
 		body.add("values", sequence(trimmedItems(values)))
 	}
 	return nil
+}
+
+// severalLists reads values such as [64],[64,64]. One list alone is more likely a mistyped range.
+func severalLists(values string) (*yaml.Node, bool) {
+	var document yaml.Node
+	isBracketed := strings.HasPrefix(values, "[") && strings.HasSuffix(values, "]")
+	if !isBracketed || yaml.Unmarshal([]byte("["+values+"]"), &document) != nil {
+		return nil, false
+	}
+	lists := document.Content[0]
+	return lists, lists.Kind == yaml.SequenceNode && len(lists.Content) > 1
 }
 
 // isMistyped reports whether values are neither a range nor a list. ends is their match of rangeEnds.

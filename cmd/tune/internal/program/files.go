@@ -135,10 +135,5 @@ func PointJSON(params []bayesopt.Spec, point bayesopt.Point) json.RawMessage {
 
 func jsonMember(spec bayesopt.Spec, value any) string {
 	name, _ := json.Marshal(spec.Name) // a text always encodes
-	literal := []byte(spec.Format(value))
-	_, isText := value.(string)
-	if isText || !json.Valid(literal) {
-		literal, _ = json.Marshal(value) // so does a parameter's value
-	}
-	return string(name) + ":" + string(literal)
+	return string(name) + ":" + string(spec.JSON(value))
 }

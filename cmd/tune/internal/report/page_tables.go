@@ -69,3 +69,14 @@ func (p *page) shortCells(trials []bayesopt.Trial) [][]string {
 	clip := func(s string) string { return text.Clip(s, longestCell) }
 	return table.cells(round, clip)
 }
+
+// Units gives the table's script, for each column of sizes or durations, what each unit stands for.
+func (p *page) Units() map[string]map[string]float64 {
+	units := map[string]map[string]float64{}
+	for _, spec := range p.Params {
+		if spec.Unit != "" {
+			units[text.Clip(spec.Name, longestCell)] = spec.Measures().Units()
+		}
+	}
+	return units
+}

@@ -21,6 +21,10 @@ func (s scale) Ticks(_, _ float64) []plot.Tick {
 	switch {
 	case s.levels != nil:
 		return s.levelTicks()
+	case s.spec.Factor != 0:
+		return s.paramTicks(s.spec.Rungs())
+	case s.spec.Unit != "":
+		return s.paramTicks(s.roundQuantities())
 	case s.log && fewestDecades < width && width < mostDecades:
 		return s.oneTwoFiveTicks()
 	case s.log && width > 1:
@@ -45,6 +49,35 @@ func (s scale) levelTicks() []plot.Tick {
 		ticks = append(ticks, plot.Tick{Value: s.at(float64(i)), Label: label})
 	}
 	return ticks
+}
+
+// paramTicks labels values as the program gets them, and leaves out evenly what does not fit.
+func (s scale) paramTicks(values []any) []plot.Tick {
+	longest := 1
+	for _, value := range values {
+		longest = max(longest, len(s.spec.Format(value)))
+	}
+	room := min(max(axisLetters/(longest+1), 2), mostLevelTicks)
+	stride := (len(values) + room - 1) / room
+	var ticks []plot.Tick
+	for i := 0; i < len(values); i += stride {
+		ticks = append(ticks, plot.Tick{Value: s.place(values[i]), Label: s.spec.Format(values[i])})
+	}
+	return ticks
+}
+
+// roundQuantities gives the sizes or durations whose counts of their unit would be the ticks of plain numbers.
+func (s scale) roundQuantities() []any {
+	unit := s.spec.Measures().Units()[s.spec.Unit]
+	counts := rangeScale(s.title, s.spec.Min/unit, s.spec.Max/unit, s.log)
+	counts.spec.Kind = s.spec.Kind
+	var values []any
+	for _, tick := range counts.Ticks(0, 1) {
+		if value, err := s.spec.Parse(tick.Label + s.spec.Unit); err == nil {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 func (s scale) oneTwoFiveTicks() []plot.Tick {

@@ -63,6 +63,9 @@ func (s Study) paramColumns(trials []bayesopt.Trial) []column {
 
 func paramColumn(spec bayesopt.Spec) column {
 	cell := func(t bayesopt.Trial) any {
+		if value := t.Point[spec.Name]; value != nil && (spec.Unit != "" || spec.IsList(value)) {
+			return spec.Format(value)
+		}
 		switch value := t.Point[spec.Name].(type) {
 		case nil, string:
 			return value

@@ -4,6 +4,8 @@ package service
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/program"
@@ -68,10 +70,25 @@ func (s *Study) trialForm(trial bayesopt.Trial) Trial {
 		Metrics: trial.Metrics,
 		Trial:   trial,
 	}
+	form.Changes = slices.Clone(trial.Changes)
+	for i, change := range trial.Changes {
+		form.Changes[i].Point = s.spelled(change.Point)
+	}
 	if form.Metrics == nil {
 		form.Metrics = bayesopt.Metrics{}
 	}
 	return form
+}
+
+// spelled is a setting only to be encoded: it has each of today's parameters as its JSON.
+func (s *Study) spelled(point bayesopt.Point) bayesopt.Point {
+	spelled := maps.Clone(point)
+	for _, spec := range s.view.Params {
+		if value, active := point[spec.Name]; active {
+			spelled[spec.Name] = spec.JSON(value)
+		}
+	}
+	return spelled
 }
 
 func (s *Study) trialForms(trials []bayesopt.Trial) []Trial {
