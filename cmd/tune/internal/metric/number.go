@@ -20,6 +20,9 @@ func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // readNumber reads the number that s starts with, and returns its length.
 func readNumber(s []byte) (value float64, n int, err error) {
+	if value, n = readShortDecimal(s); n > 0 {
+		return value, n, nil
+	}
 	sign, start := readSign(s)
 	if !isDigit(at(s, start)) && !isMarkBeforeDigit(s, start, '.') {
 		return readNonFinite(s, start, sign)
@@ -49,6 +52,37 @@ func readNumber(s []byte) (value float64, n int, err error) {
 		value, _ = strconv.ParseFloat(string(s[start:end]), 64)
 	}
 	return sign * value, end, nil
+}
+
+// exactDigits is how many digits make a whole number that is always exact in a float.
+const exactDigits = 15
+
+var powersOfTen = [exactDigits + 1]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+}
+
+// readShortDecimal reads the usual number, such as 12 or 0.125, in one pass. For any other its length is 0.
+// The quotient of two exact floats is rounded correctly (Clinger, How to read floating point numbers accurately, 1990).
+func readShortDecimal(s []byte) (value float64, n int) {
+	var digits int64
+	point := 0
+	for ; n < len(s) && n < exactDigits; n++ {
+		if isDigit(s[n]) {
+			digits = 10*digits + int64(s[n]-'0')
+		} else if s[n] == '.' && point == 0 && isDigit(at(s, n+1)) {
+			point = n + 1
+		} else {
+			break
+		}
+	}
+	next := at(s, n)
+	if isDigit(next) || next == '.' || lower(next) == 'e' || lower(next) == 'd' || isMarkBeforeDigit(s, n, ',') {
+		return 0, 0
+	}
+	if point == 0 {
+		return float64(digits), n
+	}
+	return float64(digits) / powersOfTen[n-point], n
 }
 
 var (

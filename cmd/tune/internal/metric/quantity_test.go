@@ -3,6 +3,7 @@ package metric
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -154,6 +155,17 @@ func TestEachPrintedThousandIsExact(t *testing.T) {
 		printed := fmt.Sprintf("%d.%03dk", want/1000, want%1000)
 		if q, _, _ := readQuantity([]byte(printed)); q.value != float64(want) {
 			t.Fatalf("%s is %v", printed, q.value)
+		}
+	}
+}
+
+func TestDecimalsAreRoundedCorrectly(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 50_000 {
+		printed := strconv.FormatFloat(math.Exp(8*rng.NormFloat64()), 'f', rng.IntN(18), 64)
+		want, _ := strconv.ParseFloat(printed, 64)
+		if got, n, err := readNumber([]byte(printed + " ")); got != want || n != len(printed) || err != nil {
+			t.Fatalf("%s is %v (%v)", printed, got, err)
 		}
 	}
 }
