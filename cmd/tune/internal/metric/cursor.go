@@ -1,7 +1,6 @@
 package metric
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -13,35 +12,36 @@ import (
 // returns makes one step, with the value that it shows last.
 type cursor struct {
 	metric  *tracker
-	onMatch func(match) // accept, bound once so that a line costs no allocation
+	formats []format
+	series  []series // for each format, as a table may well sum up what a progress bar has shown
 
-	last     match
-	line     []byte // where it stood
-	inLine   bool   // it is of the line being read
-	pending  bool   // it is not yet a step
-	blank    bool   // a later mention has no number
-	conflict bool   // one line had two different values
-	split    string // the first that was named
+	// Of the line being read:
+	found   findings
+	format  int    // which has read it
+	matches bool   // Spec.Line
+	excerpt []byte // the piece of a long line that has the metric
 
-	steps      int
-	finite     int // how many of the steps had a finite value
-	result     float64
-	resultLine []byte
-	err        error // the first that fails the metric
+	last    sample
+	pending bool // it is not yet a step
+
+	// Of the lines after that:
+	blank      []byte // one that has the name with no number
+	longerName string // of the number in summary
+	summary    sample
+
+	steps  int
+	finite int // how many of the steps had a finite value
+	result float64
+	source sample // of the result, if that is not the last
+	err    error  // the first that fails the metric
 }
 
-func newCursor(metric *tracker) *cursor {
-	c := &cursor{metric: metric}
-	c.onMatch = c.accept
-	return c
+func newCursor(metric *tracker, formats []format) *cursor {
+	return &cursor{metric: metric, formats: formats, series: make([]series, len(formats))}
 }
 
-var (
-	errBlank = errors.New("its last mention has no number: " +
-		"if that line means something else, give the metric a regex")
-	errTwoValues = errors.New("it has two different values on one line: " +
-		"use its full name, which may hold spaces, or give it a regex")
-)
+var errBlank = errors.New("its last mention has no number: " +
+	"if that line means something else, give the metric a `line` or a `regex`")
 
 // A message quotes an excerpt of a line.
 const (
@@ -50,113 +50,144 @@ const (
 	excerptLead   = 60                // bytes before the metric, in a line that is too long to show
 )
 
-func excerpt(line []byte) string { return text.Clip(string(line), excerptLength) }
-
-// search takes the matches that start within line[from:to].
-func (c *cursor) search(line []byte, from, to int) {
-	wasInLine, wasBlank := c.inLine, c.blank
-	c.metric.find(line, from, to, c.onMatch)
-	isNew := c.inLine && !wasInLine || c.blank && !wasBlank
-	if !isNew {
-		return
-	}
+func (s *sample) excerpt() string {
 	start := 0
-	if len(line) > excerptLength {
-		mention := from + bytes.Index(line[from:], c.metric.required)
-		start = max(0, mention-excerptLead)
+	if len(s.text) > excerptLength {
+		start = max(0, min(s.start, len(s.text))-excerptLead)
 	}
-	c.line = append(c.line[:0], prefix(line[start:], excerptBytes)...)
+	return text.Clip(string(prefix(s.text[start:], excerptBytes)), excerptLength)
 }
 
-func (c *cursor) accept(m match) {
-	// A name with no number is no step, as it may be a setting ("loss: mse"). But it must not have the last word.
-	if errors.Is(m.err, errNoNumber) {
-		c.blank = c.blank || !c.inLine
-		return
+// read gives a line, or a piece of one, to the first format that accounts for it.
+func (c *cursor) read(l *line) {
+	c.locateName(l)
+	wasEmpty := c.found.isEmpty()
+	for i, f := range c.formats {
+		if f.read(l, &c.found) {
+			c.format = i
+			break
+		}
 	}
-	if m.split != "" {
-		c.checkSplit(m.split)
+	if l.isPiece || !c.found.isEmpty() {
+		c.matches = c.matches || c.metric.wants(l.text)
 	}
-	if c.inLine && !m.agrees(c.last) {
-		c.conflict = true
-	}
-	c.last = m
-	c.inLine = true
-	c.pending = true
-	c.blank = false
-}
-
-func (m match) agrees(other match) bool {
-	bothNaN := math.IsNaN(m.value) && math.IsNaN(other.value)
-	sameValue := m.quantity == other.quantity || bothNaN
-	return sameValue && (m.err == nil) == (other.err == nil)
-}
-
-// checkSplit refuses a name that stands for two metrics, as "loss" does for "train loss" and "val loss".
-func (c *cursor) checkSplit(split string) {
-	if c.split == "" {
-		c.split = split
-	}
-	if c.err == nil && !sameSplit(split, c.split) {
-		const both = "the program prints both %q and %q: use the full name of the one you mean"
-		c.err = fmt.Errorf(both, c.split+" "+c.metric.Name, split+" "+c.metric.Name)
+	if l.isPiece && wasEmpty && !c.found.isEmpty() {
+		start := max(0, min(c.found.last.start, len(l.text))-excerptLead)
+		c.excerpt = append(c.excerpt[:0], prefix(l.text[start:], excerptBytes)...)
 	}
 }
 
-// endLine is told whether a newline ended the line, or a carriage return.
-func (c *cursor) endLine(newline bool) {
-	if c.conflict {
-		c.fail(errTwoValues)
+func (c *cursor) locateName(l *line) {
+	name := c.metric.name
+	l.places = appendPlaces(l.places[:0], l.text, name, l.from, l.to)
+	l.mayHead = false
+	for _, start := range l.places {
+		after := l.text[start+len(name):]
+		i, _ := valueStart(after)
+		if i == 0 || !isDigit(at(after, i)) || startsProgressBar(after, i) {
+			l.mayHead = true
+		}
 	}
-	c.inLine = false
+}
+
+// endLine takes what a line has said. It is told whether a newline ended it, or a carriage return.
+func (c *cursor) endLine(l *line, newline bool) {
+	if !c.found.isEmpty() {
+		if c.matches {
+			c.take(l)
+		}
+		c.found.clear()
+	}
+	c.matches = false
 	if newline && c.pending {
 		c.pending = false
 		c.step()
 	}
 }
 
-func (c *cursor) fail(cause error) {
-	if c.err == nil {
-		c.err = c.problem(cause)
+func (c *cursor) take(l *line) {
+	shown := l.text
+	if l.isPiece {
+		shown = c.excerpt
+		c.found.last.start = 0
+	}
+	switch {
+	case c.found.hasValue:
+		c.takeValue(shown, l.isPiece)
+	case c.found.blank: // it is no step, as it may be a setting. But it must not have the last word.
+		c.blank = append(c.blank[:0], prefix(shown, excerptBytes)...)
+	case c.maySumUp(c.found.longerValue):
+		c.longerName = string(c.found.longerName)
+		c.summary.set(shown, &mention{})
 	}
 }
 
-func (c *cursor) problem(cause error) error {
-	return fmt.Errorf("cannot read %s in %q: %w", c.metric.Name, excerpt(c.line), cause)
+func (c *cursor) takeValue(shown []byte, isPiece bool) {
+	c.last.set(shown, &c.found.last)
+	c.pending = true
+	c.blank = c.blank[:0]
+	c.longerName = ""
+	if c.err != nil {
+		return
+	}
+	if c.found.twoValues {
+		c.err = explainTwoValues(c.metric.Spec, &c.last)
+		return
+	}
+	if isPiece || c.metric.Regex != "" { // a regex says by itself which lines are meant
+		return
+	}
+	if both := c.series[c.format].add(shown, &c.found.last); both != nil {
+		c.err = both.explain(c.metric.Name)
+	}
 }
 
-// step makes the last match a step of the learning curve.
+// maySumUp reports whether a number may be another reading of the last value. A count is none of a fraction.
+func (c *cursor) maySumUp(value float64) bool {
+	isCount := value == math.Trunc(value) && c.last.value != math.Trunc(c.last.value)
+	takesLast := c.metric.Take == "" || c.metric.Take == Last
+	return takesLast && !isCount && value != c.last.value
+}
+
+func (c *cursor) fail(line *sample, cause error) {
+	if c.err == nil {
+		c.err = fmt.Errorf("cannot read %s in %q: %w", c.metric.Name, line.excerpt(), cause)
+	}
+}
+
+// step makes the last mention a step of the learning curve.
 func (c *cursor) step() {
 	value, err := c.takeLast()
 	if err != nil {
 		value = math.NaN()
 		if !errors.Is(err, errNotWhole) { // that matters only in the last step
-			c.fail(err)
+			c.fail(&c.last, err)
 		}
 	}
 	c.steps++
 	c.metric.report(c, value)
 }
 
-// takeLast converts the last match and, if it is finite, counts it towards the result.
+// takeLast converts the last mention and, if it is finite, counts it towards the result.
 func (c *cursor) takeLast() (float64, error) {
 	if c.last.err != nil || !isFinite(c.last.value) {
 		return c.last.value, c.last.err
 	}
-	value, err := c.metric.convert(c.last.quantity)
+	value, err := c.metric.convert(&c.last.mention)
 	if err != nil {
 		return 0, err
 	}
 	c.finite++
-	if c.finite > 1 && c.keepsResult(value) {
-		return value, nil
-	}
-	if c.metric.Take == Mean {
+	switch {
+	case c.finite > 1 && c.keepsResult(value):
+	case c.metric.Take == Mean:
 		c.result += (value - c.result) / float64(c.finite)
-	} else {
+	case c.metric.Take == "" || c.metric.Take == Last:
 		c.result = value
+	default:
+		c.result = value
+		c.source.set(c.last.text, &c.last.mention)
 	}
-	c.resultLine = append(c.resultLine[:0], c.line...)
 	return value, nil
 }
 
@@ -175,15 +206,33 @@ func (c *cursor) keepsResult(later float64) bool {
 
 func (c *cursor) reading() Reading {
 	if c.last.err != nil {
-		c.fail(c.last.err)
+		c.fail(&c.last, c.last.err)
 	}
-	if c.blank {
-		c.fail(errBlank)
+	if len(c.blank) > 0 {
+		c.fail(&sample{text: c.blank}, errBlank)
 	}
-	r := Reading{Name: c.metric.Name, Value: c.result, Unit: c.metric.keptUnit, Line: excerpt(c.resultLine), Err: c.err}
+	if c.err == nil {
+		c.err = c.lastDoubt()
+	}
+	r := Reading{Name: c.metric.Name, Value: c.result, Unit: c.metric.keptUnit, Line: c.last.excerpt(), Err: c.err}
 	if !isFinite(c.last.value) { // the run has diverged, however good it was before
 		r.Value = c.last.value
-		r.Line = excerpt(c.line)
+	} else if c.source.text != nil {
+		r.Line = c.source.excerpt()
 	}
 	return r
+}
+
+// lastDoubt is the second reading, if any, that only the end of the output shows.
+func (c *cursor) lastDoubt() error {
+	for i := range c.series {
+		s := &c.series[i]
+		if both := s.close(); both != nil {
+			return both.explain(c.metric.Name)
+		}
+		if c.longerName != "" && s.isCurve() {
+			return explainLongerName(c.metric.Name, c.longerName, &s.last, &c.summary)
+		}
+	}
+	return nil
 }

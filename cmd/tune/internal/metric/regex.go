@@ -7,22 +7,42 @@ import (
 	"regexp/syntax"
 )
 
-// byRegex finds what the first group matches, or the whole expression if it has none.
-func byRegex(re *regexp.Regexp) finder {
-	group := min(re.NumSubexp(), 1)
-	return func(line []byte, from, to int, found func(match)) {
-		for _, place := range re.FindAllSubmatchIndex(line, -1) {
-			start, end := place[2*group], place[2*group+1]
-			inRange := from <= place[0] && place[0] < to
-			if inRange && start >= 0 {
-				found(readCapture(line, start, end))
-			}
+// regexFormat is the user's own: the number is what the first group matches, or the whole expression if it has none.
+type regexFormat struct {
+	re       *regexp.Regexp
+	required []byte // by every line that matches
+	suffix   []byte // the text that the expression has right after the group
+	step     []byte
+}
+
+func newRegexFormat(spec Spec) (*regexFormat, error) {
+	re, err := regexp.Compile(spec.Regex)
+	if err != nil {
+		return nil, err
+	}
+	tree, _ := syntax.Parse(spec.Regex, syntax.Perl) // Compile has just done the same
+	return &regexFormat{re: re, required: requiredText(tree), suffix: textAfterGroup(tree), step: []byte(spec.Step)}, nil
+}
+
+func (f *regexFormat) read(l *line, found *findings) bool {
+	if !bytes.Contains(l.text, f.required) {
+		return false
+	}
+	group := min(f.re.NumSubexp(), 1)
+	for _, place := range f.re.FindAllSubmatchIndex(l.text, -1) {
+		start, end := place[2*group], place[2*group+1]
+		inRange := l.from <= place[0] && place[0] < l.to
+		if inRange && start >= 0 {
+			m := f.readCapture(l.text, start, end)
+			m.step, m.hasStep = stepIn(l.text, f.step)
+			found.add(&m)
 		}
 	}
+	return true
 }
 
 // readCapture reads line[start:end], which must be one whole quantity.
-func readCapture(line []byte, start, end int) match {
+func (f *regexFormat) readCapture(line []byte, start, end int) mention {
 	start = skipSpaces(line[:end], start)
 	capture := bytes.TrimSpace(line[start:end])
 	q, n, err := readQuantity(capture)
@@ -30,7 +50,37 @@ func readCapture(line []byte, start, end int) match {
 	if isPartial || errors.Is(err, errNoNumber) {
 		err = errNotWhole
 	}
-	return match{quantity: q, err: err}
+	m := mention{quantity: q, err: err, start: start}
+	if err == nil && q.unit == "" {
+		f.addUnit(&m, line[start:], n)
+	}
+	return m
+}
+
+// addUnit reads the unit that a capture of a given length has left out, since the next line may have another.
+// One that the expression spells out cannot change, so the number stays as it was printed.
+func (f *regexFormat) addUnit(m *mention, s []byte, length int) {
+	q, n, err := readQuantity(s)
+	if n <= length || bytes.HasPrefix(f.suffix, s[length:n]) {
+		return
+	}
+	if err != nil {
+		q.value = m.value
+	}
+	m.quantity = q
+	m.unitIsBeside = true
+}
+
+func textAfterGroup(re *syntax.Regexp) []byte {
+	if re.Op != syntax.OpConcat {
+		return nil
+	}
+	for i, part := range re.Sub[1:] {
+		if re.Sub[i].Op == syntax.OpCapture && re.Sub[i].Cap == 1 && part.Op == syntax.OpLiteral {
+			return []byte(string(part.Rune))
+		}
+	}
+	return nil
 }
 
 // cutsNumber reports whether line[start:end] is only a piece of a number, as ([\d.]+) takes of -7.5e-05.

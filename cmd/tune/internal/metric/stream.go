@@ -11,11 +11,12 @@ const (
 	lookBehind = 8
 )
 
-// A stream reads one output, in bounded memory. It spends time only on lines that may hold a metric.
+// A stream reads one output, in bounded memory.
 type stream struct {
 	cursors []*cursor
-	bare    *bareLine // nil if no metric takes lines that are just a number
+	bare    *sample // nil if no metric takes lines that are just a number
 
+	line     line   // the one being read
 	buffer   []byte // the unfinished line
 	plain    int    // so much of the buffer has no escape codes
 	searched int    // so much of it was read, as part of a long line
@@ -31,7 +32,6 @@ func (s *stream) Write(p []byte) (int, error) {
 	if i := lastBreak(kept); i >= 0 {
 		done = s.plain + i + 1
 		s.readLines(s.buffer[:done])
-		s.searched = 0
 	}
 	if plain-done > longestLine {
 		done += s.readPiece(s.buffer[done:plain])
@@ -49,41 +49,50 @@ func (s *stream) close() {
 }
 
 // readPiece reads the start of a long line, and returns how much of it is no longer needed.
-func (s *stream) readPiece(line []byte) int {
-	end := len(line) - overlap
+func (s *stream) readPiece(text []byte) int {
+	end := len(text) - overlap
+	s.setLine(text, end)
 	for _, c := range s.cursors {
-		c.search(line, s.searched, end)
+		c.read(&s.line)
 	}
 	s.searched = lookBehind
 	return end - lookBehind
 }
 
+// setLine takes text[:end] for the next line or piece, of which a part may have been searched already.
+func (s *stream) setLine(text []byte, end int) {
+	l := &s.line
+	if s.searched == 0 {
+		if l.number == 0 {
+			text = bytes.TrimPrefix(text, byteOrderMark)
+			end = min(end, len(text))
+		}
+		if skipSpaces(text, 0) < len(text) {
+			l.number++
+		}
+	}
+	l.text, l.from, l.to = text, s.searched, end
+	l.isPiece = s.searched > 0 || end < len(text)
+}
+
+var byteOrderMark = []byte("\ufeff")
+
 // readLines reads text that ends with a line break.
 func (s *stream) readLines(text []byte) {
-	for _, c := range s.cursors {
-		feed(c, text, s.searched)
-	}
 	if s.bare != nil {
 		s.findBareNumber(text)
 	}
-}
-
-// feed gives a cursor the lines that concern it. Of the first, it has searched a part already.
-func feed(c *cursor, text []byte, searched int) {
 	for len(text) > 0 {
-		awaitsLineEnd := c.pending || searched > 0
-		if !awaitsLineEnd {
-			next := bytes.Index(text, c.metric.required)
-			if next < 0 {
-				return
-			}
-			text = text[lastBreak(text[:next])+1:]
-		}
 		end := firstBreak(text)
-		c.search(text[:end], searched, end)
-		c.endLine(text[end] == '\n')
+		s.setLine(text[:end], end)
+		for _, c := range s.cursors {
+			if end > 0 {
+				c.read(&s.line)
+			}
+			c.endLine(&s.line, text[end] == '\n')
+		}
 		text = text[end+1:]
-		searched = 0
+		s.searched = 0
 	}
 }
 
@@ -97,8 +106,7 @@ func (s *stream) findBareNumber(text []byte) {
 		}
 		line := bytes.TrimSpace(text[start:end])
 		if m, ok := bareNumber(line); ok {
-			s.bare.match = m
-			s.bare.text = append(s.bare.text[:0], line...)
+			s.bare.set(line, &m)
 			return
 		}
 		end = start - 1

@@ -1,0 +1,162 @@
+package metric
+
+import (
+	"bytes"
+	"errors"
+)
+
+// delimitedTable is the format of CSV, with commas, tabs or semicolons: a header with rows below it, or rows of a
+// name and its value. Other lines may come between the rows.
+type delimitedTable struct {
+	grid
+	delimiter byte
+	isSpaced  bool   // the header has spaces after its delimiters, as a sentence would
+	openRow   []byte // a row whose quoted cell goes on in the next line
+}
+
+var delimiters = []byte{',', '\t', ';'}
+
+var errRagged = errors.New("the row has another number of cells than its header")
+
+func (f *delimitedTable) read(l *line, found *findings) bool {
+	if l.isPiece {
+		return false
+	}
+	if l.mayHead && len(f.openRow) == 0 && f.readNames(l, found) {
+		return true
+	}
+	return f.width > 0 && f.readBelowHeader(l, found)
+}
+
+// readNames reads a line that has the metric's name for a cell.
+func (f *delimitedTable) readNames(l *line, found *findings) bool {
+	for _, delimiter := range delimiters {
+		if bytes.IndexByte(l.text, delimiter) < 0 || !f.split(l.text, delimiter) {
+			continue
+		}
+		if f.isPair(l.text) {
+			m := f.readPair(withDecimalPoints(l.text, delimiter), 0)
+			found.add(&m)
+			return true
+		}
+		if len(f.cells) > 1 && f.readHeader(l) {
+			f.delimiter = delimiter
+			f.isSpaced = isSpaced(l.text, delimiter)
+			return true
+		}
+	}
+	return false
+}
+
+// isPair reports whether a line is the metric's name, its value, and perhaps a unit.
+func (f *delimitedTable) isPair(text []byte) bool {
+	hasShape := len(f.cells) == 2 || len(f.cells) == 3 && !startsValue(f.cells[2].of(text))
+	return hasShape && f.find(text, f.metric, 0) == 0 && startsValue(f.cells[1].of(text))
+}
+
+func isSpaced(text []byte, delimiter byte) bool {
+	return at(text, bytes.IndexByte(text, delimiter)+1) == ' '
+}
+
+func (f *delimitedTable) readBelowHeader(l *line, found *findings) bool {
+	follows := l.number == f.lastLine+1
+	if f.isSpaced && !follows {
+		return false
+	}
+	text := l.text
+	if len(f.openRow) > 0 {
+		text = append(append(f.openRow, ' '), text...)
+		f.openRow = text[:0]
+	}
+	if isClosed := f.split(text, f.delimiter); !isClosed {
+		return follows && f.keepOpen(l, text, found)
+	}
+	switch {
+	case len(f.cells) != f.width:
+		if !follows || !f.isAllNumbers(text) {
+			return false
+		}
+		found.add(&mention{err: errRagged, isRow: true})
+	case !f.hasValues(text):
+		if isSpaced(text, f.delimiter) == f.isSpaced && !isRule(text) { // the header of another table
+			f.width = 0
+		}
+		return false
+	case len(l.places) > 0 && !isPlainNumber(f.cells[f.columns[0]].of(text)): // as in "3,loss=0.2"
+		return false
+	default:
+		f.readRow(withDecimalPoints(text, f.delimiter), found)
+	}
+	f.lastLine = l.number
+	return true
+}
+
+// keepOpen keeps a row for its next line. The metric has no number unless the row ends.
+func (f *delimitedTable) keepOpen(l *line, text []byte, found *findings) bool {
+	if len(text) > longestLine {
+		return false
+	}
+	f.openRow = append(f.openRow[:0], text...)
+	f.lastLine = l.number
+	found.blank = true
+	return true
+}
+
+func (f *delimitedTable) isAllNumbers(text []byte) bool {
+	for _, cell := range f.cells {
+		if cell.start < cell.end && !isPlainNumber(cell.of(text)) {
+			return false
+		}
+	}
+	return len(f.cells) > 1 && !isRule(text)
+}
+
+// withDecimalPoints respells a row with semicolons, which are used where the comma is the decimal mark.
+func withDecimalPoints(text []byte, delimiter byte) []byte {
+	if delimiter != ';' || bytes.IndexByte(text, ',') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte(","), []byte("."))
+}
+
+// split finds a line's cells, without their quotes. It reports whether the last quote is closed.
+func (f *delimitedTable) split(text []byte, delimiter byte) bool {
+	f.cells = f.cells[:0]
+	for start := 0; start <= len(text); {
+		for at(text, start) == ' ' {
+			start++
+		}
+		end := start
+		isQuoted := at(text, start) == '"'
+		if isQuoted {
+			if end = closingQuote(text, start+1); end < 0 {
+				return false
+			}
+		}
+		quoteEnd := end
+		for end < len(text) && text[end] != delimiter {
+			end++
+		}
+		cell := trimmed(text, start, end)
+		if isQuoted && cell.end == quoteEnd+1 {
+			cell = trimmed(text, start+1, quoteEnd)
+		}
+		f.cells = append(f.cells, cell)
+		start = end + 1
+	}
+	return true
+}
+
+// closingQuote returns the place of the first quote from i on that is not doubled, or -1.
+func closingQuote(text []byte, i int) int {
+	for ; i < len(text); i++ {
+		if text[i] != '"' {
+			continue
+		}
+		if at(text, i+1) != '"' {
+			return i
+		}
+		i++
+	}
+	return -1
+}

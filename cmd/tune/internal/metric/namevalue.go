@@ -1,0 +1,220 @@
+package metric
+
+import (
+	"bytes"
+	"errors"
+	"unicode"
+	"unicode/utf8"
+)
+
+// nameValue is the format of "name: 1", "name=1", "'name': 1" and "name 1", anywhere in a line.
+type nameValue struct {
+	names
+	mayBeProse bool // the name is a common word, as in "using the default value 3"
+}
+
+func (f *nameValue) read(l *line, found *findings) bool {
+	for _, start := range l.places {
+		end := start + len(f.metric)
+		before, after := l.text[:start], l.text[end:]
+		if f.mayBeProse && isProse(before, after) {
+			continue
+		}
+		m := mention{start: start}
+		if !m.readAfterName(after) {
+			f.readLongerName(after, found)
+			continue
+		}
+		if m.unit == "" && !m.prefixed {
+			m.unit = unitInHeading(before)
+			m.unitIsBeside = m.unit != ""
+		}
+		m.step, m.hasStep = stepIn(l.text, f.step)
+		found.add(&m)
+	}
+	return !found.isEmpty()
+}
+
+// isProse reports whether a name stands between a word and a number, as in a sentence.
+func isProse(before, after []byte) bool {
+	return isLetter(at(before, len(before)-2)) && isMarkBeforeDigit(after, 0, ' ')
+}
+
+// appendPlaces adds where a name starts within text[from:to], other than as the end of a longer one.
+func appendPlaces(places []int, text, name []byte, from, to int) []int {
+	for len(name) > 0 {
+		offset := bytes.Index(text[from:], name)
+		start := from + offset
+		if offset < 0 || start >= to {
+			break
+		}
+		if !continuesName(text[:start]) {
+			places = append(places, start)
+		}
+		from = start + len(name)
+	}
+	return places
+}
+
+// continuesName reports whether a name after the text would be only the end of a longer one.
+func continuesName(before []byte) bool {
+	if at(before, len(before)-1) == ' ' {
+		return false
+	}
+	r, width := utf8.DecodeLastRune(before)
+	if r == '.' {
+		return at(before, len(before)-width-1) != '.' // "done...loss" is no dotted name
+	}
+	return r == '_' || r == '/' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+// valueStart returns where the value starts in what follows a name, or 0 if the name goes on.
+func valueStart(s []byte) (start int, assigned bool) {
+	nameEnd := skipQuote(s, 0)
+	i := skipSpaces(s, nameEnd)
+	if !isAssignment(at(s, i)) {
+		if i == nameEnd {
+			return 0, false
+		}
+		return i, false
+	}
+	i++
+	if at(s, i) == '>' || at(s, i) == '=' { // the second half of =>, := or ==
+		i++
+	}
+	return skipQuote(s, skipSpaces(s, i)), true
+}
+
+// readAfterName reads what follows a name. After a mere space, only a number makes a mention.
+func (m *mention) readAfterName(s []byte) bool {
+	i, assigned := valueStart(s)
+	if i == 0 || startsProgressBar(s, i) {
+		return false
+	}
+	if isLetter(at(s, i)) {
+		i = skipWrappers(s, i)
+	}
+	m.quantity, _, m.err = readQuantity(s[i:])
+	return assigned || m.err == nil || errors.Is(m.err, errComma)
+}
+
+// startsProgressBar reports whether s[i:] is like "45%|██  |", which tells how far a job is and measures nothing.
+func startsProgressBar(s []byte, i int) bool {
+	end := skipDigits(s, i)
+	if at(s, end) != '%' || at(s, end+1) != '|' {
+		return false
+	}
+	fill := at(s, end+2)
+	return fill >= utf8.RuneSelf || fill == '#' || isDigit(fill) || fill == ' ' && at(s, end+3) == ' '
+}
+
+func skipQuote(s []byte, i int) int {
+	if isQuote(at(s, i)) {
+		return i + 1
+	}
+	return i
+}
+
+// wrappers are how Python's libraries print a bare number.
+var wrappers = []string{"tensor(", "np.float64(", "np.float32(", "np.int64(", "array("}
+
+func skipWrappers(s []byte, i int) int {
+	for _, wrapper := range wrappers {
+		if string(prefix(s[i:], len(wrapper))) == wrapper {
+			i += len(wrapper)
+		}
+	}
+	return i
+}
+
+// mostFurtherWords is how many words may make a name longer before an assignment. Before a mere space it is one.
+const mostFurtherWords = 3
+
+// readLongerName notes a number whose name starts with the metric's, as in "rmse mean 5" or "rmse (5 folds): 5".
+func (f *nameValue) readLongerName(after []byte, found *findings) {
+	end := 0
+	for words := 1; words <= mostFurtherWords && at(after, end) == ' '; words++ {
+		start := end + 1
+		if end = furtherWordEnd(after, start); end == start {
+			return
+		}
+		var m mention
+		_, assigned := valueStart(after[end:])
+		if (assigned || words == 1) && m.readAfterName(after[end:]) && m.err == nil {
+			found.longerName = append(append(found.longerName[:0], f.metric...), after[:end]...)
+			found.longerValue = m.value
+			return
+		}
+	}
+}
+
+// longestParenthesis bounds the search for the end of one.
+const longestParenthesis = 40
+
+// furtherWordEnd returns the end of the word or the parenthesis at s[i].
+func furtherWordEnd(s []byte, i int) int {
+	if at(s, i) == '(' {
+		return i + 1 + bytes.IndexByte(prefix(s[i:], longestParenthesis), ')')
+	}
+	for isLetter(at(s, i)) {
+		i++
+	}
+	return i
+}
+
+// unitInHeading returns the unit of a line that starts like "clat (usec): min=3, avg=5", given the text before a name.
+func unitInHeading(before []byte) string {
+	before = prefix(before, longestHeading)
+	end := bytes.IndexByte(before, ')')
+	if at(before, end+1) != ':' || end < 0 || isDigit(at(before, skipSpaces(before, end+2))) {
+		return ""
+	}
+	start := bytes.LastIndexByte(before[:end], '(') + 1
+	word := before[start:end]
+	if start == 0 || terms[string(word)].base == countBase {
+		return ""
+	}
+	unit, _ := readUnit(word, 0)
+	return unit
+}
+
+// longestHeading is how far into a line its heading may reach.
+const longestHeading = 32
+
+// stepIn reads the first number that has a name in a line. Of "epoch 3/10" and "epoch [3/10]" that is 3.
+func stepIn(text, name []byte) (float64, bool) {
+	if len(name) == 0 {
+		return 0, false
+	}
+	var room [4]int
+	for _, place := range appendPlaces(room[:0], text, name, 0, len(text)) {
+		after := text[place+len(name):]
+		i, _ := valueStart(after)
+		if at(after, i) == '[' {
+			i = skipSpaces(after, i+1)
+		}
+		if i == 0 || !isDigit(at(after, i)) {
+			continue
+		}
+		if q, _, err := readQuantity(after[i:]); err == nil && q.prefixed {
+			return q.value, true
+		}
+		step, _, err := readNumber(after[i:])
+		if errors.Is(err, errComma) { // as in "epoch=3,4"
+			continue
+		}
+		return step, isFinite(step)
+	}
+	return 0, false
+}
+
+// bareNumber reads a line that is just a number.
+func bareNumber(line []byte) (mention, bool) {
+	value, n, err := readNumber(line)
+	if errors.Is(err, errComma) {
+		// With more commas, it is a row of CSV.
+		oneComma := bytes.Count(line, []byte(",")) == 1
+		return mention{err: err}, oneComma && len(bytes.Trim(line, "+-0123456789.,")) == 0
+	}
+	return mention{quantity: quantity{value: value}}, err == nil && n == len(line)
+}

@@ -1,0 +1,119 @@
+package metric
+
+import (
+	"bytes"
+	"slices"
+)
+
+// A sample is a line that gave a metric a value.
+type sample struct {
+	text []byte
+	mention
+}
+
+func (s *sample) set(text []byte, m *mention) {
+	series := append(s.series[:0], m.series...)
+	s.text = append(s.text[:0], text...)
+	s.mention = *m
+	s.series = series
+}
+
+// A series checks that the lines of one format are steps of one curve, and not several metrics under one name.
+//
+// Lines are of one kind if they have the same label. Two kinds are two readings, with one exception: a single line
+// may come before the curve or after it, as "final loss" does, if one of the two labels only adds words to the other
+// and they are not of the same step.
+type series struct {
+	last        sample
+	fingerprint uint64 // of that
+	length      int    // how many lines in a row were of its kind
+
+	other    sample // the last line of the kind before
+	kinds    int    // how often the kind has changed
+	hadCurve bool   // an earlier kind had several lines
+	isLone   bool   // the last two kinds have no counter, so that one of them has yet to prove a curve
+
+	labels [2]label // room to parse in
+}
+
+// add returns the two lines that cannot be of one curve, if there are such.
+func (s *series) add(text []byte, m *mention) *twoReadings {
+	mark := fingerprint(text, m.isRow)
+	if s.length > 0 && !bytes.Equal(m.series, s.last.series) {
+		return newTwoReadings(&s.last, &sample{text: text, mention: *m})
+	}
+	if s.length > 0 && mark != s.fingerprint {
+		if m.agrees(&s.last.mention) { // it only says the value again
+			return nil
+		}
+		next := sample{text: text, mention: *m}
+		if !s.admits(&next) {
+			return newTwoReadings(&s.last, &next)
+		}
+	}
+	s.last.set(text, m)
+	s.fingerprint = mark
+	s.length++
+	if s.hadCurve && s.length > 1 {
+		return newTwoReadings(&s.other, &s.last)
+	}
+	return nil
+}
+
+// admits reports whether a line may follow the last, and starts a new kind if it is one.
+func (s *series) admits(next *sample) bool {
+	was, is := &s.labels[0], &s.labels[1]
+	was.parse(&s.last)
+	is.parse(next)
+
+	sameStep := len(is.counters) > 0 && slices.EqualFunc(was.counters, is.counters, bytes.Equal)
+	nextStep := len(was.counters) > 0 && len(is.counters) > 0 && !bytes.Equal(was.counters[0], is.counters[0])
+	if s.last.hasStep && next.hasStep {
+		sameStep = s.last.step == next.step
+		nextStep = !sameStep
+	}
+	// Words after the value are remarks on a step, such as "new best", as long as the steps go on.
+	loses, gains := hasOther(was.before, is.before), hasOther(is.before, was.before)
+	isNewKind := loses || gains
+	if !nextStep {
+		loses = loses || hasOther(was.after, is.after)
+		gains = gains || hasOther(is.after, was.after)
+	}
+	switch {
+	case loses && gains:
+		return false
+	case sameStep: // as "train 3" and "test 3" are
+		return !loses && !gains && sameWord(was.counterName, is.counterName)
+	case !isNewKind:
+		return true
+	}
+	return s.startKind(was, is)
+}
+
+// startKind reports whether there is room for another kind: a line before the curve, the curve, and a line after it.
+func (s *series) startKind(was, is *label) bool {
+	isCurve := s.length > 1 || len(was.counters) > 0 && s.kinds > 0
+	if s.kinds > 0 && (s.hadCurve || !isCurve) {
+		return false
+	}
+	s.isLone = !isCurve && len(was.counters) == 0 && len(is.counters) == 0
+	s.hadCurve = isCurve
+	s.other.set(s.last.text, &s.last.mention)
+	s.kinds++
+	s.length = 0
+	return true
+}
+
+// close returns two single lines of different kinds, if that was all.
+func (s *series) close() *twoReadings {
+	if s.isLone && s.length == 1 {
+		return newTwoReadings(&s.other, &s.last)
+	}
+	return nil
+}
+
+// isCurve reports whether the last line is one of several, or has a counter.
+func (s *series) isCurve() bool {
+	s.labels[0].parse(&s.last)
+	return s.length > 1 || len(s.labels[0].counters) > 0
+}
