@@ -72,9 +72,12 @@ func (o *Observation) setOutcomes(t *Trial, specs []OutcomeSpec) {
 }
 
 // Teaches reports whether models may learn from a trial's metrics. Those of an earlier result that was stopped
-// are of some step on the way, and it has no learning curve to tell where they would have ended.
+// are of some step on the way, and count only with a forecast of where they would have ended.
 func (t *Trial) Teaches() bool {
-	return t.State == Complete || t.State == Stopped && t.Origin != FromAdd
+	if t.State == Stopped {
+		return t.Origin != FromAdd || len(t.Forecast) > 0
+	}
+	return t.State == Complete
 }
 
 // estimate is a metric's value, or NaN, and its standard error. For a stopped trial's objective it is the forecast.
