@@ -3,6 +3,7 @@ package bayesopt
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
@@ -111,8 +112,12 @@ func forecastStopped(l *ledger, added []Trial) {
 		}
 	}
 	for i, t := range added {
-		if t.State == Stopped && len(t.Curves) > 0 {
-			added[i].Forecast = prune.Forecast(peers, t.Curves)
+		if t.State != Stopped || len(t.Curves) == 0 {
+			continue
 		}
+		// A forecast is doubted by its distance from the last value, so it needs one.
+		forecast := prune.Forecast(peers, t.Curves)
+		maps.DeleteFunc(forecast, func(name string, _ float64) bool { return !hasAll(t.Metrics, []string{name}) })
+		added[i].Forecast = forecast
 	}
 }

@@ -97,6 +97,24 @@ func TestOptunaStatesNeverCountAsResults(t *testing.T) {
 	p.tune("report")
 }
 
+func TestModelLearnsFromPrunedTrials(t *testing.T) {
+	p := newBareProject(t)
+	f := newOptunaFile(p, "MINIMIZE")
+	for i := range 12 {
+		x := float64(i) / 20
+		f.trial("COMPLETE", x).float("x", x).report(0, x+1).report(1, x+0.5).report(2, x)
+	}
+	f.trial("PRUNED", 1.4).float("x", 0.9).report(0, 1.9).report(1, 1.4)
+	f.trial("PRUNED").float("x", 0.8).report(0, 1.8) // Optuna stores no value if the last step was NaN
+	p.wantImport(0, "Imported 14 results", "o.db")
+
+	estimates, err := p.storedStudy().Predict(t.Context(), bayesopt.Point{"x": 0.9})
+	p.check(err)
+	if got := estimates[0]["value"].Value; got < 0.6 || got > 1.3 {
+		t.Errorf("the pruned trial is estimated at %v, and would have ended at 0.9", got)
+	}
+}
+
 func TestOptunaConditions(t *testing.T) {
 	const optimizers = `["sgd", "adam", null]`
 	p := newBareProject(t)
