@@ -95,6 +95,8 @@ func TestOptunaStatesNeverCountAsResults(t *testing.T) {
 	p.wantSpace("x: float from 0 to 3", "y: float from -1 to 1")
 	p.wantBest(7)
 	p.tune("report")
+	p.write("trials.csv", p.tune("trials", "--format=csv"))
+	p.wantImport(0, "Imported 0 results", "trials.csv")
 }
 
 func TestModelLearnsFromPrunedTrials(t *testing.T) {

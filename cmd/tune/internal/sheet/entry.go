@@ -68,7 +68,7 @@ func (r *reader) isNoTrial(row row) bool {
 // endedUnset reports whether a program's run ended before it had drawn or logged all its parameters.
 func (r *reader) endedUnset(row row, point bayesopt.Point) bool {
 	hasState := r.cell(row, StateColumn) != "" || r.cell(row, statusColumn) != ""
-	if r.cell(row, TrialColumn) != "" || !hasState {
+	if !hasState {
 		return false
 	}
 	return slices.ContainsFunc(r.encoding.Axes, func(a *space.Axis) bool {
