@@ -223,6 +223,15 @@ func TestOptunaFileIsMatchedToConfig(t *testing.T) {
 	}
 }
 
+func TestUnnamedOptunaObjectivesGoInOrder(t *testing.T) {
+	p := newProject(t, "parameters: {x: {type: float, min: 0, max: 1}}\nminimize: [time, loss]\nmaximize: acc")
+	newOptunaFile(p, "MINIMIZE", "MAXIMIZE", "MINIMIZE").trial("COMPLETE", 1, 2, 3).float("x", 0.5)
+	p.wantImport(0, "taken to be time, acc, loss, in that order", "o.db")
+	if got := fmt.Sprint(p.trials()[0].Metrics); got != "map[acc:2 loss:3 time:1]" {
+		t.Errorf("the metrics are %s", got)
+	}
+}
+
 func TestConfigCarriesOptunaStudyOn(t *testing.T) {
 	p := newBareProject(t)
 	f := newOptunaFile(p, "MINIMIZE").trial("COMPLETE", 5).int("n", 5, 9)

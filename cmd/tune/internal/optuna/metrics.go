@@ -85,8 +85,8 @@ func (s *Study) nameValues(d bayesopt.Definition, attributes []string) ([]string
 	return names, nil
 }
 
-// pairUnnamed gives the objectives that Optuna has no names for those of unmatched ones, where there is no choice:
-// if one is left on each side, or one in a direction.
+// pairUnnamed gives the objectives that Optuna has no names for those of unmatched ones: if one is left on each
+// side, and else in order, within each direction that has as many on both.
 func (s *Study) pairUnnamed(names []string, unmatched []bayesopt.Objective) {
 	var unnamed []int
 	for i, own := range s.objectives {
@@ -105,8 +105,11 @@ func (s *Study) pairUnnamed(names []string, unmatched []bayesopt.Objective) {
 		wanted := slices.DeleteFunc(slices.Clone(unmatched), func(o bayesopt.Objective) bool {
 			return o.Maximize != maximize
 		})
-		if len(own) == 1 && len(wanted) == 1 {
-			names[own[0]] = wanted[0].Name
+		if len(own) != len(wanted) {
+			continue
+		}
+		for k, i := range own {
+			names[i] = wanted[k].Name
 		}
 	}
 }

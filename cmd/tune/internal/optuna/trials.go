@@ -11,6 +11,8 @@ import (
 type Results struct {
 	// Trials are the finished ones, for Study.ImportTrials. Each has the number that Optuna gave it, from 0.
 	Trials []bayesopt.Trial
+	// Objectives has the name that each of Optuna's objectives was given.
+	Objectives []string
 	// Unfinished counts the trials that are running or waiting, and Blank those that ended without any parameter.
 	Unfinished, Blank int
 	// Excluded counts the trials that are marked so, as they broke a constraint that the definition lacks.
@@ -32,7 +34,7 @@ func (s *Study) Trials(d bayesopt.Definition) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	results := Results{Ignored: s.ignoredBy(d)}
+	results := Results{Objectives: names.values, Ignored: s.ignoredBy(d)}
 	for _, t := range s.trials {
 		switch {
 		case !t.state.Finished():

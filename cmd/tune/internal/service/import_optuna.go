@@ -91,6 +91,10 @@ func (s *Study) importOptuna(ctx context.Context, from *optuna.Study) (Imported,
 }
 
 func (s *Study) noteOptuna(results optuna.Results) {
+	if len(results.Objectives) > 1 {
+		s.service.notifyf("Optuna's objectives are taken to be %s, in that order.",
+			strings.Join(results.Objectives, ", "))
+	}
 	if results.Assumed != nil {
 		s.service.notifyf("Trials without %s were taken to have the default.", strings.Join(results.Assumed, " or "))
 	}
