@@ -12,6 +12,7 @@ type alignedTable struct {
 	names
 	words []span // of the line being read
 
+	isNamed    bool // the metric has been printed with its number
 	isOpen     bool
 	header     layout
 	column     heading
@@ -43,6 +44,7 @@ var errUnsureRow = errors.New("the line before it may be the header of another t
 	"give the metric a `line` that matches its own rows, or a `regex`")
 
 func (f *alignedTable) read(l *line, found *findings) bool {
+	f.isNamed = f.isNamed || len(l.places) > 0 && !l.mayHead
 	if l.isPiece || !f.isOpen && !l.mayHead {
 		return false
 	}
@@ -84,6 +86,9 @@ func (f *alignedTable) readHeader(l *line) bool {
 		return false
 	}
 	header := f.layout(l.text)
+	if f.isNamed && header == (layout{words: 2, groups: 1}) { // a title, such as "Latency Distribution"
+		return false
+	}
 	isLikeHeader := header.words == f.header.words || header.groups > 1
 	if f.isOpen && f.lastShape.words > 0 && !isLikeHeader { // a message between the rows
 		return false
@@ -178,10 +183,13 @@ func (f *alignedTable) readRow(l *line, found *findings) bool {
 		return false
 	}
 	word := f.wordUnder(l.text, row, f.column)
-	if word < 0 || rowShape.values == 0 {
+	if rowShape.values == 0 || word < 0 && f.lastShape.words == 0 {
 		return false
 	}
 	f.lastLine = l.number
+	if word < 0 {
+		return true
+	}
 	cell := f.cellAt(l.text, word)
 	if isEmptyCell(cell.of(l.text)) {
 		return true

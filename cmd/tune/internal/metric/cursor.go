@@ -99,7 +99,18 @@ func (c *cursor) endLine(l *line, newline bool) {
 		c.found.clear()
 	}
 	c.matches = false
-	if newline && c.pending {
+	if c.found.hasStep && c.last.awaitsStep {
+		c.last.step, c.last.hasStep, c.last.awaitsStep = c.found.step, true, false
+	}
+	c.found.hasStep = false
+	if newline && !c.last.awaitsStep {
+		c.flush()
+	}
+}
+
+// flush makes a step of the last mention, unless it is one already.
+func (c *cursor) flush() {
+	if c.pending {
 		c.pending = false
 		c.step()
 	}
@@ -123,6 +134,9 @@ func (c *cursor) take(l *line) {
 }
 
 func (c *cursor) takeValue(shown []byte, isPiece bool) {
+	if c.last.awaitsStep {
+		c.flush()
+	}
 	c.last.set(shown, &c.found.last)
 	c.pending = true
 	c.blank = c.blank[:0]

@@ -11,6 +11,7 @@ type drawnTable struct {
 	section []byte
 	// The step of a table of names and values is in a row of its own.
 	tableStep mention
+	lastPair  int // the number of the latest line with a name and a value
 }
 
 func (f *drawnTable) read(l *line, found *findings) bool {
@@ -23,7 +24,7 @@ func (f *drawnTable) read(l *line, found *findings) bool {
 	if !f.split(l.text) {
 		return false
 	}
-	if f.readNamedValue(l.text, found) {
+	if f.readNamedValue(l, found) {
 		return true
 	}
 	if l.mayHead && f.readHeader(l) {
@@ -49,10 +50,11 @@ func (f *drawnTable) leave(text []byte) {
 }
 
 // readNamedValue reads a row in which the metric's name has its value in the next cell.
-func (f *drawnTable) readNamedValue(text []byte, found *findings) bool {
+func (f *drawnTable) readNamedValue(l *line, found *findings) bool {
+	text := l.text
 	key := f.find(text, f.metric, 0)
 	if len(f.cells) == 2 {
-		f.followPairs(text)
+		f.followPairs(l, found)
 		if f.isFullName(f.cells[0].of(text)) {
 			key = 0
 		}
@@ -64,6 +66,7 @@ func (f *drawnTable) readNamedValue(text []byte, found *findings) bool {
 	m.series = f.section
 	if !m.hasStep {
 		m.step, m.hasStep = f.tableStep.step, f.tableStep.hasStep
+		m.awaitsStep = !m.hasStep && len(f.step) > 0
 	}
 	found.add(&m)
 	if key+2 < len(f.cells) && startsValue(f.cells[key+2].of(text)) {
@@ -74,13 +77,18 @@ func (f *drawnTable) readNamedValue(text []byte, found *findings) bool {
 }
 
 // followPairs notes a row of two cells that starts a section or gives the step.
-func (f *drawnTable) followPairs(text []byte) {
-	name, value := f.cells[0].of(text), f.cells[1].of(text)
+func (f *drawnTable) followPairs(l *line, found *findings) {
+	if l.number > f.lastPair+2 { // more than one rule has come between, so this is another table
+		f.section, f.tableStep = f.section[:0], mention{}
+	}
+	f.lastPair = l.number
+	name, value := f.cells[0].of(l.text), f.cells[1].of(l.text)
 	if len(value) == 0 {
 		f.section = append(f.section[:0], name...)
 	}
 	if len(f.step) > 0 && bytes.Equal(name, f.step) {
 		f.tableStep.readStep(value)
+		found.step, found.hasStep = f.tableStep.step, f.tableStep.hasStep
 	}
 }
 

@@ -41,8 +41,9 @@ type mention struct {
 	err   error // its value is not a whole, unambiguous number
 	start int   // where it is in the line
 
-	step    float64 // the number that Spec.Step names
-	hasStep bool
+	step       float64 // the number that Spec.Step names
+	hasStep    bool
+	awaitsStep bool // a later line may give it
 
 	unitIsBeside bool // the unit is printed near the number, and earlier versions did not read it
 
@@ -64,6 +65,10 @@ type findings struct {
 	hasValue  bool
 	twoValues bool // and they differ
 	blank     bool // the name has no number, as in "loss: mse"
+
+	// The line gives the step that an earlier mention awaits.
+	step    float64
+	hasStep bool
 
 	// The name starts a longer one that has a number, as in "rmse mean=56.98".
 	longerName  []byte

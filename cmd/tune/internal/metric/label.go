@@ -47,13 +47,18 @@ func (b *label) parse(s *sample) {
 		switch {
 		case isDigit(text[i]) || r == '?': // a progress bar has ?it/s before it has a number
 			i = tokenEnd(text, i+1, s.isRow)
-			if start < s.start && (!s.isRow || start == skipSpaces(text, 0) || start <= firstCellStart(text)) {
+			if start < s.start && (!s.isRow || start == firstCellStart(text)) {
 				b.addCounter(text[start:i], lastWord)
 			}
 			_, i = readUnit(text, i)
+			lastWord = nil
 		case unicode.IsLetter(r):
 			i = tokenEnd(text, i, s.isRow)
 			lastWord = text[start:i]
+			if isStamp(lastWord) {
+				lastWord = nil
+				continue
+			}
 			b.addWord(s, span{start: start, end: i})
 		default:
 			i += width
@@ -96,7 +101,7 @@ func (b *label) addCounter(token, name []byte) {
 func (b *label) addWord(s *sample, place span) {
 	word := place.of(s.text)
 	isMetric := place.start <= s.start && s.start < place.end
-	if isMetric || startsValue(word) || isStamp(word) || !s.isRow && namesNumber(s.text[place.end:]) {
+	if isMetric || startsValue(word) || string(word) == s.unit || !s.isRow && namesNumber(s.text[place.end:]) {
 		return
 	}
 	isAfter := place.start > s.start

@@ -182,12 +182,26 @@ func BenchmarkReader(b *testing.B) {
 		{"chatter", "INFO loading shard 17 of 4096 from the cache\n", Spec{Name: "value"}},
 		{"metrics", "epoch 3 | loss 0.12345 | acc 91%\n", Spec{Name: "loss"}},
 		{"colours", "\r\x1b[32m 45%\x1b[0m|████      | 450/1000 [00:12, loss=0.123]", Spec{Name: "loss"}},
+		{"stamps", "2027-01-04 12:00:01,123 INFO epoch 3 step 1200 loss=0.12345 lr=0.001\n", Spec{Name: "loss"}},
+		{"levels", "INFO epoch 3 loss=0.12345 lr=0.001\nWARNING epoch 4 loss=0.2345 lr=0.001\n", Spec{Name: "loss"}},
+		{"line", "epoch 3 | valid | loss 0.12345 | acc 91%\n", Spec{Name: "loss", Line: "valid", Step: "epoch"}},
+		{"benchmark", "BenchmarkPack-4 \t  812345\t      1480 ns/op\t     192 B/op\t       5 allocs/op\n", Spec{Name: "ns/op"}},
+		{"drawn pairs", "|    ep_rew_mean     | 37.5     |\n", Spec{Name: "ep_rew_mean"}},
+		{"drawn rows", "│ epoch │ loss │ acc │\n\n│    12 │ 0.12345 │ 0.9123 │\n", Spec{Name: "loss"}},
+		{"delimited", "epoch,step,loss,acc\n\n12,4800,0.123456789,0.912345678\n", Spec{Name: "loss"}},
+		{"aligned", "   Class   Images   mAP50   mAP75\n\n     all      200   0.575   0.412\n", Spec{Name: "mAP50"}},
+		{"regex on each", "p50 took 1 ms, p99 took 2.5 ms\n", Spec{Name: "p99", Regex: `p99 took (\S+) ms`}},
 		{"one line", "0.123, 0.456, ", Spec{Name: "loss"}},
 		{"regex", "INFO loading shard 17 of 4096 from the cache\n", Spec{Name: "p99", Regex: `(\S+) ms at p99`}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			chunk := bytes.Repeat([]byte(c.line), 1000)
+			header, row, hasHeader := strings.Cut(c.line, "\n\n")
+			if !hasHeader {
+				header, row = "", c.line
+			}
+			chunk := bytes.Repeat([]byte(row), 1000)
 			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
+			_, _ = r.Output(0).Write([]byte(header + "\n"))
 			b.SetBytes(int64(len(chunk)))
 			for b.Loop() {
 				_, _ = r.Output(0).Write(chunk)

@@ -27,11 +27,12 @@ type series struct {
 	last        sample
 	fingerprint uint64 // of that
 	length      int    // how many lines in a row were of its kind
+	lines       int    // of all kinds
 
-	other    sample // the last line of the kind before
-	kinds    int    // how often the kind has changed
-	hadCurve bool   // an earlier kind had several lines
-	isLone   bool   // the last two kinds have no counter, so that one of them has yet to prove a curve
+	other       sample // the last line of the kind before
+	kinds       int    // how often the kind has changed
+	hadCurve    bool   // an earlier kind had several lines
+	isUncounted bool   // neither that line nor the next had a counter
 
 	labels [2]label // room to parse in
 }
@@ -54,6 +55,7 @@ func (s *series) add(text []byte, m *mention) *twoReadings {
 	s.last.set(text, m)
 	s.fingerprint = mark
 	s.length++
+	s.lines++
 	if s.hadCurve && s.length > 1 {
 		return newTwoReadings(&s.other, &s.last)
 	}
@@ -85,6 +87,9 @@ func (s *series) admits(next *sample) bool {
 	case sameStep: // as "train 3" and "test 3" are
 		return !loses && !gains && sameWord(was.counterName, is.counterName)
 	case !isNewKind:
+		if s.lines == 1 && (loses || gains) {
+			s.leave(was, is)
+		}
 		return true
 	}
 	return s.startKind(was, is)
@@ -92,21 +97,26 @@ func (s *series) admits(next *sample) bool {
 
 // startKind reports whether there is room for another kind: a line before the curve, the curve, and a line after it.
 func (s *series) startKind(was, is *label) bool {
-	isCurve := s.length > 1 || len(was.counters) > 0 && s.kinds > 0
+	isCurve := s.length > 1 || s.kinds > 0 && len(was.counters) > len(is.counters)
 	if s.kinds > 0 && (s.hadCurve || !isCurve) {
 		return false
 	}
-	s.isLone = !isCurve && len(was.counters) == 0 && len(is.counters) == 0
+	s.leave(was, is)
 	s.hadCurve = isCurve
-	s.other.set(s.last.text, &s.last.mention)
 	s.kinds++
 	s.length = 0
 	return true
 }
 
-// close returns two single lines of different kinds, if that was all.
+// leave keeps the last line, as the next has other words.
+func (s *series) leave(was, is *label) {
+	s.other.set(s.last.text, &s.last.mention)
+	s.isUncounted = len(was.counters) == 0 && len(is.counters) == 0
+}
+
+// close returns two lines with different words, if they were all and nothing shows that one is of a curve.
 func (s *series) close() *twoReadings {
-	if s.isLone && s.length == 1 {
+	if s.isUncounted && s.lines == 2 {
 		return newTwoReadings(&s.other, &s.last)
 	}
 	return nil

@@ -46,6 +46,9 @@ func (s *stream) Write(p []byte) (int, error) {
 func (s *stream) close() {
 	s.buffer = s.buffer[:s.plain]
 	_, _ = s.Write([]byte{'\n'})
+	for _, c := range s.cursors {
+		c.flush()
+	}
 }
 
 // readPiece reads the start of a long line, and returns how much of it is no longer needed.
