@@ -172,14 +172,15 @@ rm log`
 
 func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
 	for script, want := range map[string]string{
-		"true":                   "loss is read from out, which does not exist",
-		"mkfifo out":             "which is not a regular file",
-		"mkdir out":              "which is not a regular file",
-		"ln -s /dev/zero out":    "which is not a regular file",
-		"truncate -s 500G out":   "which has grown by more than 1 GiB",
-		": > out":                "loss is not in out, which is empty",
-		"echo acc: 1 f1=2 > out": "loss is not in out; these names had numbers: acc, f1",
-		"echo loss: 0,5 > out":   "in out: ",
+		"true":                     "loss is read from out, which does not exist",
+		"mkfifo out":               "which is not a regular file",
+		"mkdir out":                "which is not a regular file",
+		"ln -s /dev/zero out":      "which is not a regular file",
+		"truncate -s 500G out":     "which has grown by more than 1 GiB",
+		": > out":                  "loss is not in out, which is empty",
+		"echo acc: 1 f1=2 > out":   "loss is not in out; these names had numbers: acc, f1",
+		"echo loss: 0,5 > out":     "in out: ",
+		"printf 'a,b\\n1,2' > out": "these names had numbers: a, b",
 	} {
 		p := fileCampaign(t, "echo loss: 1 other: 2; "+script, "file: out", "")
 		p.wantSaid(1, "run", want, "| loss: 1 other: 2")
@@ -233,4 +234,26 @@ trials: 2
 repeats: 2`)
 	p.tune("run")
 	p.wantLossIsX(2)
+}
+
+func TestAppendedRowsAreReadUnderTheHeaderThatWasThere(t *testing.T) {
+	const rows = `printf '1,999,0\r\n2,%s,0\r\n' $1 >> out`
+	for name, old := range map[string]string{
+		"a header alone":    "epoch,loss,top5\r\n",
+		"earlier rows":      "# of some run\nepoch,loss,top5\n1,0,0\n2,nan,0\n",
+		"an earlier header": "loss,epoch\n0,1\n" + strings.Repeat("0,1\n", 9999) + "epoch,loss,top5\n1,0,0\n",
+		"no file":           "",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := fileCampaign(t, `[ -e out ] || echo epoch,loss,top5 > out; `+rows, "file: out, take: min", "trials: 3")
+			if old != "" {
+				p.write("out", old)
+			}
+			p.tune("run")
+			p.wantLossIsX(3)
+			if curve := p.trials()[2].Curves["loss"]; len(curve.Values) != 2 {
+				t.Errorf("the curve is %v", curve)
+			}
+		})
+	}
 }
