@@ -32,7 +32,13 @@ func TestAStudyOfFormat1WhoseLogsNowReadOtherwiseIsAConflict(t *testing.T) {
 		p.tune("run")
 	}
 
-	p := withLog("latency: 40ms\nlatency: 0.04s\n")
+	p := withLog("latency: 40us\nlatency: 40us\n") // the numbers stand, and their unit was mistaken
+	p.tune("run")
+	if trials := p.trials(); trials[len(trials)-1].Metrics["latency"] != 1000 {
+		t.Errorf("1ms was read as %v", trials[len(trials)-1].Metrics)
+	}
+
+	p = withLog("latency: 40ms\nlatency: 0.04s\n")
 	p.tune("run")
 	p.write(folder+"/output.log", misread) // the logs are read only once
 	p.tune("run")

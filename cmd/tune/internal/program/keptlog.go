@@ -34,21 +34,27 @@ func newKeptLog(log []byte) keptLog {
 	return keptLog{text: append(before, newKeptLog(after).text...), hasGap: true}
 }
 
-// check reports whether the log can stand for the output that gave a metric's values, one for each run. It also
-// returns the first run's part, with what the second printed before its first value.
-func (l keptLog) check(spec metric.Spec, curve bayesopt.Curve, values []float64) (firstRun []byte, stands bool) {
+// check reports whether the log can stand for the output that gave a trial a metric. It also returns the first
+// run's part, with what the second printed before its first value.
+func (l keptLog) check(spec metric.Spec, t bayesopt.Trial) (firstRun []byte, stands bool) {
 	steps := format1Steps(spec, l.text)
-	perRun := max(curve.Length(), 1)                   // a single value left no curve
-	if l.hasGap && len(steps) > 0 && spec.Take == "" { // the lines cannot be counted, and only the last one matters
-		return l.text, steps[len(steps)-1].value == values[len(values)-1]
-	}
-	if len(steps) != perRun*len(values) {
+	curve := t.Curves[spec.Name]
+	perRun := max(curve.Length(), 1) // a single value left no curve
+	runs := max(len(t.Repeats), 1)
+	switch {
+	case len(steps) == perRun*runs && runs > 1:
+		return l.text[:steps[perRun].offset], true
+	case len(steps) == perRun*runs:
+		return l.text, true
+	case l.hasGap && len(steps) > 0 && spec.Take == "": // the lines cannot be counted, and only the last one matters
+		lastRun := t.Metrics
+		if len(t.Repeats) > 0 {
+			lastRun = t.Repeats[runs-1]
+		}
+		return l.text, steps[len(steps)-1].value == lastRun[spec.Name]
+	default:
 		return nil, false
 	}
-	if len(values) == 1 {
-		return l.text, true
-	}
-	return l.text[:steps[perRun].offset], true
 }
 
 // A format1Step is a line in which format 1 found a metric.

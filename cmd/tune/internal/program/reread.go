@@ -21,37 +21,66 @@ import (
 // mostMisreadings is enough to show the pattern, and ends the search.
 const mostMisreadings = 5
 
-// Misreadings lists results of format 1 whose logs now read otherwise.
-func (p Program) Misreadings(params []bayesopt.Spec, trials []bayesopt.Trial) []string {
-	units := map[string]string{}
+// A Rereading is what the logs of a study of format 1 say now.
+type Rereading struct {
+	// Misreadings lists the results that read otherwise.
+	Misreadings []string
+	// Units are those that further trials should be read in, by metric. Format 1 took the wrong word for some.
+	Units map[string]string
+}
+
+// Reread reads the trials' logs again.
+func (p Program) Reread(params []bayesopt.Spec, trials []bayesopt.Trial) Rereading {
+	found := Rereading{Units: map[string]string{}}
 	for _, t := range slices.Backward(trials) { // the first to name a unit has settled it
-		maps.Copy(units, t.Units)
+		maps.Copy(found.Units, t.Units)
+		if len(t.Units) > 0 {
+			maps.Copy(found.Units, p.unitsInLog(params, t))
+		}
 	}
-	var misreadings []string
 	for _, t := range trials {
-		if len(misreadings) >= mostMisreadings {
+		if len(found.Misreadings) >= mostMisreadings {
 			break
 		}
-		if len(runsOf(t)) == 0 || !p.hasFolderOf(params, t) {
+		if len(runsOf(t)) == 0 {
 			continue
 		}
-		log, err := os.ReadFile(p.LogPath(t.Number))
-		if err != nil {
+		logged, isKept := p.withLog(params, t)
+		if !isKept {
 			continue
 		}
-		r := rereading{trial: t, log: newKeptLog(log), units: units}
 		for _, spec := range p.Metrics {
-			if misreading := r.compare(spec); misreading != "" {
-				misreadings = append(misreadings, misreading)
+			if misreading := logged.compare(spec, found.Units); misreading != "" {
+				found.Misreadings = append(found.Misreadings, misreading)
 			}
 		}
 	}
-	return misreadings
+	return found
+}
+
+// unitsInLog gives the units that a trial has settled as it would settle them now, where its log can tell.
+func (p Program) unitsInLog(params []bayesopt.Spec, t bayesopt.Trial) map[string]string {
+	logged, isKept := p.withLog(params, t)
+	ranOnce := t.Interruptions == 0 && !slices.ContainsFunc(t.Changes, isRetry)
+	if !isKept || !ranOnce || t.State != bayesopt.Complete {
+		return nil
+	}
+	units := map[string]string{}
+	for _, spec := range p.Metrics {
+		if _, settled := t.Units[spec.Name]; !settled || spec.Unit != "" {
+			continue
+		}
+		reading := readLog(spec, logged.log.text, nil)
+		if _, stands := logged.log.check(spec, t); stands && reading.Err == nil {
+			units[spec.Name] = reading.Unit
+		}
+	}
+	return units
 }
 
 // runsOf lists the metrics of a trial's whole runs, if they count and stand as they were read.
 func runsOf(t bayesopt.Trial) []bayesopt.Metrics {
-	wasChanged := slices.ContainsFunc(t.Changes, func(c bayesopt.Change) bool { return c.Cause != causeRetried })
+	wasChanged := slices.ContainsFunc(t.Changes, func(c bayesopt.Change) bool { return !isRetry(c) })
 	switch {
 	case t.Origin != bayesopt.FromOptimize || t.Excluded || wasChanged:
 		return nil
@@ -66,6 +95,8 @@ func runsOf(t bayesopt.Trial) []bayesopt.Metrics {
 
 // causeRetried is that of the one change after which a trial's log and its result still belong together.
 const causeRetried = "run again"
+
+func isRetry(c bayesopt.Change) bool { return c.Cause == causeRetried }
 
 // hasFolderOf reports whether nothing speaks against a folder being the trial's. Format 1 gave the studies of two
 // PostgreSQL databases the same folders.
@@ -82,17 +113,21 @@ func (p Program) hasFolderOf(params []bayesopt.Spec, t bayesopt.Trial) bool {
 	return true
 }
 
-// A rereading holds a trial against its log.
-type rereading struct {
-	trial bayesopt.Trial
-	log   keptLog
-	units map[string]string // the study's
+// A loggedTrial is a trial with its log.
+type loggedTrial struct {
+	bayesopt.Trial
+	log keptLog
+}
+
+func (p Program) withLog(params []bayesopt.Spec, t bayesopt.Trial) (logged loggedTrial, isKept bool) {
+	log, err := os.ReadFile(p.LogPath(t.Number))
+	return loggedTrial{Trial: t, log: newKeptLog(log)}, err == nil && p.hasFolderOf(params, t)
 }
 
 // compare says how a metric reads now. It is empty if that is as stored, or if the log cannot tell.
-func (r rereading) compare(spec metric.Spec) string {
+func (t loggedTrial) compare(spec metric.Spec, units map[string]string) string {
 	var values []float64
-	for _, run := range runsOf(r.trial) {
+	for _, run := range runsOf(t.Trial) {
 		value, measured := run[spec.Name]
 		if !measured {
 			return ""
@@ -100,30 +135,29 @@ func (r rereading) compare(spec metric.Spec) string {
 		values = append(values, value)
 	}
 	stored := spec.Take.Of(values) // of all the runs, as the log holds them all
-	now := r.read(spec, r.log.text)
+	now := readLog(spec, t.log.text, units)
 	if agrees(now, stored) {
 		return ""
 	}
 
-	firstRun, standsForOutput := r.log.check(spec, r.trial.Curves[spec.Name], values)
+	firstRun, standsForOutput := t.log.check(spec, t.Trial)
 	switch {
 	case !standsForOutput:
 		return ""
 	case now.Err == nil:
-		return fmt.Sprintf("trial %d has %s = %v, but its log now reads %v",
-			r.trial.Number, spec.Name, stored, now.Value)
-	case r.log.hasGap, agrees(r.read(spec, firstRun), values[0]): // the gap, or the joining of the runs, is to blame
+		return fmt.Sprintf("trial %d has %s = %v, but its log now reads %v", t.Number, spec.Name, stored, now.Value)
+	case t.log.hasGap, agrees(readLog(spec, firstRun, units), values[0]): // the gap or the next run may be to blame
 		return ""
 	default:
-		return fmt.Sprintf("trial %d has %s = %v, but its log is now refused: %v",
-			r.trial.Number, spec.Name, stored, now.Err)
+		return fmt.Sprintf("trial %d has %s = %v, but its log is now refused: %v", t.Number, spec.Name, stored, now.Err)
 	}
 }
 
-func (r rereading) read(spec metric.Spec, output []byte) metric.Reading {
+// readLog reads a metric in its unit among some, or else in the one that is printed first.
+func readLog(spec metric.Spec, log []byte, units map[string]string) metric.Reading {
 	reader, err := metric.NewReader([]metric.Spec{spec}, metric.Hooks{
 		Unit: func(name, printed string) (string, error) {
-			if unit, known := r.units[name]; known {
+			if unit, known := units[name]; known {
 				return unit, nil
 			}
 			return printed, nil
@@ -133,7 +167,7 @@ func (r rereading) read(spec metric.Spec, output []byte) metric.Reading {
 	if err != nil {
 		return metric.Reading{Err: err}
 	}
-	_, _ = reader.Output(launch.Stdout).Write(output)
+	_, _ = reader.Output(launch.Stdout).Write(log)
 	return reader.Close()[0]
 }
 

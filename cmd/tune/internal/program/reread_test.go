@@ -50,7 +50,16 @@ func (k keptTrial) misreadings(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return strings.Join(p.Misreadings(nil, []bayesopt.Trial{trial}), "\n")
+	return strings.Join(p.Reread(nil, []bayesopt.Trial{trial}).Misreadings, "\n")
+}
+
+func inUnit(unit string) func(*bayesopt.Trial) {
+	return func(t *bayesopt.Trial) {
+		t.Units = map[string]string{}
+		for name := range t.Metrics {
+			t.Units[name] = unit
+		}
+	}
 }
 
 const gap = "loss: 1\n[tune left out 99 bytes here]\nss: 5 loss: 6\n"
@@ -59,6 +68,14 @@ func TestALogThatNowReadsOtherwiseIsAMisreading(t *testing.T) {
 	retried := func(t *bayesopt.Trial) { t.Changes = []bayesopt.Change{{Cause: causeRetried}} }
 	for want, kept := range map[string]keptTrial{
 		"trial 1 has loss = 15.2, but its log now reads 15200": {log: "loss=15.2k\n", values: []float64{15.2}},
+		"now reads 7600": {log: "loss=7.6k\n", values: []float64{7.6}, change: inUnit("k")},
+		"ns/op = 192, but its log now reads 1480": {
+			spec: metric.Spec{Name: "ns/op"}, log: "BenchmarkPack-4  812345  1480 ns/op  192 B/op  5 allocs/op\n",
+			values: []float64{192}, change: inUnit("B/op"),
+		},
+		"loss = 0.9, but its log is now refused": {
+			log: "[train] loss 0.2\n[val] loss 0.5\n[test] loss 0.9\n", values: []float64{0.9}, steps: 3,
+		},
 		"now reads 2000": {log: "loss: 9\nloss: 1k\nloss: 8\nloss: 2k\n", values: []float64{1, 2}, steps: 2},
 		"now reads 3000": {log: "loss: 9\n" + gap + "loss: 3k\n", values: []float64{3}, steps: 900},
 		"now reads 4000": {log: "loss: 9\r\x1b[1mloss\x1b[0m: 9\rloss: 4k\n", values: []float64{4}, change: retried},
@@ -85,14 +102,12 @@ func TestALogThatCannotTellIsNoMisreading(t *testing.T) {
 		"the best left out":  {spec: lowest, log: "loss: 9\n" + gap + "loss: 8\n", values: []float64{2}, steps: 900},
 		"the last left out":  {log: "loss: 9\n" + gap + "done\n", values: []float64{2}, steps: 900},
 		"an emptied log":     {values: []float64{2}},
-		"another unit": {log: "loss: 1.2s\n", values: []float64{1200}, change: func(t *bayesopt.Trial) {
-			t.Units = map[string]string{"loss": "ms"}
-		}},
-		"stopped":         changed(func(t *bayesopt.Trial) { t.State = bayesopt.Stopped }),
-		"amended":         changed(func(t *bayesopt.Trial) { t.Changes = []bayesopt.Change{{Cause: "amended"}} }),
-		"excluded":        changed(func(t *bayesopt.Trial) { t.Excluded = true }),
-		"another's log":   changed(func(t *bayesopt.Trial) { t.Point = bayesopt.Point{"x": 2} }),
-		"a log that went": changed(func(t *bayesopt.Trial) { t.Number = 2 }),
+		"another unit":       {log: "loss: 9ms\nloss: 1.2s\n", values: []float64{1200}, steps: 2, change: inUnit("ms")},
+		"stopped":            changed(func(t *bayesopt.Trial) { t.State = bayesopt.Stopped }),
+		"amended":            changed(func(t *bayesopt.Trial) { t.Changes = []bayesopt.Change{{Cause: "amended"}} }),
+		"excluded":           changed(func(t *bayesopt.Trial) { t.Excluded = true }),
+		"another's log":      changed(func(t *bayesopt.Trial) { t.Point = bayesopt.Point{"x": 2} }),
+		"a log that went":    changed(func(t *bayesopt.Trial) { t.Number = 2 }),
 	} {
 		if got := kept.misreadings(t); got != "" {
 			t.Errorf("%s: %s", name, got)

@@ -93,15 +93,18 @@ func (s Service) redefine(ctx context.Context, db store, campaign *config.Campai
 	options := campaign.StudyOptions(next.recipe)
 	options.Store = db
 	options.Setup = next.name
-	if next.wasReread {
-		markReread(&options)
+	goesOn := len(next.differences) == 0 || options.KeepHistory
+	if next.rereading != nil && goesOn {
+		if err := acceptRereading(ctx, next.rereading, &options); err != nil {
+			return nil, err
+		}
 	}
 	ledger, err := bayesopt.Open(ctx, campaign.Space(), options)
 	if conflict, ok := errors.AsType[*bayesopt.ConflictError](err); ok && len(next.differences) > 0 {
 		// The library knows only that the set-up has changed, and these say how.
 		conflict.Differences = append(conflict.Differences, next.differences...)
 		conflict.Setup = false
-		if next.wasMisread {
+		if next.rereading != nil && len(next.rereading.Misreadings) > 0 {
 			err = &MisreadError{error: err}
 		}
 	}
@@ -117,12 +120,11 @@ func (s Service) redefine(ctx context.Context, db store, campaign *config.Campai
 
 // A setup is what a study's results depend on besides their settings: the program, and its files.
 type setup struct {
-	name        string           // for bayesopt.Options.Setup
-	recipe      config.Recipe    // in the form to store
-	watch       *filewatch.Watch // nil for a study by hand
-	differences []string         // from the stored set-up
-	// wasReread tells that the logs of format 1 have been read again, and wasMisread that some read otherwise.
-	wasReread, wasMisread bool
+	name        string             // for bayesopt.Options.Setup
+	recipe      config.Recipe      // in the form to store
+	watch       *filewatch.Watch   // nil for a study by hand
+	differences []string           // from the stored set-up
+	rereading   *program.Rereading // nil unless the logs of format 1 had to be read again
 }
 
 // nextSetup returns the set-up that a campaign gives a stored study. It keeps the stored name if nothing differs.
@@ -149,13 +151,11 @@ func nextSetup(
 		next.differences = append(next.differences, changedFiles...)
 	}
 	if use == toRun && needsRereading(stored) {
-		misread, err := misreadings(ctx, db, campaign, stored)
+		next.rereading, err = reread(ctx, db, campaign, stored)
 		if err != nil {
 			return setup{}, err
 		}
-		next.differences = append(next.differences, misread...)
-		next.wasReread = true
-		next.wasMisread = len(misread) > 0
+		next.differences = append(next.differences, next.rereading.Misreadings...)
 	}
 
 	isFirstProgram := campaign.Command != nil && was.Command == nil && stored.Program == nil

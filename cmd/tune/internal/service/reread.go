@@ -3,10 +3,12 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
+	"github.com/tune/tune/cmd/tune/internal/program"
 )
 
 // rereadKey marks, in the metadata of a study of format 1, that its logs have been read again.
@@ -23,12 +25,10 @@ func needsRereading(stored bayesopt.Definition) bool {
 	return stored.Program != nil && stored.Metadata[rereadKey] == nil
 }
 
-func markReread(options *bayesopt.Options) { options.Metadata[rereadKey] = json.RawMessage("true") }
-
-// misreadings lists the results of such a study whose logs now read otherwise.
-func misreadings(
+// reread reads the logs of such a study again.
+func reread(
 	ctx context.Context, db store, campaign *config.Campaign, stored bayesopt.Definition,
-) ([]string, error) {
+) (*program.Rereading, error) {
 	was, err := config.RecipeOf(stored)
 	if err != nil {
 		return nil, err
@@ -40,10 +40,31 @@ func misreadings(
 	if _, err := os.Stat(campaign.Folder); err == nil { // otherwise the study has moved without its logs
 		was.Folder = campaign.Folder
 	}
-	found := was.Misreadings(stored.Params, whole.Trials)
+	found := was.Reread(stored.Params, whole.Trials)
 	scrubber := campaign.Scrubber(campaign.Params)
-	for i, misreading := range found {
-		found[i] = scrubber.Replace(misreading)
+	for i, misreading := range found.Misreadings {
+		found.Misreadings[i] = scrubber.Replace(misreading)
 	}
-	return found, nil
+	return &found, nil
+}
+
+// acceptRereading stores the units that the logs give now, and has the options mark the study as read again.
+func acceptRereading(ctx context.Context, found *program.Rereading, options *bayesopt.Options) error {
+	options.Metadata[rereadKey] = json.RawMessage("true")
+	_, err := options.Store.Update(ctx, options.Name, 0, func(whole bayesopt.Changes) (bayesopt.Edit, error) {
+		var edit bayesopt.Edit
+		for _, t := range whole.Trials {
+			renewed := t.Clone()
+			for name := range t.Units {
+				if unit, known := found.Units[name]; known {
+					renewed.Units[name] = unit
+				}
+			}
+			if !maps.Equal(renewed.Units, t.Units) {
+				edit.Trials = append(edit.Trials, renewed)
+			}
+		}
+		return edit, nil
+	})
+	return err
 }
