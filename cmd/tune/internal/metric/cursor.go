@@ -21,8 +21,9 @@ type cursor struct {
 	matches bool   // Spec.Line
 	excerpt []byte // the piece of a long line that has the metric
 
-	last    sample
-	pending bool // it is not yet a step
+	last      *sample // that of a series, or unchecked
+	unchecked sample
+	pending   bool // it is not yet a step
 
 	// Of the lines after that:
 	blank      []byte // one that has the name with no number
@@ -37,7 +38,9 @@ type cursor struct {
 }
 
 func newCursor(metric *tracker, formats []format) *cursor {
-	return &cursor{metric: metric, formats: formats, series: make([]series, len(formats))}
+	c := &cursor{metric: metric, formats: formats, series: make([]series, len(formats))}
+	c.last = &c.unchecked
+	return c
 }
 
 var errBlank = errors.New("its last mention has no number: " +
@@ -137,23 +140,30 @@ func (c *cursor) takeValue(shown []byte, isPiece bool) {
 	if c.last.awaitsStep {
 		c.flush()
 	}
-	c.last.set(shown, &c.found.last)
 	c.pending = true
 	c.blank = c.blank[:0]
 	c.longerName = ""
-	if c.err != nil {
+	// A regex says by itself which lines are meant.
+	isChecked := c.err == nil && !c.found.twoValues && !isPiece && c.metric.Regex == ""
+	if isChecked && c.addToSeries(shown) {
 		return
 	}
-	if c.found.twoValues {
-		c.err = explainTwoValues(c.metric.Spec, &c.last)
-		return
+	c.last = &c.unchecked
+	c.last.set(shown, &c.found.last)
+	if c.found.twoValues && c.err == nil {
+		c.err = explainTwoValues(c.metric.Spec, c.last)
 	}
-	if isPiece || c.metric.Regex != "" { // a regex says by itself which lines are meant
-		return
-	}
-	if both := c.series[c.format].add(shown, &c.found.last); both != nil {
+}
+
+// addToSeries reports whether the line's series has kept it, as the last.
+func (c *cursor) addToSeries(shown []byte) bool {
+	s := &c.series[c.format]
+	kept, both := s.add(shown, &c.found.last)
+	if both != nil {
 		c.err = both.explain(c.metric.Name)
 	}
+	c.last = &s.last
+	return kept
 }
 
 // maySumUp reports whether a number may be another reading of the last value. A count is none of a fraction.
@@ -175,7 +185,7 @@ func (c *cursor) step() {
 	if err != nil {
 		value = math.NaN()
 		if !errors.Is(err, errNotWhole) { // that matters only in the last step
-			c.fail(&c.last, err)
+			c.fail(c.last, err)
 		}
 	}
 	c.steps++
@@ -220,7 +230,7 @@ func (c *cursor) keepsResult(later float64) bool {
 
 func (c *cursor) reading() Reading {
 	if c.last.err != nil {
-		c.fail(&c.last, c.last.err)
+		c.fail(c.last, c.last.err)
 	}
 	if len(c.blank) > 0 {
 		c.fail(&sample{text: c.blank}, errBlank)

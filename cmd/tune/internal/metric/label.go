@@ -140,25 +140,3 @@ func hasOther(words, others [][]byte) bool {
 		return !slices.ContainsFunc(others, func(other []byte) bool { return sameWord(word, other) })
 	})
 }
-
-// fingerprint is the same for two lines that differ only in numbers and signs. It spares most lines the parsing.
-func fingerprint(text []byte, isRow bool) uint64 {
-	var sum uint64
-	inWord := false
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		switch {
-		case c == symbolLead:
-			i += symbolLength - 1
-		case c >= 'A':
-			sum = sum<<5 + sum + uint64(c)
-			inWord = isRow
-		case !inWord:
-		case c < '-':
-			inWord = false
-		default: // the digits in a row's words count
-			sum = sum<<5 + sum + uint64(c)
-		}
-	}
-	return sum
-}

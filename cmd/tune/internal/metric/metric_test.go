@@ -199,7 +199,7 @@ func BenchmarkReader(b *testing.B) {
 			if !hasHeader {
 				header, row = "", c.line
 			}
-			chunk := bytes.Repeat([]byte(row), 1000)
+			chunk := withRandomDigits(strings.Repeat(row, 1000))
 			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
 			_, _ = r.Output(0).Write([]byte(header + "\n"))
 			b.SetBytes(int64(len(chunk)))
@@ -208,4 +208,16 @@ func BenchmarkReader(b *testing.B) {
 			}
 		})
 	}
+}
+
+// withRandomDigits changes each digit that follows two others, so that the numbers differ from line to line.
+func withRandomDigits(text string) []byte {
+	rng := rand.New(rand.NewPCG(1, 2))
+	changed := []byte(text)
+	for i := range changed {
+		if isDigit(at(changed, i-2)) && isDigit(at(changed, i-1)) && isDigit(changed[i]) {
+			changed[i] = "0123456789"[rng.IntN(10)]
+		}
+	}
+	return changed
 }

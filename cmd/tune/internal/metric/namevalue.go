@@ -210,6 +210,9 @@ func stepIn(text, name []byte) (float64, bool) {
 
 // bareNumber reads a line that is just a number.
 func bareNumber(line []byte) (mention, bool) {
+	if len(line) > len("-infinity") && !startsNumber(line) { // this spares most lines a closer look
+		return mention{}, false
+	}
 	value, n, err := readNumber(line)
 	if errors.Is(err, errComma) {
 		// With more commas, it is a row of CSV.

@@ -12,10 +12,10 @@ type sample struct {
 }
 
 func (s *sample) set(text []byte, m *mention) {
-	series := append(s.series[:0], m.series...)
+	series := s.series[:0]
 	s.text = append(s.text[:0], text...)
 	s.mention = *m
-	s.series = series
+	s.series = append(series, m.series...)
 }
 
 // A series checks that the lines of one format are steps of one curve, and not several metrics under one name.
@@ -24,10 +24,9 @@ func (s *sample) set(text []byte, m *mention) {
 // may come before the curve or after it, as "final loss" does, if one of the two labels only adds words to the other
 // and they are not of the same step.
 type series struct {
-	last        sample
-	fingerprint uint64 // of that
-	length      int    // how many lines in a row were of its kind
-	lines       int    // of all kinds
+	last   sample
+	length int // how many lines in a row were of its kind
+	lines  int // of all kinds
 
 	other       sample // the last line of the kind before
 	kinds       int    // how often the kind has changed
@@ -37,29 +36,28 @@ type series struct {
 	labels [2]label // room to parse in
 }
 
-// add returns the two lines that cannot be of one curve, if there are such.
-func (s *series) add(text []byte, m *mention) *twoReadings {
-	mark := fingerprint(text, m.isRow)
-	if s.length > 0 && !bytes.Equal(m.series, s.last.series) {
-		return newTwoReadings(&s.last, &sample{text: text, mention: *m})
+// add keeps a line as the last, unless it only says the last value again in other words.
+// It also returns the two lines that cannot be of one curve, if there are such.
+func (s *series) add(text []byte, m *mention) (kept bool, both *twoReadings) {
+	if s.length > 0 && string(m.series) != string(s.last.series) {
+		return false, newTwoReadings(&s.last, &sample{text: text, mention: *m})
 	}
-	if s.length > 0 && mark != s.fingerprint {
-		if m.agrees(&s.last.mention) { // it only says the value again
-			return nil
+	if s.length > 0 && !sameWords(text, s.last.text, m.isRow) {
+		if m.agrees(&s.last.mention) {
+			return false, nil
 		}
 		next := sample{text: text, mention: *m}
 		if !s.admits(&next) {
-			return newTwoReadings(&s.last, &next)
+			return false, newTwoReadings(&s.last, &next)
 		}
 	}
 	s.last.set(text, m)
-	s.fingerprint = mark
 	s.length++
 	s.lines++
 	if s.hadCurve && s.length > 1 {
-		return newTwoReadings(&s.other, &s.last)
+		return true, newTwoReadings(&s.other, &s.last)
 	}
-	return nil
+	return true, nil
 }
 
 // admits reports whether a line may follow the last, and starts a new kind if it is one.

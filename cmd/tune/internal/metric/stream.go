@@ -85,16 +85,23 @@ func (s *stream) readLines(text []byte) {
 	if s.bare != nil {
 		s.findBareNumber(text)
 	}
-	for len(text) > 0 {
-		end := firstBreak(text)
-		s.setLine(text[:end], end)
+	newline, carriageReturn := -1, -1 // the next of each
+	for start := 0; start < len(text); {
+		if newline < start {
+			newline = indexFrom(text, start, '\n')
+		}
+		if carriageReturn < start {
+			carriageReturn = indexFrom(text, start, '\r')
+		}
+		end := min(newline, carriageReturn)
+		s.setLine(text[start:end], end-start)
 		for _, c := range s.cursors {
-			if end > 0 {
+			if end > start {
 				c.read(&s.line)
 			}
-			c.endLine(&s.line, text[end] == '\n')
+			c.endLine(&s.line, end == newline)
 		}
-		text = text[end+1:]
+		start = end + 1
 		s.searched = 0
 	}
 }
@@ -125,22 +132,10 @@ func lastBreak(text []byte) int {
 	return -1
 }
 
-// breakWindow bounds the search for one kind of line break, which may be far behind the other.
-const breakWindow = 256
-
-// firstBreak returns the place of the first line break of a text that ends with one.
-func firstBreak(text []byte) int {
-	for start := 0; ; start += breakWindow {
-		window := prefix(text[start:], breakWindow)
-		newline := bytes.IndexByte(window, '\n')
-		if newline >= 0 {
-			window = window[:newline]
-		}
-		if carriageReturn := bytes.IndexByte(window, '\r'); carriageReturn >= 0 {
-			return start + carriageReturn
-		}
-		if newline >= 0 {
-			return start + newline
-		}
+// indexFrom returns the place of the first c from a start on, or the text's end.
+func indexFrom(text []byte, start int, c byte) int {
+	if offset := bytes.IndexByte(text[start:], c); offset >= 0 {
+		return start + offset
 	}
+	return len(text)
 }

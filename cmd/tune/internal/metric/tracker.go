@@ -68,13 +68,13 @@ func (t *tracker) reading() Reading {
 	for _, c := range t.cursors {
 		if c.steps > 0 || c.err != nil {
 			if t.Step != "" && !t.sawStep {
-				c.fail(&c.last, fmt.Errorf("its `step`, %s, is never beside it", t.Step))
+				c.fail(c.last, fmt.Errorf("its `step`, %s, is never beside it", t.Step))
 			}
 			return c.reading()
 		}
 	}
 	if t.bare.text != nil && t.wants(t.bare.text) {
-		c := &cursor{metric: t, last: t.bare}
+		c := &cursor{metric: t, last: &t.bare}
 		c.step()
 		return c.reading()
 	}
