@@ -20,7 +20,7 @@ type heldResults struct {
 func newHeldResults(l *ledger) *heldResults {
 	h := &heldResults{
 		encoding: l.schema.encoding,
-		metrics:  l.schema.Metrics(),
+		metrics:  l.schema.required,
 		trials:   make(map[uint64][]int, len(l.trials)),
 	}
 	for _, t := range l.trials {

@@ -119,7 +119,7 @@ func sameResult(s *schema, stored, outcome Outcome) bool {
 	if stored.State != Complete {
 		return true
 	}
-	shared := comparedMetrics(s.Metrics(), stored)
+	shared := comparedMetrics(s.required, stored)
 	differs := func(name string) bool { return stored.Metrics[name] != outcome.Metrics[name] }
 	return len(shared) > 0 && !slices.ContainsFunc(shared, differs)
 }

@@ -67,7 +67,7 @@ func (l *layout) placeNamed(v vocabulary, d bayesopt.Definition) error {
 	if err := l.placeUnnamed(d.Objectives); err != nil {
 		return err
 	}
-	needed := d.Metrics()
+	needed := d.Required()
 	for place, m := range matches {
 		if m.rank == ownRank && !l.has(m.name) && (v.isParam[m.name] || slices.Contains(needed, m.name)) {
 			l.places[m.name] = place

@@ -45,7 +45,7 @@ var errOwnNumbers = errors.New("its column trial has the numbers of trials from 
 // Read reads the results for a study. optional names metrics to keep if the sheet has them.
 // Objectives that the sheet only numbers are taken in the definition's order.
 func Read(from io.Reader, d bayesopt.Definition, history History, optional []string) (Sheet, error) {
-	metrics := slices.Concat(d.Metrics(), optional)
+	metrics := slices.Concat(d.Required(), optional)
 	g, l, err := readGrid(from, d, newVocabulary(d, metrics))
 	if err != nil {
 		return Sheet{}, err
@@ -57,7 +57,7 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 		definition: d,
 		encoding:   d.Encoding(),
 		params:     paramNames(d),
-		needed:     d.Metrics(),
+		needed:     d.Required(),
 		history:    history,
 		metrics:    slices.Compact(metrics),
 		scales:     Scales(d, history),
@@ -76,7 +76,7 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 }
 
 func readGrid(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, *layout, error) {
-	g, err := openGrid(from, v.knows, slices.Concat(paramNames(d), d.Metrics()))
+	g, err := openGrid(from, v.knows, slices.Concat(paramNames(d), d.Required()))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -84,7 +84,7 @@ func readGrid(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, *layo
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, name := range d.Metrics() {
+	for _, name := range d.Required() {
 		if !l.has(name) {
 			return nil, nil, g.noColumn(name)
 		}
@@ -141,7 +141,7 @@ func (r *reader) sheet() (Sheet, error) {
 	s.Waiting = rows.leftOut()
 	s.Notes = slices.Concat(r.layout.notes, rows.notes(r.layout.tool))
 	s.Assumed = r.assumed
-	for _, name := range r.definition.Metrics() {
+	for _, name := range r.definition.Required() {
 		if r.percent[name] && s.Len() > 0 {
 			s.Percent = append(s.Percent, name)
 		}
