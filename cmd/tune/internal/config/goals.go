@@ -45,7 +45,7 @@ func readObjectives(c *Campaign, f field, maximize bool) error {
 		if slices.Contains(c.definition().Metrics(), name) {
 			return f.errorf("%s is an objective twice", name)
 		}
-		if strings.Contains(name, ",") {
+		if len(trimmedItems(name)) > 1 {
 			return f.errorf("write several metrics as a list: [%s]", name)
 		}
 		if err := c.checkMetric(name, f); err != nil {

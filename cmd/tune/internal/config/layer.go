@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -146,11 +147,14 @@ func atCommas(value string) ([]string, error) {
 	return items, nil
 }
 
+// listItem matches up to a comma. One in parentheses is part of the item, as in "lat (ms,95%)".
+var listItem = regexp.MustCompile(`((?:\([^()]*\)|[^,])*),`)
+
 // trimmedItems cuts a list at its commas.
 func trimmedItems(list string) []string {
-	items := strings.Split(list, ",")
-	for i, item := range items {
-		items[i] = strings.TrimSpace(item)
+	var items []string
+	for _, item := range listItem.FindAllStringSubmatch(list+",", -1) {
+		items = append(items, strings.TrimSpace(item[1]))
 	}
 	return items
 }
