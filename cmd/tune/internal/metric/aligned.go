@@ -2,6 +2,7 @@ package metric
 
 import (
 	"errors"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -10,7 +11,9 @@ import (
 // have the shape of the row before.
 type alignedTable struct {
 	names
-	words []span // of the line being read
+	bar            *barHeader
+	words          []span // of the line being read
+	cell, stepCell span   // of the latest row
 
 	isNamed    bool // the metric has been printed with its number
 	isOpen     bool
@@ -44,9 +47,16 @@ var errUnsureRow = errors.New("the line before it may be the header of another t
 	"give the metric a `line` that matches its own rows, or a `regex`")
 
 func (f *alignedTable) read(l *line, found *findings) bool {
+	if l.sameLayout {
+		f.lastLine = l.number
+		return f.readCells(l, found, nil)
+	}
 	f.isNamed = f.isNamed || len(l.places) > 0 && !l.mayHead
-	if l.isPiece || !f.isOpen && !l.mayHead {
+	if l.isPiece {
 		return false
+	}
+	if !f.isOpen && !l.mayHead {
+		return f.readUnderBar(l, found)
 	}
 	if l.number == f.lastLine+1 && isRule(l.text) {
 		f.lastLine = l.number
@@ -98,6 +108,7 @@ func (f *alignedTable) readHeader(l *line) bool {
 	f.stepColumn, count = f.findHeading(l.text, f.step)
 	f.hasStep = count > 0
 	f.lastLine, f.lastShape = l.number, shape{}
+	f.shareIfBar(l.text)
 	return true
 }
 
@@ -190,26 +201,41 @@ func (f *alignedTable) readRow(l *line, found *findings) bool {
 	if word < 0 {
 		return true
 	}
-	cell := f.cellAt(l.text, word)
-	if isEmptyCell(cell.of(l.text)) {
+	f.cell, f.stepCell = f.cellAt(l.text, word), span{}
+	if isEmptyCell(f.cell.of(l.text)) {
 		return true
-	}
-	m := mention{start: cell.start, isRow: true}
-	m.readCell(cell.of(l.text))
-	if errors.Is(m.err, errNoNumber) {
-		return false
-	}
-	if l.number == f.rivalLine+1 && !follows {
-		m.err = errUnsureRow
 	}
 	if f.hasStep {
 		if step := f.wordUnder(l.text, row, f.stepColumn); step >= 0 {
-			m.readStep(f.words[step].of(l.text))
+			f.stepCell = f.words[step]
 		}
+	}
+	var doubt error
+	if l.number == f.rivalLine+1 && !follows {
+		doubt = errUnsureRow
+	}
+	if !f.readCells(l, found, doubt) {
+		return false
+	}
+	f.lastShape = rowShape
+	return true
+}
+
+// readCells reports whether a row has a number for the metric, which a doubt makes an error.
+func (f *alignedTable) readCells(l *line, found *findings, doubt error) bool {
+	m := mention{start: f.cell.start, isRow: true}
+	m.readCell(f.cell.of(l.text))
+	if m.err != nil && errors.Is(m.err, errNoNumber) {
+		return false
+	}
+	if doubt != nil {
+		m.err = doubt
+	}
+	if f.hasStep {
+		m.readStep(f.stepCell.of(l.text))
 	}
 	found.add(&m)
 	found.twoValues = found.twoValues || f.isDoubled
-	f.lastShape = rowShape
 	return true
 }
 
@@ -304,4 +330,34 @@ func (f *alignedTable) passOver(l *line) {
 	case f.header.groups == 1 && other.words == f.header.words:
 		f.rivalLine = l.number
 	}
+}
+
+// A barHeader is a header that is the title of a progress bar. The bar is drawn on standard error, while its rows may
+// go to standard output, so the outputs share it.
+type barHeader struct {
+	words  int // before the bar, or 0 if there has been none
+	column heading
+}
+
+func (f *alignedTable) shareIfBar(text []byte) {
+	words := slices.IndexFunc(f.words, func(word span) bool { return startsProgressBar(text, word.start) })
+	if words > 0 && f.column.word >= 0 && !f.isDoubled {
+		*f.bar = barHeader{words: words, column: f.column}
+	}
+}
+
+// readUnderBar reads a row with no header right above it. It must have a cell for each heading, in the same place.
+func (f *alignedTable) readUnderBar(l *line, found *findings) bool {
+	if f.bar.words == 0 || len(l.places) > 0 {
+		return false
+	}
+	f.words = appendWords(f.words[:0], l.text)
+	if len(f.words) != f.bar.words || f.layout(l.text).groups != f.bar.words {
+		return false
+	}
+	if word, _ := f.wordAt(l.text, f.bar.column); word != f.bar.column.word {
+		return false
+	}
+	f.cell, f.stepCell = f.words[f.bar.column.word], span{}
+	return isPlainNumber(f.cell.of(l.text)) && f.readCells(l, found, nil)
 }

@@ -74,6 +74,10 @@ func isEmptyCell(cell []byte) bool { return len(cell) == 0 || string(cell) == "-
 
 // readCell reads the quantity that a cell holds. A remark in parentheses may follow it.
 func (m *mention) readCell(cell []byte) {
+	if value, n := readShortDecimal(cell); n > 0 && n == len(cell) {
+		m.quantity, m.err = quantity{value: value}, nil
+		return
+	}
 	if isLetter(at(cell, 0)) {
 		cell = bytes.TrimSuffix(cell[skipWrappers(cell, 0):], []byte(")"))
 	}

@@ -21,6 +21,8 @@ type cursor struct {
 	matches bool   // Spec.Line
 	excerpt []byte // the piece of a long line that has the metric
 
+	model model
+
 	last      *sample // that of a series, or unchecked
 	unchecked sample
 	pending   bool // it is not yet a step
@@ -63,6 +65,9 @@ func (s *sample) excerpt() string {
 
 // read gives a line, or a piece of one, to the first format that accounts for it.
 func (c *cursor) read(l *line) {
+	if c.readAlike(l) {
+		return
+	}
 	c.locateName(l)
 	wasEmpty := c.found.isEmpty()
 	for i, f := range c.formats {
@@ -91,6 +96,7 @@ func (c *cursor) locateName(l *line) {
 			l.mayHead = true
 		}
 	}
+	c.model.names, c.model.mayHead = len(l.places), l.mayHead
 }
 
 // endLine takes what a line has said. It is told whether a newline ended it, or a carriage return.
@@ -127,7 +133,9 @@ func (c *cursor) take(l *line) {
 	}
 	switch {
 	case c.found.hasValue:
-		c.takeValue(shown, l.isPiece)
+		if c.takeValue(shown, l.isPiece) {
+			c.model.number = l.number
+		}
 	case c.found.blank: // it is no step, as it may be a setting. But it must not have the last word.
 		c.blank = append(c.blank[:0], prefix(shown, excerptBytes)...)
 	case c.maySumUp(c.found.longerValue):
@@ -136,7 +144,8 @@ func (c *cursor) take(l *line) {
 	}
 }
 
-func (c *cursor) takeValue(shown []byte, isPiece bool) {
+// takeValue reports whether the line has joined its series.
+func (c *cursor) takeValue(shown []byte, isPiece bool) bool {
 	if c.last.awaitsStep {
 		c.flush()
 	}
@@ -146,19 +155,20 @@ func (c *cursor) takeValue(shown []byte, isPiece bool) {
 	// A regex says by itself which lines are meant.
 	isChecked := c.err == nil && !c.found.twoValues && !isPiece && c.metric.Regex == ""
 	if isChecked && c.addToSeries(shown) {
-		return
+		return true
 	}
 	c.last = &c.unchecked
 	c.last.set(shown, &c.found.last)
 	if c.found.twoValues && c.err == nil {
 		c.err = explainTwoValues(c.metric.Spec, c.last)
 	}
+	return false
 }
 
 // addToSeries reports whether the line's series has kept it, as the last.
 func (c *cursor) addToSeries(shown []byte) bool {
 	s := &c.series[c.format]
-	kept, both := s.add(shown, &c.found.last)
+	kept, both := s.add(shown, &c.found.last, c.model.isFollowed)
 	if both != nil {
 		c.err = both.explain(c.metric.Name)
 	}

@@ -9,9 +9,10 @@ import (
 // name and its value. Other lines may come between the rows.
 type delimitedTable struct {
 	grid
-	delimiter byte
-	isSpaced  bool   // the header has spaces after its delimiters, as a sentence would
-	openRow   []byte // a row whose quoted cell goes on in the next line
+	delimiter  byte
+	isSpaced   bool   // the header has spaces after its delimiters, as a sentence would
+	isPlainRow bool   // the last line was a whole row, and was read as it stood
+	openRow    []byte // a row whose quoted cell goes on in the next line
 }
 
 var delimiters = []byte{',', '\t', ';'}
@@ -19,6 +20,12 @@ var delimiters = []byte{',', '\t', ';'}
 var errRagged = errors.New("the row has another number of cells than its header")
 
 func (f *delimitedTable) read(l *line, found *findings) bool {
+	if l.sameLayout && f.isPlainRow {
+		f.readRow(l.text, found)
+		f.lastLine = l.number
+		return true
+	}
+	f.isPlainRow = false
 	if l.isPiece {
 		return false
 	}
@@ -86,6 +93,7 @@ func (f *delimitedTable) readBelowHeader(l *line, found *findings) bool {
 		return false
 	default:
 		f.readRow(withDecimalPoints(text, f.delimiter), found)
+		f.isPlainRow = f.delimiter != ';' && len(text) == len(l.text)
 	}
 	f.lastLine = l.number
 	return true

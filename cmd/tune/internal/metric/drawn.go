@@ -15,6 +15,10 @@ type drawnTable struct {
 }
 
 func (f *drawnTable) read(l *line, found *findings) bool {
+	if l.sameLayout {
+		f.readRow(l.text, found)
+		return true
+	}
 	if l.isPiece || f.width == 0 && !l.mayHead && barLength(l.text, skipSpaces(l.text, 0)) == 0 {
 		return false
 	}

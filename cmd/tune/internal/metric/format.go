@@ -10,14 +10,14 @@ type format interface {
 }
 
 // formatsFor lists a metric's formats. Those that account for a whole line come before the one that looks within it.
-func formatsFor(spec Spec) []format {
+func formatsFor(spec Spec, bar *barHeader) []format {
 	wanted := names{metric: []byte(spec.Name), step: []byte(spec.Step)}
 	return []format{
 		&goBenchmark{names: wanted},
 		&drawnTable{grid: grid{names: wanted}},
 		&delimitedTable{grid: grid{names: wanted}},
-		&alignedTable{names: wanted},
-		&nameValue{names: wanted, mayBeProse: spec.Name == defaultName},
+		&alignedTable{names: wanted, bar: bar},
+		newNameValue(wanted),
 	}
 }
 
@@ -33,6 +33,8 @@ type line struct {
 
 	places  []int // where the metric's name starts in text[from:to], other than as the end of a longer one
 	mayHead bool  // at one of those, no number follows
+
+	sameLayout bool // it has its cells where the row before had them, which the format has just read
 }
 
 // A mention is a place where a metric stands.

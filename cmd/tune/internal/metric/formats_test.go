@@ -2,6 +2,7 @@ package metric
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -116,6 +117,8 @@ Early stopping, best iteration is:
 Latency (ms):
          95th percentile:                        1.30
 `, wants{"lat (ms,95%)": "12.3", "events per second": "816.22", "95th percentile": "1.3"}},
+	{"rates", "Total: 1480 ops/s 192 MB/s\n38.3 MiB transferred (3834.71 MiB/sec)\nstep 3 tokens/s 1500\n",
+		wants{"ops/s": "1480", "MB/s": "192", "MiB/sec": "3834.71", "tokens/s": "1500"}},
 	{"ab", `Requests per second:    2510.11 [#/sec] (mean)
 Time per request:       3.984 [ms] (mean)
 Time per request:       0.398 [ms] (mean, across all concurrent requests)
@@ -130,6 +133,7 @@ func TestOneCurveIsReadWhateverSurroundsIt(t *testing.T) { checkLayouts(t, curve
 
 var mixtures = []layoutCase{
 	{"tags", "[train] loss 0.2\n[val] loss 0.5\n[test] loss 0.9\n", wants{"loss": refused, "loss ~ val": "0.5"}},
+	{"equal by chance", "read: IOPS=10.5k\nwrite: IOPS=10.5k\n", wants{"IOPS": refused}},
 	{"other tags", "12:00:01 fit: loss=0.2\n12:00:02 holdout: loss=0.5\n", wants{"loss": refused}},
 	{"one step twice", "epoch 1 | loss 5.1\nepoch 1 | valid | loss 6.2\n", wants{"loss": refused, "loss ~ valid": "6.2"}},
 	{"in turns", "step 9 loss 5\nstep 10 eval loss 6\nstep 19 loss 4\n", wants{"loss": refused}},
@@ -288,6 +292,42 @@ Requests/sec: 748868.53
 
 func TestAlignedTablesAreRead(t *testing.T) { checkLayouts(t, columns) }
 
+func TestAHeaderInAProgressBarHasItsRowsOnTheOtherOutput(t *testing.T) {
+	r, _ := NewReader([]Spec{{Name: "mAP50"}}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
+	for line := range strings.Lines(fmt.Sprintf(yoloEpoch, 1) + fmt.Sprintf(yoloEpoch, 2)) {
+		output := stderr
+		if strings.Contains(line, " all ") {
+			output = stdout
+		}
+		_, _ = r.Output(output).Write([]byte(line))
+	}
+	if got := r.Close()[0]; !says(got, "0.525") {
+		t.Errorf("got %v (%v)", got.Value, got.Err)
+	}
+}
+
+// A line that is like the one before is read by a shortcut. A space at the end of every other line turns that off.
+func TestLinesThatAreAlikeReadAsOthersDo(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, layout := range []string{
+		"\nepoch %d | loss %d.5 | acc 3", "\n| loss | %[2]d.5 |", "\nloss,%[2]d.5", "epoch,loss\n%d,%d.500000",
+		"epoch;loss\n%d;%d,500000", "| epoch | loss |\n| %d | %d.5 |", "epoch   loss\n%5d %4d.5", "name   loss\nBM/%d %4d.5",
+	} {
+		header, row, _ := strings.Cut(layout, "\n")
+		plain, padded := header+"\n", header+"\n"
+		for i := range 200 {
+			line := fmt.Sprintf(row, i, rng.IntN(120))
+			plain += line + "\n"
+			padded += line + strings.Repeat(" ", i%2) + "\n"
+		}
+		got, gotErr := curveOf(Spec{Name: "loss"}, plain)
+		want, wantErr := curveOf(Spec{Name: "loss"}, padded)
+		if len(got) == 0 || !slices.Equal(got, want) || (gotErr == nil) != (wantErr == nil) {
+			t.Errorf("%q gives %v (%v), want %v (%v)", layout, got, gotErr, want, wantErr)
+		}
+	}
+}
+
 // curveOf returns the steps and the values that a reader reports, in turns.
 func curveOf(spec Spec, output string) (points []float64, err error) {
 	r, _ := NewReader([]Spec{spec}, Hooks{
@@ -365,6 +405,7 @@ func TestNamesComeFromAllFormats(t *testing.T) {
 		"starting up\nepoch 3 | train loss 0.5 | took 3 ms acc=0.9\n":  "epoch; train loss; took; acc",
 		"[ 2s ] eps: 820.1 lat (ms,95%): 12.3\nevents per second: 8\n": "eps; lat (ms,95%); events per second",
 		"BenchmarkPack-4  812345  1480 ns/op  192 B/op\n":              "ns/op; B/op",
+		"   95th percentile:  0.38\n  99%  5.8ms\n":                    "95th percentile; 99%",
 		"│ val_loss │ 0.2 │\n":                                         "val_loss",
 		"Class Images mAP50\nall 200 0.575\n":                          "mAP50; Images; all",
 		lightningLog:                                                   "epoch; step; train_loss; val_loss",

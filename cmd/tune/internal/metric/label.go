@@ -128,6 +128,11 @@ func namesNumber(after []byte) bool {
 	return i > 0 && startsValue(after[skipWrappers(after, i):]) && !startsProgressBar(after, i)
 }
 
+// isParallel reports whether two labels are built alike, as "read:" and "write:" are. Their values agree by chance.
+func (b *label) isParallel(other *label) bool {
+	return len(b.before) == len(other.before) && len(b.counters) == len(other.counters)
+}
+
 // sameWord overlooks the case, and a plural as in "after 2 epochs".
 func sameWord(a, b []byte) bool {
 	plural := []byte("s")

@@ -40,7 +40,7 @@ func Names(output []byte) []string {
 	return names
 }
 
-const wordPattern = `\pL[\pL\pN_./@'-]*[\pL\pN]|\pL`
+const wordPattern = `\pL[\pL\pN_./@'-]*[\pL\pN]|\pL|^ *\d[\d.]*(?:%|th)`
 
 var (
 	anyWord = regexp.MustCompile(wordPattern)
@@ -59,6 +59,7 @@ func namedParts(text []byte) [][]string {
 		if isDigit(at(text, start-1)) { // a unit
 			continue
 		}
+		start = skipSpaces(text, start)
 		words := anyWord.FindAllString(string(text[start:end]), -1)
 		last := len(words) - 1
 		followsNumber := isDigit(at(text, start-2)) && at(text, start-1) == ' '

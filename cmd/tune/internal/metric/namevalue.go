@@ -3,6 +3,7 @@ package metric
 import (
 	"bytes"
 	"errors"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -11,6 +12,12 @@ import (
 type nameValue struct {
 	names
 	mayBeProse bool // the name is a common word, as in "using the default value 3"
+	isRate     bool // the name is a unit such as MB/s, which may stand after its number
+}
+
+func newNameValue(wanted names) *nameValue {
+	_, per, _ := bytes.Cut(wanted.metric, []byte("/"))
+	return &nameValue{names: wanted, mayBeProse: string(wanted.metric) == defaultName, isRate: seconds[string(per)] > 0}
 }
 
 func (f *nameValue) read(l *line, found *findings) bool {
@@ -21,7 +28,7 @@ func (f *nameValue) read(l *line, found *findings) bool {
 			continue
 		}
 		m := mention{start: start}
-		if !m.readAfterName(after) {
+		if !(f.isRate && m.readBeforeRate(before, after)) && !m.readAfterName(after) {
 			f.readLongerName(after, found)
 			continue
 		}
@@ -29,7 +36,9 @@ func (f *nameValue) read(l *line, found *findings) bool {
 			m.unit = unitInHeading(before)
 			m.unitIsBeside = m.unit != ""
 		}
-		m.step, m.hasStep = stepIn(l.text, f.step)
+		if len(f.step) > 0 {
+			m.step, m.hasStep = stepIn(l.text, f.step)
+		}
 		found.add(&m)
 	}
 	return !found.isEmpty()
@@ -96,6 +105,24 @@ func (m *mention) readAfterName(s []byte) bool {
 	}
 	m.quantity, _, m.err = readQuantity(s[i:])
 	return assigned || m.err == nil || errors.Is(m.err, errComma)
+}
+
+// readBeforeRate reads the number before a rate, as in "(38.5 MiB/sec)" and "14 ops/s 192 MB/s".
+// In "step 3 ops/s 14" the number after it has no other name, so that one is meant.
+func (m *mention) readBeforeRate(before, after []byte) bool {
+	next := skipSpaces(after, 0)
+	q, _, _ := readQuantity(after[next:])
+	endsThere := next == len(after) || strings.IndexByte(",;)]|", after[next]) >= 0
+	if !bytes.HasSuffix(before, []byte(" ")) || !endsThere && !strings.Contains(q.unit, "/") {
+		return false
+	}
+	before = bytes.TrimRight(before, " ")
+	number := before[bytes.LastIndexAny(before, " \t([=")+1:]
+	if !isPlainNumber(number) {
+		return false
+	}
+	m.value, _, m.err = readNumber(number)
+	return true
 }
 
 // startsProgressBar reports whether s[i:] is like "45%|██  |", which tells how far a job is and measures nothing.
@@ -183,9 +210,6 @@ const longestHeading = 32
 
 // stepIn reads the first number that has a name in a line. Of "epoch 3/10" and "epoch [3/10]" that is 3.
 func stepIn(text, name []byte) (float64, bool) {
-	if len(name) == 0 {
-		return 0, false
-	}
 	var room [4]int
 	for _, place := range appendPlaces(room[:0], text, name, 0, len(text)) {
 		after := text[place+len(name):]
@@ -196,10 +220,11 @@ func stepIn(text, name []byte) (float64, bool) {
 		if i == 0 || !isDigit(at(after, i)) {
 			continue
 		}
-		if q, _, err := readQuantity(after[i:]); err == nil && q.prefixed {
-			return q.value, true
+		step, length, err := readNumber(after[i:])
+		if isLetter(at(after, i+length)) { // a prefix, as in 1.5k
+			q, _ := withUnit(after[i:], step, length)
+			step = q.value
 		}
-		step, _, err := readNumber(after[i:])
 		if errors.Is(err, errComma) { // as in "epoch=3,4"
 			continue
 		}

@@ -38,16 +38,19 @@ type series struct {
 
 // add keeps a line as the last, unless it only says the last value again in other words.
 // It also returns the two lines that cannot be of one curve, if there are such.
-func (s *series) add(text []byte, m *mention) (kept bool, both *twoReadings) {
+func (s *series) add(text []byte, m *mention, isAlike bool) (kept bool, both *twoReadings) {
 	if s.length > 0 && string(m.series) != string(s.last.series) {
 		return false, newTwoReadings(&s.last, &sample{text: text, mention: *m})
 	}
-	if s.length > 0 && !sameWords(text, s.last.text, m.isRow) {
-		if m.agrees(&s.last.mention) {
+	if s.length > 0 && !isAlike && !sameWords(text, s.last.text, m.isRow) {
+		next := sample{text: text, mention: *m}
+		was, is := &s.labels[0], &s.labels[1]
+		was.parse(&s.last)
+		is.parse(&next)
+		if m.agrees(&s.last.mention) && !was.isParallel(is) {
 			return false, nil
 		}
-		next := sample{text: text, mention: *m}
-		if !s.admits(&next) {
+		if !s.admits(&next, was, is) {
 			return false, newTwoReadings(&s.last, &next)
 		}
 	}
@@ -61,11 +64,7 @@ func (s *series) add(text []byte, m *mention) (kept bool, both *twoReadings) {
 }
 
 // admits reports whether a line may follow the last, and starts a new kind if it is one.
-func (s *series) admits(next *sample) bool {
-	was, is := &s.labels[0], &s.labels[1]
-	was.parse(&s.last)
-	is.parse(next)
-
+func (s *series) admits(next *sample, was, is *label) bool {
 	sameStep := len(is.counters) > 0 && slices.EqualFunc(was.counters, is.counters, bytes.Equal)
 	nextStep := len(was.counters) > 0 && len(is.counters) > 0 && !bytes.Equal(was.counters[0], is.counters[0])
 	if s.last.hasStep && next.hasStep {

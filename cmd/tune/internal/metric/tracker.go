@@ -5,14 +5,16 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 )
 
 // A tracker follows one metric through all the outputs of a run.
 type tracker struct {
 	Spec
-	hooks Hooks
-	name  []byte            // to look for, which a regex makes needless
-	wants func([]byte) bool // whether Spec.Line matches a line
+	hooks         Hooks
+	name          []byte // to look for, which a regex makes needless
+	nameHasDigits bool
+	wants         func([]byte) bool // whether Spec.Line matches a line
 
 	// Standard output takes precedence over standard error, and both over a bare number.
 	cursors [outputs]*cursor
@@ -33,8 +35,10 @@ func newTracker(spec Spec, hooks Hooks) (*tracker, error) {
 	t := &tracker{Spec: spec, hooks: hooks, wants: wants, keptUnit: spec.Unit, unitIsKnown: spec.Unit != ""}
 	if spec.Regex == "" {
 		t.name = []byte(spec.Name)
+		t.nameHasDigits = slices.ContainsFunc(t.name, isDigit)
+		bar := &barHeader{}
 		for output := range t.cursors {
-			t.cursors[output] = newCursor(t, formatsFor(spec))
+			t.cursors[output] = newCursor(t, formatsFor(spec, bar))
 		}
 		return t, nil
 	}
