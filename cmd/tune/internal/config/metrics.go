@@ -89,6 +89,9 @@ func (c *Campaign) parseMetric(e entry) (metric.Spec, error) {
 	if err := readAll(metricKeys, &spec, e.field); err != nil {
 		return spec, err
 	}
+	if spec.JSON != "" && spec.Regex != "" {
+		return spec, e.errorf("json and regex each say where the number is: give one of them")
+	}
 	for _, expression := range []string{spec.Regex, spec.Line} {
 		if _, err := regexp.Compile(expression); err != nil {
 			return spec, e.errorf("%w", err)

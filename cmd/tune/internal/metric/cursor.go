@@ -13,7 +13,8 @@ import (
 type cursor struct {
 	metric  *tracker
 	formats []format
-	series  []series // for each format, as a table may well sum up what a progress bar has shown
+	json    *jsonFormat // the first of them, unless the metric has a regex
+	series  []series    // for each format, as a table may well sum up what a progress bar has shown
 
 	// Of the line being read:
 	found   findings

@@ -75,7 +75,7 @@ func NewReader(specs []Spec, hooks Hooks) (*Reader, error) {
 		for output, c := range t.cursors {
 			r.streams[output].cursors = append(r.streams[output].cursors, c)
 		}
-		if spec.Name == defaultName && spec.Regex == "" {
+		if spec.Name == defaultName && spec.Regex == "" && spec.JSON == "" {
 			r.streams[stdout].bare = &t.bare
 		}
 	}

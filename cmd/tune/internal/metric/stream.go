@@ -48,6 +48,9 @@ func (s *stream) close() {
 	_, _ = s.Write([]byte{'\n'})
 	for _, c := range s.cursors {
 		c.flush()
+		if c.json != nil {
+			c.json.close()
+		}
 	}
 }
 

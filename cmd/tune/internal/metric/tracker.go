@@ -38,7 +38,7 @@ func newTracker(spec Spec, hooks Hooks) (*tracker, error) {
 		t.nameHasDigits = slices.ContainsFunc(t.name, isDigit)
 		bar := &barHeader{}
 		for output := range t.cursors {
-			t.cursors[output] = newCursor(t, formatsFor(spec, bar))
+			t.cursors[output] = newCursor(t, formatsFor(spec, bar)).withJSON()
 		}
 		return t, nil
 	}
@@ -81,6 +81,9 @@ func (t *tracker) reading() Reading {
 		c := &cursor{metric: t, last: &t.bare}
 		c.step()
 		return c.reading()
+	}
+	if hint := t.whyNotInJSON(); hint != "" {
+		return Reading{Name: t.Name, Err: fmt.Errorf("%s %w%s", t.Name, ErrMissing, hint)}
 	}
 	if t.Line != "" {
 		return Reading{Name: t.Name, Err: fmt.Errorf("%s %w in a line that matches %s", t.Name, ErrMissing, t.Line)}
