@@ -115,8 +115,13 @@ func (f *alignedTable) readHeader(l *line) bool {
 // findHeading returns where a name stands in the header, and how often. It counts as part of a longer heading, as in
 // "Train Loss", only if it is no heading by itself.
 func (f *alignedTable) findHeading(text, name []byte) (found heading, count int) {
-	var room [4]int
-	for _, start := range appendPlaces(room[:0], text, name, 0, len(text)) {
+	const mostPlaces = 16 // which bounds the work on a line that repeats the name
+	var room [mostPlaces]int
+	places := appendPlaces(room[:0], text, name, 0, len(text))
+	if len(places) > mostPlaces {
+		return heading{}, 0
+	}
+	for _, start := range places {
 		end := start + len(name)
 		if next := at(text, end); next > ' ' && next != ')' && next != ':' {
 			continue

@@ -75,7 +75,8 @@ func (f *delimitedTable) readBelowHeader(l *line, found *findings) bool {
 		text = append(append(f.openRow, ' '), text...)
 		f.openRow = text[:0]
 	}
-	if isClosed := f.split(text, f.delimiter); !isClosed {
+	staysOpen := len(text) > len(l.text) && bytes.IndexByte(l.text, '"') < 0
+	if staysOpen || !f.split(text, f.delimiter) {
 		return follows && f.keepOpen(l, text, found)
 	}
 	switch {
@@ -104,7 +105,10 @@ func (f *delimitedTable) keepOpen(l *line, text []byte, found *findings) bool {
 	if len(text) > longestLine {
 		return false
 	}
-	f.openRow = append(f.openRow[:0], text...)
+	if len(text) == len(l.text) {
+		text = append(f.openRow[:0], text...)
+	}
+	f.openRow = text
 	f.lastLine = l.number
 	found.blank = true
 	return true

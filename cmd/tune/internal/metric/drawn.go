@@ -106,8 +106,8 @@ func (f *drawnTable) isFullName(name []byte) bool {
 func (f *drawnTable) split(text []byte) bool {
 	f.cells = f.cells[:0]
 	start, bars := 0, 0
-	for i := 0; i < len(text); i++ {
-		if text[i] != '|' && text[i] != symbolLead {
+	for i, c := range text {
+		if c != '|' && c != symbolLead {
 			continue
 		}
 		length := barLength(text, i)

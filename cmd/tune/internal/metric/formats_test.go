@@ -135,7 +135,8 @@ var mixtures = []layoutCase{
 	{"tags", "[train] loss 0.2\n[val] loss 0.5\n[test] loss 0.9\n", wants{"loss": refused, "loss ~ val": "0.5"}},
 	{"equal by chance", "read: IOPS=10.5k\nwrite: IOPS=10.5k\n", wants{"IOPS": refused}},
 	{"other tags", "12:00:01 fit: loss=0.2\n12:00:02 holdout: loss=0.5\n", wants{"loss": refused}},
-	{"one step twice", "epoch 1 | loss 5.1\nepoch 1 | valid | loss 6.2\n", wants{"loss": refused, "loss ~ valid": "6.2"}},
+	{"one step twice", "epoch 1 | loss 5.1\nepoch 1 | valid | loss 6.2\n",
+		wants{"loss": refused, "loss ~ valid": "6.2"}},
 	{"in turns", "step 9 loss 5\nstep 10 eval loss 6\nstep 19 loss 4\n", wants{"loss": refused}},
 	{"two curves", "loss 5\nloss 4\nheld out loss 7\nheld out loss 6\n", wants{"loss": refused}},
 	{"two lines", "latency 5\nworst latency 9\n", wants{"latency": refused}},
@@ -217,7 +218,8 @@ var sheets = []layoutCase{
 	{"a cell of two lines", "n,note,loss\n1,a,5\n2,\"a\n\",4\n", wants{"loss": "4"}},
 	{"tabs", "epoch\tval loss\tacc\n1\t0.5\t\n2\t0.25\t0.9\n", wants{"val loss": "0.25", "acc": "0.9"}},
 	{"semicolons", "epoch;loss\n1;0,5\n2;1,125\n", wants{"loss": "1.125"}},
-	{"padded", "  epoch,  metrics/mAP50(B)\n      1,      0.5\n      2,    0.575\n", wants{"metrics/mAP50(B)": "0.575"}},
+	{"padded", "  epoch,  metrics/mAP50(B)\n      1,      0.5\n      2,    0.575\n",
+		wants{"metrics/mAP50(B)": "0.575"}},
 	{"a header again", "epoch,loss\n1,5\nloss,acc,epoch\n4,0.9,2\n", wants{"loss": "4"}},
 	{"among messages", "epoch,loss\nstarting\n1,5\nsaved, going on\n2,4\ndone\n", wants{"loss": "4"}},
 	{"another table", "epoch,loss\n1,5\nlayer,size\n1,64\n", wants{"loss": "5"}},
@@ -311,7 +313,8 @@ func TestLinesThatAreAlikeReadAsOthersDo(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for _, layout := range []string{
 		"\nepoch %d | loss %d.5 | acc 3", "\n| loss | %[2]d.5 |", "\nloss,%[2]d.5", "epoch,loss\n%d,%d.500000",
-		"epoch;loss\n%d;%d,500000", "| epoch | loss |\n| %d | %d.5 |", "epoch   loss\n%5d %4d.5", "name   loss\nBM/%d %4d.5",
+		"epoch;loss\n%d;%d,500000", "| epoch | loss |\n| %d | %d.5 |",
+		"epoch   loss\n%5d %4d.5", "name   loss\nBM/%d %4d.5",
 	} {
 		header, row, _ := strings.Cut(layout, "\n")
 		plain, padded := header+"\n", header+"\n"
@@ -349,7 +352,8 @@ func TestStepNamesTheAxis(t *testing.T) {
 		{"val_loss", "step", lightningLog, []float64{49, 0.7, 99, 0.6}},
 		{"loss", "iter", "iter  loss\n  10     5\n  20     3\n", []float64{10, 5, 20, 3}},
 		{"loss", "iter", "| loss | iter |\n| 5 | 10 |\n", []float64{10, 5}},
-		{"ep_rew_mean", "iterations", baselines + strings.Replace(baselines, "| 2 ", "| 3 ", 1), []float64{2, 37.5, 3, 37.5}},
+		{"ep_rew_mean", "iterations", baselines + strings.Replace(baselines, "| 2 ", "| 3 ", 1),
+			[]float64{2, 37.5, 3, 37.5}},
 	} {
 		got, err := curveOf(Spec{Name: c.name, Step: c.step}, c.output)
 		if err != nil || !slices.Equal(got, c.want) {
@@ -388,7 +392,7 @@ func TestAUnitBesideTheNumberCounts(t *testing.T) {
 }
 
 func TestAStudyWithoutTheUnitKeepsItsNumbers(t *testing.T) {
-	for output, want := range map[string]string{"took 3 ms\ntook 4 ms\n": "4", "took 3 ms\ntook 4 s\n": "unit has changed"} {
+	for output, want := range (wants{"took 3 ms\ntook 4 ms\n": "4", "took 3 ms\ntook 4 s\n": "unit has changed"}) {
 		r, _ := NewReader([]Spec{{Name: "time", Regex: `took (\d+)`}}, Hooks{
 			Unit: func(string, string) (string, error) { return "", nil },
 			Step: func(string, float64, float64) {},

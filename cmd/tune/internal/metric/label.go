@@ -40,6 +40,7 @@ const mostWords = 64
 func (b *label) parse(s *sample) {
 	*b = label{before: b.before[:0], after: b.after[:0], counters: b.counters[:0]}
 	text := s.text
+	firstCell := firstCellStart(text)
 	var lastWord []byte
 	for i := 0; i < len(text) && len(b.before)+len(b.after) < mostWords; {
 		start := i
@@ -47,7 +48,7 @@ func (b *label) parse(s *sample) {
 		switch {
 		case isDigit(text[i]) || r == '?': // a progress bar has ?it/s before it has a number
 			i = tokenEnd(text, i+1, s.isRow)
-			if start < s.start && (!s.isRow || start == firstCellStart(text)) {
+			if start < s.start && (!s.isRow || start == firstCell) {
 				b.addCounter(text[start:i], lastWord)
 			}
 			_, i = readUnit(text, i)

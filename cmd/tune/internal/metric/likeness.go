@@ -112,6 +112,8 @@ func nextLetter(text []byte, i int) int {
 
 // endsInWord reports whether a text ends in a word that may have digits, such as BM_Sort/6.
 func endsInWord(text []byte) bool {
+	const longestNumber = 64 // in a word, which bounds the work
+	text = text[max(0, len(text)-longestNumber):]
 	i := len(text) - 1
 	for i >= 0 && '-' <= text[i] && text[i] <= '9' || at(text, i) == '_' {
 		i--

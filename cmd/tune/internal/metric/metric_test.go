@@ -156,6 +156,13 @@ func TestMemoryIsBounded(t *testing.T) {
 	}
 }
 
+func TestAnOpenQuoteIsNotKeptForGood(t *testing.T) {
+	output := "n,note,loss\n1,\"a\n" + strings.Repeat("more\n", longestLine) + "2,b,4\n"
+	if r, _ := read(Spec{Name: "loss"}, 1<<12, output); !says(r, "4") {
+		t.Errorf("got %v (%v)", r.Value, r.Err)
+	}
+}
+
 // However the output is cut into pieces, the reading is the same.
 func FuzzReader(f *testing.F) {
 	seeds := []string{"value: 1,234.5ms\r\n\x1b[0mvalue 2 min 3 s", "1e5\nvalue='tensor(nan)'", "p 1.5 ms"}
@@ -185,7 +192,8 @@ func BenchmarkReader(b *testing.B) {
 		{"stamps", "2027-01-04 12:00:01,123 INFO epoch 3 step 1200 loss=0.12345 lr=0.001\n", Spec{Name: "loss"}},
 		{"levels", "INFO epoch 3 loss=0.12345 lr=0.001\nWARNING epoch 4 loss=0.2345 lr=0.001\n", Spec{Name: "loss"}},
 		{"line", "epoch 3 | valid | loss 0.12345 | acc 91%\n", Spec{Name: "loss", Line: "valid", Step: "epoch"}},
-		{"benchmark", "BenchmarkPack-4 \t  812345\t      1480 ns/op\t     192 B/op\t       5 allocs/op\n", Spec{Name: "ns/op"}},
+		{"benchmark", "BenchmarkPack-4 \t  812345\t      1480 ns/op\t     192 B/op\t       5 allocs/op\n",
+			Spec{Name: "ns/op"}},
 		{"drawn pairs", "|    ep_rew_mean     | 37.5     |\n", Spec{Name: "ep_rew_mean"}},
 		{"drawn rows", "│ epoch │ loss │ acc │\n\n│    12 │ 0.12345 │ 0.9123 │\n", Spec{Name: "loss"}},
 		{"delimited", "epoch,step,loss,acc\n\n12,4800,0.123456789,0.912345678\n", Spec{Name: "loss"}},

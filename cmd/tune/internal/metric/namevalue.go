@@ -36,11 +36,9 @@ func (f *nameValue) read(l *line, found *findings) bool {
 			m.unit = unitInHeading(before)
 			m.unitIsBeside = m.unit != ""
 		}
-		if len(f.step) > 0 {
-			m.step, m.hasStep = stepIn(l.text, f.step)
-		}
 		found.add(&m)
 	}
+	found.addStep(l.text, f.step)
 	return !found.isEmpty()
 }
 
@@ -207,6 +205,13 @@ func unitInHeading(before []byte) string {
 
 // longestHeading is how far into a line its heading may reach.
 const longestHeading = 32
+
+// addStep gives a line's value the step that the line names.
+func (f *findings) addStep(text, name []byte) {
+	if f.hasValue && len(name) > 0 {
+		f.last.step, f.last.hasStep = stepIn(text, name)
+	}
+}
 
 // stepIn reads the first number that has a name in a line. Of "epoch 3/10" and "epoch [3/10]" that is 3.
 func stepIn(text, name []byte) (float64, bool) {

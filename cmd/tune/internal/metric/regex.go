@@ -21,7 +21,8 @@ func newRegexFormat(spec Spec) (*regexFormat, error) {
 		return nil, err
 	}
 	tree, _ := syntax.Parse(spec.Regex, syntax.Perl) // Compile has just done the same
-	return &regexFormat{re: re, required: requiredText(tree), suffix: textAfterGroup(tree), step: []byte(spec.Step)}, nil
+	f := &regexFormat{re: re, required: requiredText(tree), suffix: textAfterGroup(tree), step: []byte(spec.Step)}
+	return f, nil
 }
 
 func (f *regexFormat) read(l *line, found *findings) bool {
@@ -34,10 +35,10 @@ func (f *regexFormat) read(l *line, found *findings) bool {
 		inRange := l.from <= place[0] && place[0] < l.to
 		if inRange && start >= 0 {
 			m := f.readCapture(l.text, start, end)
-			m.step, m.hasStep = stepIn(l.text, f.step)
 			found.add(&m)
 		}
 	}
+	found.addStep(l.text, f.step)
 	return true
 }
 

@@ -12,10 +12,10 @@ type sample struct {
 }
 
 func (s *sample) set(text []byte, m *mention) {
-	series := s.series[:0]
+	series := append(s.series[:0], m.series...) //nolint:gocritic // it is put back below
 	s.text = append(s.text[:0], text...)
 	s.mention = *m
-	s.series = append(series, m.series...)
+	s.series = series
 }
 
 // A series checks that the lines of one format are steps of one curve, and not several metrics under one name.
