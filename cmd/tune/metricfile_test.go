@@ -257,3 +257,10 @@ func TestAppendedRowsAreReadUnderTheHeaderThatWasThere(t *testing.T) {
 		})
 	}
 }
+
+func TestAMetricIsReadFromAFileOfJSON(t *testing.T) {
+	const script = `printf '{\n "results": [\n  {"mean": %s},\n  {"mean": 0}\n ]\n}' $1 > out.json`
+	p := fileCampaign(t, script, "file: out.json, json: results.0.mean", "trials: 3")
+	p.tune("run")
+	p.wantLossIsX(3)
+}
