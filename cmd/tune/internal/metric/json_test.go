@@ -100,6 +100,7 @@ func TestJSONByName(t *testing.T) {
 	} {
 		checkJSON(t, loss, output, want)
 	}
+	checkJSON(t, Spec{Name: "value"}, "7\n"+twoCommands, "7")
 	checkJSON(t, Spec{Name: "usr_cpu"}, diskReport, "8.25")
 	checkJSON(t, Spec{Name: "iops"}, diskReport, "jobs.0.trim.iops is 0): give it the one you mean, "+
 		"as in `json: jobs.0.read.iops`")
@@ -288,6 +289,7 @@ func BenchmarkJSON(b *testing.B) {
 		{"name", record, Spec{Name: "loss"}},
 		{"step", record, Spec{Name: "loss", Step: "step"}},
 		{"path", record, byPath("val.acc")},
+		{"varied", record + strings.Replace(record, "0.001", `"off"`, 1), Spec{Name: "loss"}},
 		{"indented", diskReport, Spec{Name: "usr_cpu"}},
 		{"brackets", "[2027-01-04 12:00:01] [INFO] loading shard 17 of 4096 from the cache\n", Spec{Name: "loss"}},
 	} {

@@ -156,7 +156,7 @@ func (s *jsonScanner) mayGoOn(line []byte) bool {
 	// A line at the margin is rather something new than the value that a cut-off document lacks.
 	isWholeObject := c == '{' && line[len(line)-1] == '}'
 	endsText := s.firstQuote == 0 && s.hasPrefix // as the bracket of "progress ["
-	isNew := isOpener(c) && s.isIndented || isWholeObject && endsText
+	isNew := s.isIndented && !isCloser(c) || isWholeObject && endsText
 	return s.innermost().isArray && !isNew
 }
 

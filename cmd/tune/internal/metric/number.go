@@ -69,11 +69,12 @@ func readShortDecimal(s []byte) (value float64, n int) {
 	for ; n < len(s) && n < exactDigits; n++ {
 		if isDigit(s[n]) {
 			digits = 10*digits + int64(s[n]-'0')
-		} else if s[n] == '.' && point == 0 && isDigit(at(s, n+1)) {
-			point = n + 1
-		} else {
+			continue
+		}
+		if point > 0 || !isMarkBeforeDigit(s, n, '.') {
 			break
 		}
+		point = n + 1
 	}
 	next := at(s, n)
 	if isDigit(next) || next == '.' || lower(next) == 'e' || lower(next) == 'd' || isMarkBeforeDigit(s, n, ',') {

@@ -77,6 +77,7 @@ func NewReader(specs []Spec, hooks Hooks) (*Reader, error) {
 		}
 		if spec.Name == defaultName && spec.Regex == "" && spec.JSON == "" {
 			r.streams[stdout].bare = &t.bare
+			r.streams[stdout].documents = t.cursors[stdout].json.scanner
 		}
 	}
 	return r, nil

@@ -13,8 +13,9 @@ const (
 
 // A stream reads one output, in bounded memory.
 type stream struct {
-	cursors []*cursor
-	bare    *sample // nil if no metric takes lines that are just a number
+	cursors   []*cursor
+	bare      *sample      // nil if no metric takes lines that are just a number
+	documents *jsonScanner // of that metric
 
 	line     line   // the one being read
 	buffer   []byte // the unfinished line
@@ -85,9 +86,6 @@ var byteOrderMark = []byte("\ufeff")
 
 // readLines reads text that ends with a line break.
 func (s *stream) readLines(text []byte) {
-	if s.bare != nil {
-		s.findBareNumber(text)
-	}
 	newline, carriageReturn := -1, -1 // the next of each
 	for start := 0; start < len(text); {
 		if newline < start {
@@ -104,25 +102,22 @@ func (s *stream) readLines(text []byte) {
 			}
 			c.endLine(&s.line, end == newline)
 		}
+		if s.bare != nil {
+			s.readBareNumber()
+		}
 		start = end + 1
 		s.searched = 0
 	}
 }
 
-// findBareNumber looks from the end, as only the last one counts.
-func (s *stream) findBareNumber(text []byte) {
-	end := len(text) - 1
-	for end > 0 {
-		start := lastBreak(text[:end]) + 1
-		if start == 0 && s.searched > 0 {
-			return // only the end of a long line
-		}
-		line := bytes.TrimSpace(text[start:end])
-		if m, ok := bareNumber(line); ok {
-			s.bare.set(line, &m)
-			return
-		}
-		end = start - 1
+// readBareNumber notes a line that is just a number, unless it is the last of an array in a JSON document.
+func (s *stream) readBareNumber() {
+	if s.line.isPiece || s.documents.isInDocument() {
+		return
+	}
+	text := bytes.TrimSpace(s.line.text)
+	if m, ok := bareNumber(text); ok {
+		s.bare.set(text, &m)
 	}
 }
 
