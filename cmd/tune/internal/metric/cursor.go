@@ -66,16 +66,13 @@ func (s *sample) excerpt() string {
 
 // read gives a line, or a piece of one, to the first format that accounts for it.
 func (c *cursor) read(l *line) {
-	if c.readAlike(l) {
-		return
-	}
-	c.locateName(l)
 	wasEmpty := c.found.isEmpty()
-	for i, f := range c.formats {
-		if f.read(l, &c.found) {
+	for i := c.firstFormat(l); i < len(c.formats); i++ {
+		if c.formats[i].read(l, &c.found) {
 			c.format = i
 			break
 		}
+		c.model.isFollowed, l.sameLayout = false, false
 	}
 	if l.isPiece || !c.found.isEmpty() {
 		c.matches = c.matches || c.metric.wants(l.text)

@@ -143,6 +143,8 @@ var mixtures = []layoutCase{
 	{"a test after training", "epoch 1 train loss 2\nepoch 2 train loss 1\ntest loss 3\n", wants{"loss": refused}},
 	{"a tag after the value", "step=1 loss=2 split=train\nstep=1 loss=3 split=dev\n", wants{"loss": refused}},
 	{"a tag that names the step", "train 1 loss 2\ntest 1 loss 3\n", wants{"loss": refused}},
+	{"JSON lines", `{"step": 1, "on": "train", "loss": 2}` + "\n" + `{"step": 1, "on": "dev", "loss": 3}`,
+		wants{"loss": refused}},
 	{"two bars", "Train: 100%|██| 9/9 [00:01, loss=2]\nVal: 100%|██| 3/3 [00:01, loss=3]\n", wants{"loss": refused}},
 	{"folds", "fold 3: rmse=55.57\nfold 4: rmse=58.39\nCV rmse mean=56.98\n",
 		wants{"rmse": refused, "rmse mean": "56.98"}},

@@ -14,19 +14,18 @@ type model struct {
 	hasPlainWords bool
 }
 
-// readAlike reads a line if it follows the model.
-func (c *cursor) readAlike(l *line) bool {
+// firstFormat prepares a line for the formats, and returns the first that may account for it.
+func (c *cursor) firstFormat(l *line) int {
 	m := &c.model
 	m.hasPlainWords = m.hasPlainWords && m.isFollowed
-	m.isFollowed, l.sameLayout = false, false
-	if m.number == 0 || l.number != m.number+1 || l.isPiece || !c.follow(l) {
-		return false
+	l.sameLayout = false
+	m.isFollowed = m.number > 0 && l.number == m.number+1 && !l.isPiece && c.follow(l)
+	if !m.isFollowed {
+		c.locateName(l)
+		return 0
 	}
 	l.mayHead = m.mayHead
-	m.isFollowed = c.formats[c.format].read(l, &c.found)
-	c.matches = m.isFollowed && c.metric.wants(l.text)
-	l.sameLayout = false
-	return m.isFollowed
+	return c.format
 }
 
 // follow reports whether a line is like the model, and tells the formats how.
