@@ -20,6 +20,9 @@ var (
 	// ErrNoSetting reports rules that allow no setting, or too few to find.
 	ErrNoSetting = space.ErrNoSetting
 
+	// ErrBadSetting reports given values that no trial can have.
+	ErrBadSetting = errors.New("the given values do not fit the space")
+
 	errBudgetSpent = errors.New("the budget is spent")
 	errOvertaken   = errors.New("another worker was quicker")
 )
@@ -28,6 +31,12 @@ var (
 // The trial stays pending, for any length of time, until its result is told.
 func (s *Study) Ask(ctx context.Context) (Trial, error) {
 	return s.reserver.reserve(ctx, order{origin: FromAsk})
+}
+
+// AskWith is Ask for a setting that has some given values. If they are a whole setting, that is the trial,
+// even if it has been tried.
+func (s *Study) AskWith(ctx context.Context, fixed Point) (Trial, error) {
+	return s.reserver.reserve(ctx, order{origin: FromAsk, fixed: fixed})
 }
 
 // A reserver chooses and stores a study's next trial.
@@ -61,6 +70,8 @@ type order struct {
 	origin Origin
 	// basis, unless it is nil, is the stored definition whose space and goals must still hold.
 	basis *Definition
+	// fixed holds the parameters that the sampler is not to choose.
+	fixed Point
 	// attempt counts the times that another worker was quicker.
 	attempt int
 }
@@ -131,7 +142,7 @@ func (r *reserver) plan(o order) (plan, error) {
 	defer r.replica.unlock()
 	p := plan{order: o, number: l.nextNumber()}
 	var abandoned *Trial
-	if o.origin == FromOptimize {
+	if o.origin == FromOptimize && len(o.fixed) == 0 {
 		abandoned = r.holder.firstAbandoned(l)
 	}
 	if abandoned != nil {
@@ -143,12 +154,33 @@ func (r *reserver) plan(o order) (plan, error) {
 	} else if r.exceedsBudget(l, o) {
 		return plan{}, errBudgetSpent
 	}
-	baseline := r.schema.encoding.Baseline()
+	p.seen = l.snapshot()
+	if len(o.fixed) > 0 {
+		if err := p.hold(o.fixed); err != nil {
+			return plan{}, fmt.Errorf("%w: %w", ErrBadSetting, err)
+		}
+	}
+	baseline := p.seen.Encoding.Baseline()
 	if p.point == nil && baseline != nil && !l.hasTried(r.schema.encoding.Encode(baseline)) {
 		p.point = baseline
 	}
-	p.seen = l.snapshot()
 	return p, nil
+}
+
+// hold narrows the plan to the settings that have some values.
+func (p *plan) hold(fixed Point) error {
+	encoding, err := p.seen.Encoding.Holding(fixed)
+	if err != nil {
+		return err
+	}
+	narrowed := *p.seen
+	narrowed.Encoding = encoding
+	p.seen = &narrowed
+	if whole, err := encoding.Accept(fixed); err == nil { // nothing is left to choose
+		p.point, err = admit(p.seen, whole)
+		return err
+	}
+	return nil
 }
 
 func (r *reserver) exceedsBudget(l *ledger, o order) bool {
@@ -172,9 +204,13 @@ func (r *reserver) sample(ctx context.Context, p plan) (Suggestion, error) {
 	}
 	suggestion, err := r.sampler.Sample(ctx, Request{
 		Snapshot: p.seen,
+		Fixed:    p.seen.Encoding.Held(),
 		Random:   rand.New(rand.NewPCG(r.schema.Seed, stream)),
 		Tried:    r.hasTried,
 	})
+	if errors.Is(err, ErrNoSetting) && len(p.fixed) > 0 {
+		err = fmt.Errorf("%w: with them, %w", ErrBadSetting, err)
+	}
 	if err == nil && suggestion.ModelErr != nil {
 		const failed = "the model failed (%v), so this trial fills a gap in the space instead"
 		text := fmt.Sprintf(failed, suggestion.ModelErr)

@@ -46,7 +46,7 @@ func (c checkedSampler) Sample(ctx context.Context, request Request) (Suggestion
 	if err != nil {
 		return Suggestion{}, err
 	}
-	suggestion.Point, err = admit(request.Snapshot, suggestion.Point)
+	suggestion.Point, err = admit(request.Snapshot, merged(suggestion.Point, request.Fixed))
 	if err != nil {
 		return Suggestion{}, fmt.Errorf("the sampler's setting is not in the space: %w", err)
 	}
@@ -70,6 +70,9 @@ func admit(study *Snapshot, given Point) (Point, error) {
 	for k, spec := range study.Definition.Params {
 		value, isNumber := space.Number(point[spec.Name])
 		axis := study.Encoding.Axes[k]
+		if study.Encoding.Held()[spec.Name] != nil {
+			continue
+		}
 		if !isNumber || axis.Step == 0 {
 			continue
 		}

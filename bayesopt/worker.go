@@ -50,8 +50,11 @@ func (s *Study) NewWorker(ctx context.Context) (*Worker, error) {
 
 // Start returns the run to make next: a trial's further repeat, or else an interrupted trial, or else a new one.
 // The trial's lease is renewed until its last run is finished, or the Worker is closed.
-func (w *Worker) Start(ctx context.Context) (Run, error) {
-	next, err := w.next(ctx)
+func (w *Worker) Start(ctx context.Context) (Run, error) { return w.StartWith(ctx, nil) }
+
+// StartWith is Start for a setting that has some given values, as in Study.AskWith.
+func (w *Worker) StartWith(ctx context.Context, fixed Point) (Run, error) {
+	next, err := w.next(ctx, fixed)
 	if err != nil {
 		return Run{}, err
 	}
@@ -64,13 +67,14 @@ func (w *Worker) Start(ctx context.Context) (Run, error) {
 	return run, nil
 }
 
-func (w *Worker) next(ctx context.Context) (*leasedTrial, error) {
-	if len(w.waiting) > 0 {
-		first := w.waiting[0]
-		w.waiting = w.waiting[1:]
-		return first, nil
+func (w *Worker) next(ctx context.Context, fixed Point) (*leasedTrial, error) {
+	typed := w.study.schema.encoding.Canonical(fixed)
+	if i := slices.IndexFunc(w.waiting, func(t *leasedTrial) bool { return t.trial.Point.Has(typed) }); i >= 0 {
+		repeated := w.waiting[i]
+		w.waiting = slices.Delete(w.waiting, i, i+1)
+		return repeated, nil
 	}
-	t, err := w.reserver.reserve(ctx, order{origin: FromOptimize, basis: w.campaign.basis})
+	t, err := w.reserver.reserve(ctx, order{origin: FromOptimize, basis: w.campaign.basis, fixed: fixed})
 	if err != nil {
 		return nil, err
 	}

@@ -91,11 +91,11 @@ func (m *maximizer) climb(starts []acquisition.Peak) (blocked bool) {
 	return blocked
 }
 
-// movableBox holds the unordered and the inactive parameters where they are.
+// movableBox holds the unordered, the given and the inactive parameters where they are.
 func (m *maximizer) movableBox(u []float64) acquisition.Box {
 	box := acquisition.Box{Lower: slices.Clone(u), Upper: slices.Clone(u)}
 	for k, dim := range m.Region.Dims {
-		if !dim.Unordered && !math.IsNaN(u[k]) {
+		if !dim.Unordered && !dim.Held && !math.IsNaN(u[k]) {
 			box.Lower[k], box.Upper[k] = 0, 1
 		}
 	}

@@ -25,6 +25,8 @@ import (
 // A Request asks a sampler for the next setting.
 type Request struct {
 	*history.Snapshot
+	// Fixed holds the values that the setting is to have. The snapshot's Encoding decodes to no others.
+	Fixed space.Point
 	// Random is seeded by the study and the trial's number. With no other source, a campaign is repeatable.
 	Random *rand.Rand
 	// Tried reports whether any trial has the setting.

@@ -61,7 +61,17 @@ func (s step) isLocalTurn(incumbent, size int) bool {
 		period = stalePeriod
 	}
 	isKnown := 0 <= incumbent && incumbent < n && s.Observations[incumbent].Has(0)
-	return s.config.TrustRegion && s.Objectives == 1 && isKnown && 2*n >= 3*size && n%period == 0
+	isInReach := isKnown && s.hasHeldValues(s.Observations[incumbent].X)
+	return s.config.TrustRegion && s.Objectives == 1 && isInReach && 2*n >= 3*size && n%period == 0
+}
+
+func (s step) hasHeldValues(u []float64) bool {
+	for k, dim := range s.Region.Dims {
+		if dim.Held && u[k] != dim.At(0) {
+			return false
+		}
+	}
+	return true
 }
 
 // cover centres a box on the incumbent, and makes it reach as far as the settings do in each continuous parameter.

@@ -19,6 +19,8 @@ type Axis struct {
 	decides  bool // a condition is known to read it
 	levels   int  // how many values it has; 0 if it is continuous
 
+	held any // its only value in a part of the space, or nil
+
 	// These are set for a range.
 	scale    scale
 	decimals int // the decimal places of its steps
@@ -93,6 +95,8 @@ func (a *Axis) Dim() Dim {
 // Decode returns the value that is nearest to a coordinate. It always lies in the range, or among the choices.
 func (a *Axis) Decode(u float64) any {
 	switch {
+	case a.held != nil:
+		return a.held
 	case !a.isContinuous():
 		return a.valueAt(a.Level(u))
 	case u <= 0:

@@ -19,6 +19,7 @@ type Encoding struct {
 	otherForms []Spec
 	baseline   Point
 	survey     Survey
+	held       Point
 }
 
 // NewEncoding takes valid parameters, and the rules about them.

@@ -44,7 +44,7 @@ func (e *Encoding) guides() *Guides {
 // isAlwaysContinuous reports whether a parameter is continuous, and has no condition.
 func (e *Encoding) isAlwaysContinuous(name string) bool {
 	k, known := e.index[name]
-	return known && e.Axes[k].isContinuous() && e.Axes[k].When == nil
+	return known && e.Axes[k].isContinuous() && e.Axes[k].When == nil && e.Axes[k].held == nil
 }
 
 func (e *Encoding) violation(u []float64) float64 {
@@ -79,6 +79,10 @@ func (e *Encoding) boxTest(groups [][]int) func(low, high []int) bool {
 func (a *Axis) putInBox(box rule.Box, low, high int) {
 	if a.When != nil {
 		box.Unsure[a.Name] = true
+	}
+	if a.held != nil {
+		box.Fixed[a.Name] = a.held
+		return
 	}
 	if !a.isContinuous() && low == high {
 		box.Fixed[a.Name] = a.valueAt(low)

@@ -15,6 +15,8 @@ type Dim struct {
 	Unordered bool
 	// Conditional tells that it may be inactive, and Decides that another's condition is known to read it.
 	Conditional, Decides bool
+	// Held tells that its value is given. That is then its one level.
+	Held bool
 }
 
 // A Region is the unit cube, less what its rules forbid.
@@ -43,7 +45,14 @@ func (e *Encoding) Region() Region {
 	for _, a := range e.Axes {
 		r.Dims = append(r.Dims, a.Dim())
 	}
-	r.Embedding = Centred(r.Dims)
+	r.Embedding = Centred(slices.Clone(r.Dims)) // models span the whole space
+	for k, a := range e.Axes {
+		if a.held != nil {
+			r.Dims[k].Grid = heldGrid(a.Encode(a.held))
+			r.Dims[k].Levels = 1
+			r.Dims[k].Held = true
+		}
+	}
 	if len(e.conditional) == 0 && len(e.rules) == 0 {
 		return r
 	}

@@ -12,21 +12,30 @@ import (
 
 func (a *app) ask() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "ask",
+		Use:     "ask [NAME=VALUE...]",
 		Short:   "Reserve settings to try by hand",
+		Long:    "Reserve settings to try by hand. Parameters that are given are held at those values.",
 		Example: "  tune ask -n 6 --format csv > batch.csv    # fill in the results, then: tune import batch.csv",
-		Args:    arguments(0, 0),
+		Args:    arguments(0, anyNumber),
 	}
 	format := formatFlag(cmd)
 	count := cmd.Flags().IntP("count", "n", 1, "how many settings")
 	keepHistoryFlag(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := service.CheckBatch(*count); err != nil { // before a database is created
 			return fmt.Errorf("-n %w", err)
 		}
+		assignments, err := parseAssignments(args)
+		if err != nil {
+			return err
+		}
 		return a.withStudy(cmd, service.Service.Open, func(study *service.Study) error {
-			asked, err := study.Ask(cmd.Context(), *count)
+			fixed, err := study.ParsePoint(assignments)
+			if err != nil {
+				return err
+			}
+			asked, err := study.Ask(cmd.Context(), *count, fixed)
 			if len(asked) == 0 {
 				return err
 			}

@@ -173,7 +173,7 @@ func TestRPCGoesOnAfterAnyBadLine(t *testing.T) {
 		{rpcRequest("ask", `"Study": 1`), -32602, `"Study"`},
 		{rpcRequest("ask", `"study": 1, "n": 0`), -32602, "from 1 to"},
 		{rpcRequest("ask", `"study": 1, "n": 1.5`), -32602, "n must be an integer"},
-		{rpcRequest("ask", `"study": 1, "params": {"x": 1}`), -32602, "fixed"},
+		{rpcRequest("ask", `"study": 1, "params": {"x": 1e9}`), -32602, "outside its range"},
 		{rpcRequest("report", `"study": 1, "trial": 1, "metrics": {"loss": 1}`), -32602, "step is missing"},
 		{tell(`"trial": 1`), -32602, "a metric is missing: loss"},
 		{tell(`"trial": 1, "metrics": {"los": 1}`), -32602, "a metric is missing: loss"},

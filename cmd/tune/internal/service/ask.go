@@ -19,10 +19,10 @@ func CheckBatch(count int) error {
 	return nil
 }
 
-// Ask reserves settings to try: fewer than count, or none, if the space is used up.
+// Ask reserves settings that have the fixed values: fewer than count, or none, if the space is used up.
 // Those that it returns are reserved even if there is an error too.
-func (s *Study) Ask(ctx context.Context, count int) ([]Trial, error) {
-	asked, err := reserve(ctx, s.service, count, s.ledger.Ask)
+func (s *Study) Ask(ctx context.Context, count int, fixed bayesopt.Point) ([]Trial, error) {
+	asked, err := reserve(ctx, s.service, count, fixed, s.ledger.AskWith)
 	if len(asked) == 0 {
 		return nil, err
 	}
@@ -40,13 +40,23 @@ func (s *Study) Ask(ctx context.Context, count int) ([]Trial, error) {
 }
 
 // reserve calls next count times, or until the space is used up.
-func reserve[T any](ctx context.Context, s Service, count int, next func(context.Context) (T, error)) ([]T, error) {
+func reserve[T any](
+	ctx context.Context, s Service, count int, fixed bayesopt.Point,
+	next func(context.Context, bayesopt.Point) (T, error),
+) ([]T, error) {
 	if err := CheckBatch(count); err != nil {
 		return nil, fmt.Errorf("the number of settings %w", err)
 	}
 	var asked []T
 	for range count {
-		trial, err := next(ctx)
+		trial, err := next(ctx, fixed)
+		if errors.Is(err, bayesopt.ErrBadSetting) {
+			return asked, &UsageError{Err: err}
+		}
+		if errors.Is(err, bayesopt.ErrExhausted) && len(fixed) > 0 {
+			s.notify("Every setting with those values has been tried, or is pending.")
+			break
+		}
 		if errors.Is(err, bayesopt.ErrExhausted) {
 			s.notify("Every setting has been tried, or is pending.")
 			break

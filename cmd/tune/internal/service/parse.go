@@ -1,7 +1,9 @@
 package service
 
 import (
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,6 +32,17 @@ func (s *Study) ParsePoint(assignments []Assignment) (bayesopt.Point, error) {
 		point[a.Name] = value
 	}
 	return point, nil
+}
+
+// ParseParams is ParsePoint for values in JSON, as a trial's form has them.
+func (s *Study) ParseParams(params map[string]json.RawMessage) (bayesopt.Point, error) {
+	var assignments []Assignment
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		value := string(params[name])
+		_ = json.Unmarshal(params[name], &value) // what is no string is read as it is written
+		assignments = append(assignments, Assignment{Name: name, Value: value})
+	}
+	return s.ParsePoint(assignments)
 }
 
 // ParseResult reads metrics, their standard errors, and parameters that were set otherwise than suggested.

@@ -45,7 +45,7 @@ func told(metrics bayesopt.Metrics) service.Telling {
 func tryAll(t *testing.T, study *service.Study) {
 	t.Helper()
 	for {
-		asked, err := study.Ask(t.Context(), 2)
+		asked, err := study.Ask(t.Context(), 2, nil)
 		check(t, err)
 		if len(asked) == 0 {
 			return
@@ -145,7 +145,7 @@ func TestErrorsHaveTheirKinds(t *testing.T) {
 		"unknown study":   {errorOf(from(inFile + "name: other").OpenToRead(ctx)), service.Usage},
 		"unknown trial":   {errorOf(study.Tell(ctx, 10, told(bayesopt.Metrics{"loss": 1}))), service.Usage},
 		"finished trial":  {finished, service.Usage},
-		"empty batch":     {errorOf(study.Ask(ctx, 0)), service.Usage},
+		"empty batch":     {errorOf(study.Ask(ctx, 0, nil)), service.Usage},
 		"faulty sheet":    {errorOf(study.Import(ctx, strings.NewReader("x,loss\nmany,1\n"), false)), service.Usage},
 		"run in memory":   {errorOf(from(bowl+"command: echo {x}").OpenToRun(ctx, false)), service.Usage},
 		"other objective": {errorOf(from(otherGoal + inFile).Open(ctx)), service.Conflict},

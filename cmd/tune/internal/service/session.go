@@ -56,14 +56,15 @@ type Task struct {
 // Ask reserves runs: fewer than the order's count, or none, if the space is used up.
 // An error that comes after the first is only a notice, as the client must learn of what is reserved.
 func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
-	if len(order.Fixed) > 0 {
-		return nil, Usagef("params: the search cannot hold parameters fixed")
+	fixed, err := s.study.ParseParams(order.Fixed)
+	if err != nil {
+		return nil, err
 	}
-	next := s.worker.Start
+	next := s.worker.StartWith
 	if order.Pending {
 		next = s.askPending
 	}
-	runs, err := reserve(ctx, s.study.service, order.Count, next)
+	runs, err := reserve(ctx, s.study.service, order.Count, fixed, next)
 	if err != nil && len(runs) == 0 {
 		return nil, err
 	}
@@ -78,8 +79,8 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 	return tasks, nil
 }
 
-func (s *Session) askPending(ctx context.Context) (bayesopt.Run, error) {
-	trial, err := s.study.ledger.Ask(ctx)
+func (s *Session) askPending(ctx context.Context, fixed bayesopt.Point) (bayesopt.Run, error) {
+	trial, err := s.study.ledger.AskWith(ctx, fixed)
 	return bayesopt.Run{Trial: trial.Number, Point: trial.Point, Seed: trial.Seed}, err
 }
 

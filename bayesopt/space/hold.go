@@ -1,0 +1,83 @@
+package space
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Holding returns the encoding of the part of the space in which some parameters have given values, and are active.
+// Its coordinates are those of the whole space, so a model learns from all the trials.
+func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
+	if err := e.checkNames(fixed); err != nil {
+		return nil, err
+	}
+	part := &Encoding{index: e.index, rules: slices.Clip(e.rules), held: Point{}}
+	for _, whole := range e.Axes {
+		a := *whole
+		part.Axes = append(part.Axes, &a)
+		if fixed[a.Name] == nil {
+			continue
+		}
+		if err := a.hold(fixed[a.Name]); err != nil {
+			return nil, fmt.Errorf("parameter %s: %w", a.Name, err)
+		}
+		part.held[a.Name] = a.held
+		if a.When != nil {
+			part.rules = append(part.rules, isActive(a.Name))
+		}
+	}
+	part.orderConditions()
+	if e.baseline != nil && e.baseline.Has(part.held) {
+		part.baseline = e.baseline
+	}
+	return part, nil
+}
+
+// Held gives the values that Holding was given, with their types. They must not be changed.
+func (e *Encoding) Held() Point { return e.held }
+
+func (a *Axis) hold(given any) error {
+	value, err := a.accept(plain(given))
+	if err != nil {
+		return err
+	}
+	if !a.Contains(value) {
+		return fmt.Errorf("%s is outside its range (%v)", a.Format(value), a.declared)
+	}
+	a.held = value
+	return nil
+}
+
+func isActive(name string) Rule {
+	return Rule{Text: "that " + name + " is active", Holds: func(p Point) bool { return p[name] != nil }}
+}
+
+// Canonical gives some of a setting's values the types that trials have.
+func (e *Encoding) Canonical(part Point) Point {
+	typed := make(Point, len(part))
+	for _, a := range e.Axes {
+		if value := part[a.Name]; value != nil {
+			typed[a.Name] = a.Canonical(plain(value))
+		}
+	}
+	return typed
+}
+
+// Has reports whether a setting has all of some values.
+func (p Point) Has(part Point) bool {
+	for name, value := range part {
+		if p[name] != value {
+			return false
+		}
+	}
+	return true
+}
+
+// A heldGrid has one level, at its coordinate.
+type heldGrid float64
+
+// Level implements Grid.
+func (heldGrid) Level(float64) int { return 0 }
+
+// At implements Grid.
+func (g heldGrid) At(int) float64 { return float64(g) }
