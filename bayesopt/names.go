@@ -80,6 +80,8 @@ type (
 	Constraint = history.Constraint
 	// A Formula defines a metric by other metrics and the parameters.
 	Formula = history.Formula
+	// A Source is an earlier study that another learns from.
+	Source = history.Source
 	// A Trial is one setting's turn.
 	Trial = history.Trial
 	// An Outcome is a setting and what came of it.

@@ -85,6 +85,12 @@ func (s *Study) storeDefinition(ctx context.Context, space Space, adjust adjustm
 		if err := d.Validate(); err != nil {
 			return Edit{}, err
 		}
+		if s.options.From != nil {
+			d.Sources, err = keptSources(d, s.options.From, d.Sources)
+			if err != nil {
+				return Edit{}, err
+			}
+		}
 		if err := checkKernel(s.options.Kernel, len(d.Params)); err != nil {
 			return Edit{}, err
 		}
@@ -103,6 +109,7 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 		Objectives:  o.Objectives,
 		Constraints: o.Constraints,
 		Formulas:    o.Formulas,
+		Sources:     stored.Sources,
 		Seed:        cmp.Or(o.Seed, stored.Seed),
 		Setup:       cmp.Or(o.Setup, stored.Setup),
 		Metadata:    merged(stored.Metadata, o.Metadata),

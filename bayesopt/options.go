@@ -49,6 +49,10 @@ type Options struct {
 	// Rules forbid settings. A rule that reads an inactive parameter with Of does not apply.
 	Rules []Rule
 
+	// From lists earlier studies to learn from. What is needed of each is stored with the study, so one whose name is
+	// stored already needs no results. The default is the stored ones, and an empty list drops them.
+	From []Source
+
 	// Seed makes the suggestions repeatable. With 0, one is drawn once and stored with the study.
 	Seed uint64
 	// Sampler chooses the settings. The default is search.GP, with the Acquisition and the Kernel below.

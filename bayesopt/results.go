@@ -42,6 +42,8 @@ type (
 	Contour = analysis.Contour
 	// A Check is a trial's value beside the model's prediction from the other trials.
 	Check = analysis.Check
+	// A SourceHelp tells how far a study trusts one of its sources.
+	SourceHelp = analysis.SourceHelp
 	// Advice is a finding that a user might act on.
 	Advice = analysis.Advice
 	// An AdviceKind names a finding.

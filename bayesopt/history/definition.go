@@ -16,6 +16,8 @@ type Definition struct {
 	Constraints []Constraint `json:"constraints,omitempty"`
 	Formulas    []Formula    `json:"formulas,omitempty"`
 	Seed        uint64       `json:"seed,string"`
+	// Sources are what the study keeps of those that it learns from. They never change.
+	Sources []Source `json:"sources,omitempty"`
 	// Setup and Metadata are those of the Options.
 	Setup    string                     `json:"setup,omitempty"`
 	Metadata map[string]json.RawMessage `json:"metadata,omitempty"`
@@ -67,6 +69,7 @@ func (d Definition) Clone() Definition {
 	d.Objectives = slices.Clone(d.Objectives)
 	d.Constraints = slices.Clone(d.Constraints)
 	d.Formulas = slices.Clone(d.Formulas)
+	d.Sources = slices.Clone(d.Sources)
 	d.Metadata = maps.Clone(d.Metadata)
 	for i, s := range d.Params {
 		if s.When != nil {

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -119,6 +120,9 @@ func (p Point) plain() Point {
 	}
 	return converted
 }
+
+// Plain returns a copy of a setting in which each value has one of the types that are stored.
+func (p Point) Plain() Point { return maps.Clone(p.plain()) }
 
 func (p Point) isPlain() bool {
 	for _, value := range p {
