@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -63,11 +62,4 @@ func flagError(cmd *cobra.Command, cause error) error {
 		return hinted(err, "if it is your program's, put -- before the command; else see tune run --help")
 	}
 	return hinted(err, "see %s --help", cmd.CommandPath())
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
