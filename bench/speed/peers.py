@@ -41,7 +41,7 @@ def needs_another_call(seconds):
 
 
 def median_seconds(call):
-    seconds = []
+    seconds: list[float] = []
     while needs_another_call(seconds):
         start = time.perf_counter()
         call()
@@ -128,10 +128,12 @@ def time_optuna(sampler, x, y, calls):
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     samplers = {"optuna-gp": optuna.samplers.GPSampler, "optuna-tpe": optuna.samplers.TPESampler}
-    space = {f"x{i}": optuna.distributions.FloatDistribution(0, 1) for i in range(x.shape[1])}
+    unit: optuna.distributions.BaseDistribution = optuna.distributions.FloatDistribution(0, 1)
+    space = {f"x{i}": unit for i in range(x.shape[1])}
     study = optuna.create_study(sampler=samplers[sampler](seed=0))
-    for point, value in zip(x, y):
-        study.add_trial(optuna.create_trial(params=dict(zip(space, point)), distributions=space, value=value))
+    for point, value in zip(x, y, strict=True):
+        params = dict(zip(space, point, strict=True))
+        study.add_trial(optuna.create_trial(params=params, distributions=space, value=value))
 
     seconds = []
     for _ in range(1 + calls):

@@ -28,7 +28,7 @@ def suggest_value(trial, param):
 
 def suggest_setting(trial, params):
     """Each active parameter's value, as text."""
-    setting = {}
+    setting: dict[str, str] = {}
     for param in params:
         active = not param["Parent"] or setting.get(param["Parent"]) in param["Under"]
         if active:

@@ -61,7 +61,10 @@ def case(seed, name):
             return -1e300  # scikit-learn gave up, so any fit is no worse
 
     return {
-        "x": x, "y": y, "queries": queries, "each": each,
+        "x": x,
+        "y": y,
+        "queries": queries,
+        "each": each,
         "fixed": regression(kernel, alpha=0.1),
         "perSample": regression(kernel, alpha=each),
         "standardized": regression(kernel, alpha=0.1 / y.var(), normalize_y=True),
