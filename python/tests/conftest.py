@@ -23,3 +23,14 @@ def binary(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
 def build(folder: Path) -> Path:
     subprocess.run(["go", "build", "-o", folder, "./cmd/tune"], cwd=CHECKOUT, check=True)
     return next(folder.iterdir())
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    """Under TUNE_TEST_ALL a skip fails the run. Otherwise it goes to the file that .ci/test sums up."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    skips = [f"Python tests: {report.longrepr[2]}\n" for report in reporter.stats.get("skipped", [])]
+    if skips and os.environ.get("TUNE_TEST_ALL"):
+        reporter.write("\nTUNE_TEST_ALL is set, and these did not run:\n" + "".join(skips))
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+    with Path(os.environ.get("TUNE_TEST_SKIPS", os.devnull)).open("a") as log:
+        log.writelines(skip.replace("Skipped: ", "") for skip in skips)
