@@ -89,15 +89,41 @@ func TestAFileThatIsWrittenWithTheSameBytesIsRead(t *testing.T) {
 	}
 }
 
-func TestARewrittenFileThatStartsAsTheOldOneDidIsReadWhole(t *testing.T) {
+func TestRowsThatARunCopiesIntoItsFileAreNotItsOwn(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		t.Skip("only Linux tells of a truncation")
+		t.Skip("only Linux tells of a truncation or a read")
 	}
-	p := fileCampaign(t, `seq $2 | sed 's/^/loss: /' > out`, "file: out, take: mean", "trials: 4")
-	p.tune("run")
-	for _, trial := range p.trials() {
-		if trial.Metrics["loss"] != float64(1+trial.Number)/2 {
-			t.Errorf("trial %d has %v", trial.Number, trial.Metrics)
+	const (
+		renames   = `cp out new; echo 1,$1 >> new; mv new out`
+		rewrites  = `old=$(cat out); echo "$old" > out; sleep 0.1; echo 1,$1 >> out`
+		reformats = `sed 's/,0.5$/,0.50/' out > new; echo 1,$1 >> new; mv new out`
+		inherited = "loss = 0.5 may come from earlier rows"
+	)
+	for _, c := range []struct{ script, take, refusal string }{
+		{script: renames, take: "last"},
+		{script: rewrites, take: "max"},
+		{script: reformats, take: "last"},
+		{script: `cp out backup; printf 'epoch,loss\n1,%s\n' $1 > out`, take: "min"},
+		{script: renames, take: "min", refusal: "0.5 from the whole file, and "},
+		{script: rewrites, take: "first", refusal: "0.5 from the whole file, and "},
+		{script: `printf 'epoch,loss\n1,0.5\n2,9\n' > out`, take: "mean", refusal: "4.75 from the whole file, and 9 "},
+		{script: `cp out new; echo >> new; mv new out`, take: "last", refusal: "and nothing from the new lines"},
+		{script: `sleep 0.1; cp out new; mv new out`, take: "last", refusal: inherited},
+		{script: `old=$(cat out); echo "$old" > out`, take: "last", refusal: inherited},
+		{script: `(head -1 out; echo 1,$1; tail -n +2 out) > new; mv new out`, take: "last", refusal: inherited},
+		{script: reformats, take: "min", refusal: inherited},
+		{script: reformats, take: "mean", refusal: "may come from earlier rows"},
+	} {
+		p := fileCampaign(t, c.script, "file: out, take: "+c.take, "trials: 1")
+		p.write("out", "epoch,loss\n1,0.5\n")
+		if c.refusal != "" {
+			p.wantSaid(1, "run", c.refusal, "{trial.dir}")
+			continue
+		}
+		p.tune("run")
+		p.wantLossIsX(1)
+		if curve := p.trials()[0].Curves["loss"]; slices.Contains(curve.Values, 0.5) {
+			t.Errorf("after %q the curve has the old row: %v", c.script, curve)
 		}
 	}
 }
@@ -189,6 +215,9 @@ func TestAFileThatCannotBeReadIsNamed(t *testing.T) {
 	p := fileCampaign(t, "echo loss: 1 > out", "file: out", "")
 	p.check(syscall.Mkfifo(filepath.Join(p.dir, "out"), 0o600))
 	p.wantSaid(1, "run", "which is not a regular file")
+
+	p = fileCampaign(t, "echo loss: 1 > a.log", `file: "*.log"`, "")
+	p.wantSaid(1, "run", "patterns are not expanded")
 
 	p = fileCampaign(t, "true", `file: "{trial.dri}/out"`, "")
 	p.wantSaid(2, "run", "metrics.loss.file", "trial.dir")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,7 +43,8 @@ type metricFile struct {
 	hooks    metric.Hooks
 	baseline *filewatch.Baseline // nil if the path holds an inactive parameter
 
-	reported map[string]float64 // the highest step so far, by metric
+	oldReadings []metric.Reading   // of the file as it was before the run, if it had anything
+	reported    map[string]float64 // the highest step so far, by metric
 }
 
 // metricFiles are all those of a run.
@@ -61,7 +63,9 @@ func (p Program) openMetricFiles(e expander, hooks metric.Hooks) (metricFiles, e
 		shown, _ := e.withVariables(unfilled).text(spelling)
 		f.name = p.shortName(p.path(shown))
 		var err error
-		f.baseline, err = filewatch.TakeBaseline(p.path(path), p.Slurm != nil)
+		f.baseline, err = filewatch.TakeBaseline(p.path(path), p.Slurm != nil, func(old io.Reader) {
+			f.oldReadings = f.survey(old, asPrinted)
+		})
 		if err != nil {
 			files.close()
 			return nil, f.problem(f.specs[0], err)
@@ -103,11 +107,17 @@ func (f *metricFile) follow(ctx context.Context) {
 			return
 		case <-time.After(followPause):
 		}
-		written, err := f.baseline.Open()
-		if err == nil { // only how the run leaves the file can be a fault
-			tail.CatchUp(ctx, written)
-			written.Close()
+		if f.baseline.IsTooEarlyToOpen() {
+			continue
 		}
+		written, err := f.baseline.Open()
+		if err != nil { // only how the run leaves the file can be a fault
+			continue
+		}
+		if mayBeOthers := written.Kinship == filewatch.Derived || written.Kinship == filewatch.Alike; !mayBeOthers {
+			tail.CatchUp(ctx, written)
+		}
+		written.Close()
 	}
 }
 
@@ -142,6 +152,9 @@ func (f *metricFile) read(wasCutShort bool) []metric.Reading {
 		return f.unread(errInactivePath)
 	}
 	written, err := f.baseline.Open()
+	if errors.Is(err, filewatch.ErrAbsent) && strings.ContainsAny(f.specs[0].File, "*?[") {
+		err = fmt.Errorf("%w (patterns are not expanded: give the path of one file)", err)
+	}
 	if err != nil {
 		return f.unread(err)
 	}
@@ -149,6 +162,9 @@ func (f *metricFile) read(wasCutShort bool) []metric.Reading {
 	content := written.New
 	if wasCutShort {
 		content = written.WholeLines()
+	}
+	if written.Kinship == filewatch.Derived {
+		f.hooks.Step = func(string, float64, float64) {} // the curve may have other trials' rows
 	}
 	header := oldHeader(written.Old, f.specs)
 	reader := f.newReader(header)
@@ -161,6 +177,13 @@ func (f *metricFile) read(wasCutShort bool) []metric.Reading {
 		if reading.Err != nil {
 			readings[i].Err = f.explain(reading, slices.Concat(header, written.Ends()))
 		}
+	}
+	switch written.Kinship {
+	case filewatch.Continued:
+		f.refuseIfWholeDiffers(readings, written.Whole(content))
+	case filewatch.Derived:
+		f.refuseIfInherited(readings, written.Whole(content))
+	case filewatch.Plain, filewatch.Alike:
 	}
 	return readings
 }
