@@ -1,7 +1,9 @@
 package space
 
 import (
+	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/space/rule"
 )
@@ -13,12 +15,17 @@ type Formula struct {
 }
 
 // ParseFormula reads a formula in the language of rules, which here also has log, log10, exp and sqrt.
-// Each name in it that is no parameter is an input.
+// Each name in it that is no parameter is an input. One that has inputs may write no units, as theirs are not known.
 func ParseFormula(text string, params []Spec) (Formula, error) {
 	source, quantities := withoutUnits(text)
 	parsed, err := rule.ParseFormula(source, readableParams(params))
 	if err != nil {
 		return Formula{}, err
+	}
+	if inputs := parsed.Inputs(); len(inputs) > 0 && len(quantities) > 0 {
+		const plainly = "%s has a unit, but the formula reads the metric %s, which counts in the unit that it is " +
+			"kept in: write a plain number, in the metric's unit, or in bytes or seconds beside a parameter"
+		return Formula{}, fmt.Errorf(plainly, slices.Min(slices.Collect(maps.Keys(quantities))), inputs[0])
 	}
 	return Formula{parsed: parsed, otherForms: withOtherForms(params)}, checkUnits(quantities, params, parsed.Reads())
 }

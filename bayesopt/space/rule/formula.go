@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
 	"github.com/expr-lang/expr/vm/runtime"
 )
@@ -29,11 +29,16 @@ func onAnyNumber(f func(float64) float64) func(args ...any) (any, error) {
 	return func(args ...any) (any, error) { return f(runtime.ToFloat64(roundFractions(args[0]))), nil }
 }
 
+var errNoNumber = errors.New("it does not give a number (to make one of a condition, write x > 3 ? 1 : 0)")
+
 // ParseFormula reads a formula. Each name in it that is no parameter is an input.
 func ParseFormula(source string, params map[string]Param) (*Formula, error) {
-	tree, err := parser.Parse(source)
+	tree, err := parseSyntax(source)
 	if err != nil {
-		return nil, firstLine(err)
+		return nil, err
+	}
+	if err := checkCalls(tree.Node, realFunctions); err != nil {
+		return nil, err
 	}
 	known := maps.Clone(params)
 	f := &Formula{}
@@ -48,12 +53,15 @@ func ParseFormula(source string, params map[string]Param) (*Formula, error) {
 	if names.err != nil {
 		return nil, names.err
 	}
-	options := []expr.Option{expr.AsFloat64()}
+	var options []expr.Option
 	for name, function := range realFunctions {
 		options = append(options, expr.Function(name, onAnyNumber(function), new(func(any) float64)))
 	}
 	if err := checkTypes(source, known, names.read, options...); err != nil {
 		return nil, err
+	}
+	if checkTypes(source, known, names.read, append(options, expr.AsFloat64())...) != nil {
+		return nil, errNoNumber
 	}
 	f.reads = names.read
 	ast.Walk(&tree.Node, listReader{params: params})

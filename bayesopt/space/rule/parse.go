@@ -2,7 +2,9 @@ package rule
 
 import (
 	"errors"
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,9 +43,12 @@ type Param struct {
 
 // Parse reads a rule about the given parameters, and checks its names and types.
 func Parse(source string, params map[string]Param) (*Expr, error) {
-	tree, err := parser.Parse(source)
+	tree, err := parseSyntax(source)
 	if err != nil {
-		return nil, firstLine(err)
+		return nil, err
+	}
+	if err := checkCalls(tree.Node, nil); err != nil {
+		return nil, err
 	}
 	names := &nameReader{params: params}
 	ast.Walk(&tree.Node, names)
@@ -64,6 +69,20 @@ func Parse(source string, params map[string]Param) (*Expr, error) {
 		}
 	}
 	return e, nil
+}
+
+// placeholder matches a name as a command has it.
+var placeholder = regexp.MustCompile(`\{([\pL_][\pL\pN_.]*)\}`)
+
+func parseSyntax(source string) (*parser.Tree, error) {
+	tree, err := parser.Parse(source)
+	if err == nil {
+		return tree, nil
+	}
+	if braced := placeholder.FindStringSubmatch(source); braced != nil {
+		return nil, fmt.Errorf("%w: names have no braces here: write %s for %s", firstLine(err), braced[1], braced[0])
+	}
+	return nil, firstLine(err)
 }
 
 // firstLine drops the excerpt of the source that expr adds to its errors.
