@@ -57,14 +57,14 @@ var boolWords = map[string]bool{"0": false, "1": true, "no": false, "yes": true,
 
 // Parse reads a value from text. As in a result that is added to a study, a number may lie outside the range.
 // Letter case and the coding of accents matter only between choices that differ in nothing else.
-// A size or a duration needs a unit, which may be any.
+// A size or a duration needs a unit, which may be any. For an int it is rounded to a whole byte or nanosecond.
 func (s Spec) Parse(text string) (any, error) {
 	if level, found := s.levelSpelled(text); found {
 		return level, nil
 	}
 	if s.hasOtherForms() {
 		if value := s.plain(text); value != text || s.Unit != "" {
-			return s.accept(value)
+			return s.accept(s.toFinestUnit(value))
 		}
 	}
 	if s.Kind == BoolKind {

@@ -2,6 +2,7 @@ package space
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 
@@ -151,6 +152,20 @@ func (s Spec) finestUnit() unit {
 		return units[0]
 	}
 	return unit{size: 1}
+}
+
+// toFinestUnit rounds an int's size or duration, as 1.2GB is no whole number of bytes.
+func (s Spec) toFinestUnit(value any) any {
+	v, isNumber := Number(value)
+	if !isNumber || s.Unit == "" || s.fitsKind(v) {
+		return value
+	}
+	finest := s.finestUnit()
+	whole := math.Round(finest.count(v))
+	if whole == 0 { // that would be no rounding, but another setting
+		return value
+	}
+	return finest.times(whole)
 }
 
 // holdsInts reports whether the values of a range are ints. Seconds never are.
