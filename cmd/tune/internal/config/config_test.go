@@ -154,6 +154,8 @@ func TestShorthand(t *testing.T) {
 		"0..1":                        "x=0.0..1.0 for any number between, or x=0,1",
 		"1-8":                         "write a range",
 		"0,1..0,5":                    "write a range",
+		"[64,64]":                     "values: [[64, 64]] in config.yaml",
+		"(64,),(64,64)":               "as in 'x=[64],[64,64]'",
 		"1..8:lg":                     "write a range",
 		"":                            "write a range",
 		"8..1":                        "min (8) is above max (1)",

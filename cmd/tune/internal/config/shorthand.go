@@ -11,8 +11,10 @@ import (
 var (
 	lastModifier = regexp.MustCompile(`:(log|ordered|unordered|step=[^:]*|factor=[^:]*|default=[^:]*)$`)
 	rangeEnds    = regexp.MustCompile(`^([-+.\d][^,/]*?)\s*\.\.\s*([-+.\d][^,/]*)$`)
-	// mistypedRange matches 1-8, 1:8, [1,8] and 0,1..0,5, which would otherwise be choices.
-	mistypedRange = regexp.MustCompile(`^[\d.]+[-:][\d.:]+$|^[\[(].*[\])]$|\d\.\.|^\.\.\d`)
+	// mistypedRange matches 1-8, 1:8 and 0,1..0,5, which would otherwise be choices.
+	mistypedRange = regexp.MustCompile(`^[\d.]+[-:][\d.:]+$|\d\.\.|^\.\.\d`)
+	// bracketed matches [1,8] and (64,),(64,64), which may be meant as a range or as lists.
+	bracketed = regexp.MustCompile(`^[\[(].*[\])]$`)
 	// plainWhole matches 8, and with units 64MB and 1h30m, but not 1e3.
 	plainWhole = regexp.MustCompile(`^[-+]?\d+( ?\pL+(\d+\pL+)*)?$`)
 )
@@ -71,6 +73,9 @@ func addValues(body mappingNode, name, values string) error {
 	case areLists:
 		body.addText("type", "choice")
 		body.add("values", lists)
+	case bracketed.MatchString(values):
+		return fmt.Errorf("write a range as in %s=1..8, and two or more lists in square brackets, as in "+
+			"'%[1]s=[64],[64,64]'; a single list needs values: [[64, 64]] in %[2]s", name, DefaultFile)
 	case isMistyped(values, ends):
 		return fmt.Errorf("write a range or a list, "+
 			"as in %s=1..8, %[1]s=0.0..1:step=0.1, %[1]s=1e-5..0.1:log or %[1]s=a,b:default=a", name)
