@@ -36,6 +36,8 @@ type Entry struct {
 	Number int
 	// Amend has the result correct the trial, as Study.Amend does, unless the trial has had that result before.
 	Amend bool
+	// RunID is kept with an earlier result. Results with different ones are never taken for the same.
+	RunID string
 	Result
 }
 

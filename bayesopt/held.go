@@ -1,6 +1,8 @@
 package bayesopt
 
 import (
+	"cmp"
+	"hash/maphash"
 	"math"
 	"slices"
 
@@ -14,7 +16,8 @@ type heldResults struct {
 	metrics  []string
 	// subsets lists which of the metrics the trials have: those from before a constraint was added lack one.
 	subsets [][]string
-	trials  map[uint64][]int // numbers in rising order, by key
+	trials  map[uint64][]int // numbers in rising order, by key and group
+	seed    maphash.Seed     // of the groups' hashes
 }
 
 func newHeldResults(l *ledger) *heldResults {
@@ -22,19 +25,20 @@ func newHeldResults(l *ledger) *heldResults {
 		encoding: l.schema.encoding,
 		metrics:  l.schema.required,
 		trials:   make(map[uint64][]int, len(l.trials)),
+		seed:     maphash.MakeSeed(),
 	}
 	for _, t := range l.trials {
-		h.add(t.Number, t.Outcome)
+		h.add(t.Number, t.RunID, t.Outcome)
 		for _, change := range t.Changes {
 			if change.Cause == causeAmended {
-				h.add(t.Number, change.Outcome)
+				h.add(t.Number, t.RunID, change.Outcome)
 			}
 		}
 	}
 	return h
 }
 
-func (h *heldResults) add(number int, o Outcome) {
+func (h *heldResults) add(number int, runID string, o Outcome) {
 	subset := comparedMetrics(h.metrics, o)
 	if !o.State.Finished() || (o.State == Complete && len(subset) == 0) {
 		return
@@ -43,18 +47,32 @@ func (h *heldResults) add(number int, o Outcome) {
 		h.subsets = append(h.subsets, subset)
 	}
 	key := h.key(o, subset)
-	h.trials[key] = append(h.trials[key], number)
+	groups := []string{runID}
+	if runID != "" {
+		groups = append(groups, anyRun)
+	}
+	for _, group := range groups {
+		inGroup := key ^ maphash.String(h.seed, group)
+		h.trials[inGroup] = append(h.trials[inGroup], number)
+	}
 }
 
+// anyRun groups all the trials that have a run's id, for the results that have none.
+const anyRun = "\x00"
+
 // take returns the first trial that holds a result, and forgets it, as each answers for one entry.
-func (h *heldResults) take(o Outcome) (int, bool) {
+// A result with a run's id is not held by a trial with another.
+func (h *heldResults) take(o Outcome, runID string) (int, bool) {
 	var first int
 	var firstKey uint64
 	for _, subset := range h.subsets {
 		key := h.key(o, subset)
-		numbers := h.trials[key]
-		if len(numbers) > 0 && (first == 0 || numbers[0] < first) {
-			first, firstKey = numbers[0], key
+		for _, group := range []string{"", cmp.Or(runID, anyRun)} {
+			inGroup := key ^ maphash.String(h.seed, group)
+			numbers := h.trials[inGroup]
+			if len(numbers) > 0 && (first == 0 || numbers[0] < first) {
+				first, firstKey = numbers[0], inGroup
+			}
 		}
 	}
 	if first == 0 {

@@ -40,7 +40,7 @@ func (im *importer) trials() []Trial {
 func (im *importer) enter(index int) error {
 	entry := im.entryAt(index)
 	if entry.Number == 0 {
-		return im.add(entry.Result, im.count-index)
+		return im.add(entry, im.count-index)
 	}
 	earlier, twice := im.entryOf[entry.Number]
 	if twice && fmt.Sprint(im.entryAt(earlier)) != fmt.Sprint(entry) {
@@ -51,18 +51,20 @@ func (im *importer) enter(index int) error {
 }
 
 // add makes a trial of an earlier result, unless one holds it already. remaining counts the entries from this one on.
-func (im *importer) add(result Result, remaining int) error {
-	outcome, err := im.ledger.schema.outcome(nil, result)
+func (im *importer) add(entry Entry, remaining int) error {
+	outcome, err := im.ledger.schema.outcome(nil, entry.Result)
 	if err != nil {
 		return err
 	}
-	if number, held := im.held.take(outcome); held {
+	if number, held := im.held.take(outcome, entry.RunID); held {
 		im.supplement(im.ledger.trials[number-1], outcome)
 		return nil
 	}
 	number := im.ledger.nextNumber() + len(im.added)
 	im.added = slices.Grow(im.added, remaining) // once: growing by steps would hold two copies
-	im.added = append(im.added, addedTrial(im.ledger, number, outcome))
+	t := addedTrial(im.ledger, number, outcome)
+	t.RunID = entry.RunID
+	im.added = append(im.added, t)
 	return nil
 }
 

@@ -66,6 +66,8 @@ type Trial struct {
 	Number int `json:"number,omitzero"` // from 1
 	Outcome
 	Origin Origin `json:"origin,omitempty"`
+	// RunID is what another tool calls the run that an imported trial came from.
+	RunID string `json:"run_id,omitempty"`
 	// Seed is for the objective's own randomness, and fits in 31 bits.
 	Seed     int       `json:"seed,omitzero"`
 	Started  time.Time `json:"started,omitzero"`
