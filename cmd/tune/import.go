@@ -98,8 +98,12 @@ func importError(view report.Study, path string, err error) error {
 		return err
 	}
 	if finished, ok := errors.AsType[*service.FinishedError](err); ok {
-		err = fmt.Errorf("%w, %s at %s: to correct it, add --amend; for a repeat, empty its trial cell",
-			err, view.Outcome(finished.Trial), view.Setting(finished.Trial.Point))
+		remedy := "to correct it, add --amend; for a repeat, empty its trial cell"
+		if id := finished.Trial.RunID; id != "" {
+			remedy = "it is the run " + id + ", as another export had it; to correct it, add --amend"
+		}
+		err = fmt.Errorf("%w, %s at %s: %s",
+			err, view.Outcome(finished.Trial), view.Setting(finished.Trial.Point), remedy)
 	}
 	return notImported(path, err)
 }

@@ -40,15 +40,6 @@ type trial struct {
 	attributes  bayesopt.Metrics
 }
 
-// states has the members of optuna.trial.TrialState.
-var states = map[string]bayesopt.State{
-	"COMPLETE": bayesopt.Complete,
-	"FAIL":     bayesopt.Failed,
-	"PRUNED":   bayesopt.Stopped,
-	"RUNNING":  bayesopt.Running,
-	"WAITING":  bayesopt.Pending,
-}
-
 // Names that cannot stay as they are get the prefixes that they have in Optuna's own table of trials.
 const (
 	paramPrefix     = "params_"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
 
 // A reader fills a study from the tables of optuna/storages/_rdb/models.py.
@@ -166,7 +167,7 @@ func (r *reader) readTrials(ctx context.Context) error {
 	var number int
 	var stateName, started, finished string
 	return r.eachRow(ctx, query, []any{&id, &number, &stateName, &started, &finished}, func() error {
-		state, known := states[stateName]
+		state, known := sheet.OptunaStates[stateName]
 		if !known {
 			const unknown = "its state %q is not COMPLETE, FAIL, PRUNED, RUNNING or WAITING"
 			return inTrial(number, fmt.Errorf(unknown, stateName))

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	_ "github.com/mattn/go-sqlite3" // registers the driver
+
+	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
 
 // A Source is a SQLite file, and perhaps one of the studies in it.
@@ -35,14 +37,13 @@ func Locate(argument string) (Source, bool) {
 		}
 		header, _ := readHeader(path) // whoever opens it next reports the error
 		source := Source{Path: path, Study: strings.TrimPrefix(argument[end:], "#")}
-		return source, strings.HasPrefix(string(header[:]), magic)
+		return source, strings.HasPrefix(string(header[:]), sheet.SQLiteMagic)
 	}
 	return Source{}, false
 }
 
 // These are from https://sqlite.org/fileformat.html.
 const (
-	magic         = "SQLite format 3\x00"
 	readVersionAt = 19
 	walVersion    = 2
 	logSuffix     = "-wal"

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	statusColumn = "trial.status"
 	stepsColumn  = "trial.steps"
 	endedColumn  = "trial.ended"
+	runColumn    = "trial.run"
 )
 
 // A layout is what a header's columns stand for.
@@ -33,11 +35,35 @@ func newLayout(header []string, v vocabulary, d bayesopt.Definition) (*layout, e
 		return nil, err
 	}
 	l.placeFixed()
-	if l.tool.steps != "" && !slices.ContainsFunc(paramNames(d), l.has) {
+	switch {
+	case l.tool.steps == "" || slices.ContainsFunc(paramNames(d), l.has):
+		return l, nil
+	case l.unmatched() != "":
+		return nil, fmt.Errorf("there is no column for %s: %s", listTitles(paramNames(d)), l.unmatched())
+	default:
 		return nil, fmt.Errorf("it has %s's reports but none of the parameters, like one trial's progress.csv: "+
 			"export the experiment with get_dataframe()", l.tool.name)
 	}
-	return l, nil
+}
+
+// unmatched tells which of the tool's columns of parameters stand for none of the study's. It is empty if all do.
+func (l *layout) unmatched() string {
+	placed := slices.Collect(maps.Values(l.places))
+	var titles []string
+	for place, title := range l.header {
+		startsTitle := func(prefix string) bool {
+			_, found := cutPrefix(trimCell(title), prefix)
+			return found
+		}
+		if slices.ContainsFunc(l.tool.params, startsTitle) && !slices.Contains(placed, place) {
+			titles = append(titles, trimCell(title))
+		}
+	}
+	if titles == nil {
+		return ""
+	}
+	return fmt.Sprintf("no parameter matches %s; a parameter's name is all that follows %s, "+
+		"so rename the column or the parameter", listTitles(titles), l.tool.params[0])
 }
 
 func (l *layout) has(name string) bool {
@@ -143,6 +169,7 @@ func (l *layout) placeFixed() {
 	}
 	place(stepsColumn, l.tool.steps)
 	place(endedColumn, l.tool.ended)
+	place(runColumn, l.tool.run)
 }
 
 // hasOwnStates reports whether the tool's column of states is there, and is not a parameter or a metric.

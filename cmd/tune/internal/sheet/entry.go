@@ -100,6 +100,8 @@ func (r *reader) fillDefaults(point bayesopt.Point, metrics bayesopt.Metrics) er
 			continue
 		case hasColumn:
 			return inColumn(spec.Name, errors.New("the cell is empty"))
+		case spec.Default == nil && r.layout.unmatched() != "":
+			return fmt.Errorf("there is no column for %s: %s", spec.Name, r.layout.unmatched())
 		case spec.Default == nil:
 			return r.noColumn(spec.Name)
 		}

@@ -30,6 +30,9 @@ type row struct {
 // binaryWithin is how many bytes are searched for a zero, which workbooks and UTF-16 soon have.
 const binaryWithin = 200
 
+// SQLiteMagic is how a SQLite file starts.
+const SQLiteMagic = "SQLite format 3\x00"
+
 // openGrid reads a sheet up to its header.
 func openGrid(from io.Reader, known func(title string) bool, wanted []string) (*grid, error) {
 	decoded, err := decode(from)
@@ -42,6 +45,9 @@ func openGrid(from io.Reader, known func(title string) bool, wanted []string) (*
 		return nil, err
 	}
 	head := string(peeked)
+	if strings.HasPrefix(head, SQLiteMagic) {
+		return nil, errors.New("it is a SQLite file, which cannot be read from a pipe: give tune import its path")
+	}
 	if strings.Contains(head[:min(len(head), binaryWithin)], "\x00") {
 		return nil, errors.New(`it is not CSV in UTF-8, or in UTF-16 with a byte-order mark: save it as "CSV UTF-8"`)
 	}
@@ -53,22 +59,28 @@ func openGrid(from io.Reader, known func(title string) bool, wanted []string) (*
 	}
 	_, _ = content.Discard(found.start) // these bytes are buffered
 	g := &grid{records: newRecords(content, found.delimiter, strings.Count(head[:found.start], "\n"))}
-	return g, g.readHeader(found.isStacked)
+	return g, g.readHeader(found.lower)
 }
 
-func (g *grid) readHeader(isStacked bool) error {
+func (g *grid) readHeader(lowerTitles []string) error {
 	upper, err := g.next()
 	if err != nil {
 		return err
 	}
 	g.header = slices.Clone(upper.cells)
 	g.titleRows = [][]string{g.header}
-	if !isStacked {
+	if lowerTitles == nil {
 		return nil
 	}
 	lower, err := g.next()
+	for err == nil && !slices.ContainsFunc(lower.cells, isFilled) {
+		lower, err = g.next()
+	}
 	if err != nil {
 		return err
+	}
+	if !lower.equals(lowerTitles) {
+		return inRow(lower, errors.New("it stands between the two rows of titles: move it below them, or remove it"))
 	}
 	g.titleRows = append(g.titleRows, slices.Clone(lower.cells))
 	g.header = stack(g.header, lower.cells)

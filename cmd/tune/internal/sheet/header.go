@@ -14,8 +14,8 @@ const headerWithin = 100
 // A header is where a sheet's titles stand, and how its cells are separated.
 type header struct {
 	delimiter rune
-	start     int  // in bytes
-	isStacked bool // the titles go on in a second row
+	start     int      // in bytes
+	lower     []string // the second row of titles, if they go on in one
 }
 
 // findHeader chooses the line and the delimiter that give the most known titles. Without any, the delimiter is 0.
@@ -27,16 +27,13 @@ func findHeader(head string, known func(string) bool) header {
 		for _, delimiter := range ",;\t|" {
 			titles := splitLine(line, delimiter)
 			count := countKnown(titles, known)
-			isStacked := false
+			var lower []string
 			if findTitle(titles, optunaParams) >= 0 {
-				below := splitLine(nextFilled(lines[i+1:]), delimiter)
-				stacked := countKnown(stack(titles, below), known)
-				isStacked = stacked > count
-				count = max(count, stacked)
+				lower, count = findLower(titles, lines[i+1:min(len(lines), headerWithin+1)], delimiter, known)
 			}
 			if count > most {
 				most = count
-				best = header{delimiter: delimiter, start: offset, isStacked: isStacked}
+				best = header{delimiter: delimiter, start: offset, lower: lower}
 			}
 		}
 		offset += len(line)
@@ -44,11 +41,17 @@ func findHeader(head string, known func(string) bool) header {
 	return best
 }
 
-func nextFilled(lines []string) string {
-	if i := slices.IndexFunc(lines, isFilled); i >= 0 {
-		return lines[i]
+// findLower chooses the line that gives the most known titles under an upper row, or nil, and counts those.
+// It looks past the next line, or a second row that has been moved would pass for a header without the states.
+func findLower(upper, lines []string, delimiter rune, known func(string) bool) (lower []string, most int) {
+	most = countKnown(upper, known)
+	for _, line := range lines {
+		cells := splitLine(line, delimiter)
+		if count := countKnown(stack(upper, cells), known); count > most {
+			lower, most = cells, count
+		}
 	}
-	return ""
+	return lower, most
 }
 
 func splitLine(line string, delimiter rune) []string {
@@ -77,13 +80,16 @@ func stack(upper, lower []string) []string {
 	return titles
 }
 
-// dropCaptions passes over a second row of titles.
-func (r *reader) dropCaptions() {
-	if len(r.rows) > 0 && r.isCaption(r.rows[0]) {
-		note := fmt.Sprintf("Row %d has no values, and was taken as part of the header.", r.rows[0].number)
-		r.layout.notes = append(r.layout.notes, note)
-		r.rows = r.rows[1:]
+// dropCaption passes over a second row of titles, and returns it or nil.
+func (r *reader) dropCaption() *row {
+	if len(r.rows) == 0 || !r.isCaption(r.rows[0]) {
+		return nil
 	}
+	caption := r.rows[0]
+	note := fmt.Sprintf("Row %d has no values, and was taken as part of the header.", caption.number)
+	r.layout.notes = append(r.layout.notes, note)
+	r.rows = r.rows[1:]
+	return &caption
 }
 
 // isCaption reports whether a row only explains the titles, as with their units or types: it has nothing that is

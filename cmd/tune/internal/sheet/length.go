@@ -9,7 +9,6 @@ import (
 // A wholeRun is what the longest runs in a sheet have in common.
 type wholeRun struct {
 	steps float64
-	ended bool // at least one of them is marked so
 	// isTuned tells that a parameter, such as the epochs, is each run's length. Then all are whole.
 	isTuned bool
 }
@@ -20,11 +19,8 @@ func (r *reader) learnWholeRun() {
 	}
 	r.whole.isTuned = slices.ContainsFunc(r.params, r.isLength)
 	for _, row := range r.rows {
-		steps, ended := r.length(row)
-		if steps > r.whole.steps {
-			r.whole = wholeRun{steps: steps}
-		}
-		r.whole.ended = r.whole.ended || ended && steps == r.whole.steps
+		steps, _ := r.length(row)
+		r.whole.steps = max(r.whole.steps, steps)
 	}
 }
 
@@ -55,14 +51,14 @@ func (r *reader) count(row row, column string) float64 {
 }
 
 // fateByLength is for Ray Tune, which exports no state. Its mark of a run that has ended is set too where a scheduler
-// has stopped it, and is not set where a function has returned after its last report. So a run is complete only if
-// none has gone further, and it has the mark unless all that long lack it.
+// has stopped it, and is not set where a function has returned after its last report, or the whole experiment
+// was stopped. So a run is complete if none has gone further, whatever its mark.
 func (r *reader) fateByLength(row row) fate {
 	steps, ended := r.length(row)
 	switch {
 	case steps < r.whole.steps && ended:
 		return stopped
-	case steps < r.whole.steps, r.whole.ended && !ended:
+	case steps < r.whole.steps:
 		return unfinished
 	}
 	return unstated

@@ -44,6 +44,10 @@ func (r *reader) point(row row, trial bayesopt.Trial) (bayesopt.Point, error) {
 		if cell == "" || marksInactive(spec, cell) {
 			continue
 		}
+		cell, err := r.plainQuantity(spec, cell)
+		if err != nil {
+			return nil, inColumn(spec.Name, err)
+		}
 		value, err := r.parseValue(spec, cell)
 		if err != nil {
 			return nil, inColumn(spec.Name, err)
@@ -92,6 +96,9 @@ func (r *reader) parseValue(spec bayesopt.Spec, cell string) (any, error) {
 		return nil, err
 	}
 	value, err := spec.Parse(number)
+	if err != nil && spec.Kind == bayesopt.ChoiceKind {
+		return nil, fmt.Errorf("%w: correct the cell, add it to the parameter's values, or remove the row", err)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,8 @@ type reader struct {
 	// What a single row cannot tell.
 	notation notation
 	whole    wholeRun
-	asked    bool // the sheet holds trials that the study asked for
+	units    map[string]string // of the bare numbers, by the name of a size or a duration
+	asked    bool              // the sheet holds trials that the study asked for
 
 	// What the rows so far have shown.
 	percent   map[string]bool // whether a column's numbers have a percent sign
@@ -37,6 +38,8 @@ type reader struct {
 	isAssumed map[string]bool // the same, as a set
 
 	imported map[string]int // the trials of earlier imports, by signature; nil until it is needed
+
+	trialOfRun, rowOfRun map[runKey]int // the runs of earlier exports, and those of this one so far
 }
 
 var errOwnNumbers = errors.New("its column trial has the numbers of trials from tune ask, but other settings: " +
@@ -64,8 +67,14 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 		levels:     levelsBySpelling(d),
 		percent:    map[string]bool{},
 		isAssumed:  map[string]bool{},
+		units:      map[string]string{},
+		trialOfRun: map[runKey]int{},
+		rowOfRun:   map[runKey]int{},
 	}
-	r.dropCaptions()
+	if err := r.learnUnits(r.dropCaption()); err != nil {
+		return Sheet{}, err
+	}
+	r.learnRuns()
 	r.learnNotation()
 	r.learnWholeRun()
 	r.asked = slices.ContainsFunc(r.rows, r.wasAsked)
@@ -120,6 +129,9 @@ func (r *reader) learnNotation() {
 		isChoice := isParam && spec.Kind == bayesopt.ChoiceKind
 		for _, row := range r.rows {
 			cell := r.cell(row, name)
+			if spec.Unit != "" {
+				cell, _ = cutUnit(cell)
+			}
 			if !isChoice || spec.Ordered && strings.Contains(cell, ",") {
 				r.notation.learn(cell)
 			}
@@ -141,6 +153,9 @@ func (r *reader) sheet() (Sheet, error) {
 	s.Waiting = rows.leftOut()
 	s.Notes = slices.Concat(r.layout.notes, rows.notes(r.layout.tool))
 	s.Assumed = r.assumed
+	if unmatched := r.layout.unmatched(); s.Assumed != nil && unmatched != "" {
+		s.Notes = append(s.Notes, "In the header, "+unmatched+".")
+	}
 	for _, name := range r.definition.Required() {
 		if r.percent[name] && s.Len() > 0 {
 			s.Percent = append(s.Percent, name)
@@ -160,6 +175,9 @@ func (r *reader) enter(row row, s *Sheet) (fate, error) {
 		return unstated, nil
 	}
 	if err != nil {
+		return unstated, err
+	}
+	if err := r.identify(row, &entry); err != nil {
 		return unstated, err
 	}
 	s.add(row.number, entry)

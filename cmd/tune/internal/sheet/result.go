@@ -28,6 +28,9 @@ func (r *reader) result(row row) (bayesopt.Result, fate, error) {
 	}
 	stated = max(stated, r.fateInResults(row))
 	if stated == unfinished {
+		stated = r.reconsider(row)
+	}
+	if stated == unfinished {
 		return result, unfinished, nil
 	}
 	err = r.readMetrics(row, &result) // which matters only where they count

@@ -20,6 +20,7 @@ type Sheet struct {
 // A packedEntry is an entry without its maps, which take several times the memory of their values.
 type packedEntry struct {
 	row, number int
+	runID       string
 	err         error
 	// These follow the sheet's names, and hold nil where there is no value.
 	point, metrics, stdErrs []any
@@ -34,7 +35,7 @@ func (s Sheet) Row(index int) int { return s.entries[index].row }
 // Entry returns a result.
 func (s Sheet) Entry(index int) bayesopt.Entry {
 	e := s.entries[index]
-	return bayesopt.Entry{Number: e.number, Result: bayesopt.Result{
+	return bayesopt.Entry{Number: e.number, RunID: e.runID, Result: bayesopt.Result{
 		Point:   unpack[any](s.params, e.point),
 		Metrics: unpack[float64](s.metrics, e.metrics),
 		StdErrs: unpack[float64](s.metrics, e.stdErrs),
@@ -46,6 +47,7 @@ func (s *Sheet) add(row int, e bayesopt.Entry) {
 	s.entries = append(s.entries, packedEntry{
 		row:     row,
 		number:  e.Number,
+		runID:   e.RunID,
 		err:     e.Err,
 		point:   pack(s.params, e.Point),
 		metrics: pack(s.metrics, e.Metrics),

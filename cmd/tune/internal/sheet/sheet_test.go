@@ -82,7 +82,7 @@ func TestAccentsMayBeCodedEitherWay(t *testing.T) {
 func TestErrorsNameTheRowColumnAndCause(t *testing.T) {
 	const header = "Title\nheat,base,dry_air,yield\n"
 	for _, c := range []struct{ content, want string }{
-		{header + "80,KOH,true,1", `row 3, column base: "KOH" is not one of NaOH, -none-`},
+		{header + "80,KOH,true,1", `row 3, column base: "KOH" is not one of NaOH, -none-: correct the cell, add`},
 		{header + "\n80 C,NaOH,true,1", `row 4, column heat: "80 C" is not a number`},
 		{header + ",NaOH,true,1", "row 3, column heat: the cell is empty"},
 		{header + "80,NaOH,true,n/a", `row 3, column yield: "n/a" is not a number`},

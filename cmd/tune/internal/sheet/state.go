@@ -31,12 +31,21 @@ var commonStates = fates{
 
 	"pending": unfinished, "waiting": unfinished, "queued": unfinished, "scheduled": unfinished,
 	"planned": unfinished, "running": unfinished, "in progress": unfinished,
-	"interrupted": unfinished, "preempted": unfinished,
+	"interrupted": unfinished, "preempted": unfinished, "unfinished": unfinished,
 
 	"stopped": stopped, "early stopped": stopped, "pruned": stopped, "killed": stopped,
 	"abandoned": stopped, "aborted": stopped, "cancelled": stopped, "canceled": stopped,
 
 	"failed": failed, "fail": failed, "failure": failed, "crashed": failed, "error": failed,
+}
+
+// fatesOf takes words for tune's own states, whose names are among the common ones.
+func fatesOf(states map[string]bayesopt.State) fates {
+	byWord := fates{}
+	for word, state := range states {
+		byWord[fold(word)] = commonStates[string(state)]
+	}
+	return byWord
 }
 
 // statedFate reads a row's columns of states.

@@ -3,6 +3,8 @@ package sheet
 import (
 	"slices"
 	"strings"
+
+	"github.com/tune/tune/bayesopt"
 )
 
 // A tool describes the table of trials that another program exports.
@@ -23,6 +25,8 @@ type tool struct {
 	objective, objectives string
 	// steps and ended are for a tool without states: the titles of a run's length, and of whether it was ended.
 	steps, ended string
+	// run is the title of a run's id, by which a later export that judges it otherwise finds its trial.
+	run string
 
 	emptyIsNone bool // Python's None is written as an empty cell
 	tracksAny   bool // it lists runs that are no trials too, such as the parent of a sweep
@@ -31,18 +35,25 @@ type tool struct {
 // ownSheet stands for a sheet that no tool has written.
 var ownSheet = &tool{}
 
+// OptunaStates has the members of optuna.trial.TrialState.
+var OptunaStates = map[string]bayesopt.State{
+	"COMPLETE": bayesopt.Complete,
+	"FAIL":     bayesopt.Failed,
+	"PRUNED":   bayesopt.Stopped,
+	"RUNNING":  bayesopt.Running,
+	"WAITING":  bayesopt.Pending,
+}
+
 var tools = []*tool{
 	{
 		// Study.trials_dataframe, in optuna/study/_dataframe.py.
-		name:    "Optuna",
-		marks:   [][]string{{"number", "datetime_start"}},
-		own:     []string{"number", "value", "duration"},
-		params:  []string{optunaParams + "_"},
-		metrics: []string{"value_", "values_", "user_attrs_"},
-		state:   "state",
-		states: fates{
-			"complete": complete, "fail": failed, "pruned": stopped, "running": unfinished, "waiting": unfinished,
-		},
+		name:        "Optuna",
+		marks:       [][]string{{"number", "datetime_start"}},
+		own:         []string{"number", "value", "duration"},
+		params:      []string{optunaParams + "_"},
+		metrics:     []string{"value_", "values_", "user_attrs_"},
+		state:       "state",
+		states:      fatesOf(OptunaStates),
 		objective:   "value",
 		objectives:  "values_",
 		emptyIsNone: true,
@@ -96,6 +107,7 @@ var tools = []*tool{
 		states:      fates{"terminated": unstated, "paused": unfinished},
 		steps:       "training_iteration",
 		ended:       "done",
+		run:         "trial_id",
 		emptyIsNone: true,
 	},
 }

@@ -70,7 +70,7 @@ parent,1,FINISHED,-4,,,,,
 	{"Ray Tune", `trial_id,loss,done,training_iteration,config.lr,config.depth
 a_0,0.5,True,10,0.1,
 a_1,-2,True,2,0.3,3.0
-a_2,-3,False,10,0.4,3.0
+a_2,-3,False,8,0.4,3.0
 a_3,-4,False,9,0.5,3.0
 `},
 }
@@ -132,6 +132,15 @@ func TestWhichColumnStandsForWhat(t *testing.T) {
 		{"x", "y", "config/x,y,training_iteration\n1,5,1\n2,6,2", "[x:1] [y:5] <nil>; 0 [x:2] [y:6] <nil>"},
 		{"x", "y", "config/x,y,training_iteration,state\n7,5,1,complete\n8,6,2,", "[y:5] <nil>; 0 [x:8] [y:6] <nil>"},
 		{"x", "y", "y,done,training_iteration,trial_id\n1,False,1,a", "like one trial's progress.csv"},
+		{"x", "y", "config/x,y,training_iteration,done\n1,5,9,False\n2,6,9,True", "[y:5] <nil>; 0 [x:2] [y:6] <nil>"},
+		{"x", "y", "config/loop/x,y,training_iteration,trial_id\n1,2,3,a", "x: no parameter matches config/loop/x;"},
+		{"x z", "y", "config/loop/x,config/z,y\n1,2,3", "x: no parameter matches config/loop/x;"},
+		{"x", "y", "config/x,y,trial_id\n1,2,a\n1,3,a", "row 3: the run a is in row 2 too"},
+		{"x", "y", "Run ID,Status,x,y\na,UNFINISHED,1,2\nb,FAILED,3,", "[x:3] [] marked as failed"},
+		{"x", "y", "value,params,state\n,,\n\ny,x,\n1,2,FAIL", "[x:2] [y:1] marked as failed"},
+		{"x", "y", "value,params,state\n1,2,FAIL\ny,x,\n3,4,FAIL", "row 2: it stands between the two rows"},
+		{"x", "y", "value,params,state\na note\n,x,\n3,4,FAIL", "row 2: it stands between the two rows"},
+		{"x", "y", SQLiteMagic + "\x10\x00", "give tune import its path"},
 		{"x", "y", "x,y,Status\n1,2,dubious", `row 2, column Status: "dubious" is not complete`},
 		{"x", "y", "x,y,trial_status\n1,2,LOST", `row 2, column trial_status: "LOST" is not complete`},
 		{"x", "y", "x,y\n1 cm,2 g\n3,4", `row 2, column y: "2 g" is not a number`},
