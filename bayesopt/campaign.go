@@ -20,7 +20,8 @@ type campaign struct {
 	evaluate Evaluator
 	outbox   outbox
 
-	basis    *Definition  // as it was stored when the workers began
+	basis    *Definition // as it was stored when the workers began
+	limits   Limits
 	deadline time.Time    // zero if there is none
 	failures atomic.Int64 // in a row
 	noticed  sync.Map     // the texts that were told, as each worker comes upon the same
@@ -38,9 +39,7 @@ func newCampaign(s *Study, evaluate Evaluator) *campaign {
 func (c *campaign) run(ctx context.Context) error {
 	options := c.study.options
 	c.basis = read(c.study.replica, func(l *ledger) *Definition { return l.stored })
-	if options.Time > 0 {
-		c.deadline = time.Now().Add(options.Time)
-	}
+	c.limit(options.Limits())
 	stopHeartbeat := c.startHeartbeat(ctx)
 	defer stopHeartbeat()
 
@@ -69,6 +68,17 @@ func (c *campaign) run(ctx context.Context) error {
 	work(0) // on the caller's goroutine, where a lone objective's panic belongs
 	others.Wait()
 	return cmp.Or(errors.Join(unstored...), ctx.Err(), context.Cause(starting))
+}
+
+// limit starts the clock, and the count of failures.
+func (c *campaign) limit(limits Limits) {
+	c.limits = limits
+	c.deadline = time.Time{}
+	if limits.Time > 0 {
+		c.deadline = time.Now().Add(limits.Time)
+	}
+	c.failures.Store(0)
+	c.noticed.Clear()
 }
 
 // startHeartbeat renews the leases until stop is called, also after ctx ends: trials take time to wind down.
@@ -114,9 +124,11 @@ func (c *campaign) work(running, starting context.Context, worker int) error {
 	return nil
 }
 
+const waitingForOthers = "waiting for the trials of other workers"
+
 func (c *campaign) wait(ctx context.Context, pause time.Duration) {
 	if pause > longestPause/2 { // by now a person would wonder
-		c.noticeOnce(ctx, "waiting for the trials of other workers")
+		c.noticeOnce(ctx, waitingForOthers)
 	}
 	select {
 	case <-ctx.Done():
@@ -136,7 +148,7 @@ func (c *campaign) isSatisfied(ctx context.Context) bool {
 		c.noticeOnce(ctx, "the time is up")
 		return true
 	}
-	if c.study.options.Target != nil && read(c.study.replica, c.hasReachedTarget) {
+	if c.limits.Target != nil && read(c.study.replica, c.hasReachedTarget) {
 		c.noticeOnce(ctx, "the target is reached")
 		return true
 	}
@@ -144,7 +156,7 @@ func (c *campaign) isSatisfied(ctx context.Context) bool {
 }
 
 func (c *campaign) hasReachedTarget(l *ledger) bool {
-	target := l.schema.outcomes[0].FromMetric(*c.study.options.Target)
+	target := l.schema.outcomes[0].FromMetric(*c.limits.Target)
 	return slices.ContainsFunc(l.observations, func(o *history.Observation) bool {
 		return o.Eligible() && o.Outcomes[0] <= target
 	})
@@ -157,7 +169,7 @@ func (c *campaign) countFailures(t Trial, cause error) error {
 		return nil
 	}
 	n := int(c.failures.Add(1))
-	if n != c.study.options.MaxFailures {
+	if n != c.limits.MaxFailures {
 		return nil
 	}
 	if cause == nil {

@@ -105,10 +105,7 @@ func (o Options) withDefaults() Options {
 	if o.Store == nil {
 		o.Store = unshared{}
 	}
-	if o.Trials == 0 && o.Time > 0 {
-		o.Trials = Unlimited
-	}
-	o.Trials = cmp.Or(o.Trials, defaultTrials)
+	o.Trials = o.Limits().budget()
 	o.Parallel = cmp.Or(o.Parallel, 1)
 	o.Repeats = cmp.Or(o.Repeats, 1)
 	o.Lease = cmp.Or(o.Lease, defaultLease)

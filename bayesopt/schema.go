@@ -85,8 +85,17 @@ func (s *schema) setting(base, changes Point) (Point, error) {
 		_, exists := s.Param(name)
 		return !exists && changes[name] == nil
 	})
-	return s.encoding.Accept(p)
+	accepted, err := s.encoding.Accept(p)
+	if err != nil {
+		return nil, badResultError{error: err}
+	}
+	return accepted, nil
 }
+
+// A badResultError is ErrBadResult, in the words of its cause alone.
+type badResultError struct{ error }
+
+func (e badResultError) Unwrap() []error { return []error{e.error, ErrBadResult} }
 
 // outcome checks the result of a suggested setting, or of none.
 func (s *schema) outcome(suggested Point, result Result) (Outcome, error) {
@@ -99,7 +108,7 @@ func (s *schema) outcome(suggested Point, result Result) (Outcome, error) {
 		}
 	}
 	if err := s.checkMeasurements(result); err != nil {
-		return Outcome{}, err
+		return Outcome{}, badResultError{error: err}
 	}
 	var failure error
 	result.Metrics, failure = s.derive(point, result.Metrics)

@@ -12,12 +12,12 @@ import (
 var (
 	// ErrNotRunning reports a step or a result for a trial of which a Worker has no run under way.
 	ErrNotRunning = errors.New("no run of it is under way here")
-	// ErrBadResult reports measurements that no trial can have.
+	// ErrBadResult reports measurements, or a setting, that no trial can have.
 	ErrBadResult = errors.New("the result is not valid")
 )
 
 // A Worker runs trials as Optimize does, with leases and repeats, for a caller that has a loop of its own.
-// That caller decides when to end: neither Trials, Time, Target nor MaxFailures binds it.
+// With Start, that caller decides when to end. Begin, Next and End decide that as Optimize does.
 // A Worker is for one goroutine at a time, and must be closed.
 type Worker struct {
 	study         *Study
@@ -27,12 +27,14 @@ type Worker struct {
 
 	running map[int]*leasedTrial // by number
 	waiting []*leasedTrial       // for their next repeats
+	stint   *stint               // nil outside Begin and End
 }
 
 // A leasedTrial is a trial as its Worker took it, with what has been measured since.
 type leasedTrial struct {
 	trial    Trial
 	measured delivery
+	inStint  bool // Next has started it
 }
 
 // NewWorker first stores the results that earlier workers had to leave in the spool.
@@ -54,27 +56,31 @@ func (w *Worker) Start(ctx context.Context) (Run, error) { return w.StartWith(ct
 
 // StartWith is Start for a setting that has some given values, as in Study.AskWith.
 func (w *Worker) StartWith(ctx context.Context, fixed Point) (Run, error) {
-	next, err := w.next(ctx, fixed)
+	next, err := w.next(ctx, &w.reserver, fixed)
 	if err != nil {
 		return Run{}, err
 	}
+	return w.start(next), nil
+}
+
+func (w *Worker) start(next *leasedTrial) Run {
 	t := next.trial
 	w.running[t.Number] = next
 	run := Run{Trial: t.Number, Point: maps.Clone(t.Point), Seed: t.Seed, Repeat: len(next.measured.Repeats)}
 	if run.Repeat > 0 {
 		run.Seed = deriveSeed(uint64(t.Seed), run.Repeat)
 	}
-	return run, nil
+	return run
 }
 
-func (w *Worker) next(ctx context.Context, fixed Point) (*leasedTrial, error) {
+func (w *Worker) next(ctx context.Context, from *reserver, fixed Point) (*leasedTrial, error) {
 	typed := w.study.schema.encoding.Canonical(fixed)
 	if i := slices.IndexFunc(w.waiting, func(t *leasedTrial) bool { return t.trial.Point.Has(typed) }); i >= 0 {
 		repeated := w.waiting[i]
 		w.waiting = slices.Delete(w.waiting, i, i+1)
 		return repeated, nil
 	}
-	t, err := w.reserver.reserve(ctx, order{origin: FromOptimize, basis: w.campaign.basis, fixed: fixed})
+	t, err := from.reserve(ctx, order{origin: FromOptimize, basis: w.campaign.basis, fixed: fixed})
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +128,9 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 	if !isLeased {
 		return w.study.Record(ctx, number, result)
 	}
+	if len(result.Point) > 0 {
+		return w.finishElsewhere(ctx, number, result)
+	}
 	if err := w.study.schema.checkComplete(number, result); err != nil {
 		return err
 	}
@@ -134,11 +143,34 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 	}
 	delete(w.running, number)
 	if measured.Partial {
-		w.waiting = append(w.waiting, &leasedTrial{trial: leased.trial, measured: measured})
-	} else {
-		w.study.notifier.finished(stored)
+		leased.measured = measured
+		w.waiting = append(w.waiting, leased)
+		return nil
+	}
+	w.study.notifier.finished(stored)
+	if leased.inStint {
+		w.stint.count(w.campaign.countFailures(stored, result.Err))
 	}
 	return nil
+}
+
+// finishElsewhere ends a leased trial that was run with another setting than its own.
+func (w *Worker) finishElsewhere(ctx context.Context, number int, result Result) error {
+	if w.study.options.Repeats > 1 {
+		return fmt.Errorf("%w: the repeats of trial %d must have its setting", ErrBadResult, number)
+	}
+	if err := w.study.Record(ctx, number, result); err != nil {
+		return err
+	}
+	delete(w.running, number)
+	return nil
+}
+
+// Holds reports whether the Worker has started a trial, and not finished it.
+func (w *Worker) Holds(number int) bool { return w.running[number] != nil || w.isWaiting(number) }
+
+func (w *Worker) isWaiting(number int) bool {
+	return slices.ContainsFunc(w.waiting, func(t *leasedTrial) bool { return t.trial.Number == number })
 }
 
 // check refuses measurements that are not valid, or that come between a trial's repeats.
@@ -146,7 +178,7 @@ func (w *Worker) check(number int, result Result) error {
 	if err := w.study.schema.checkMeasurements(result); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadResult, err)
 	}
-	if slices.ContainsFunc(w.waiting, func(t *leasedTrial) bool { return t.trial.Number == number }) {
+	if w.isWaiting(number) {
 		return fmt.Errorf("trial %d waits for its next repeat: %w", number, ErrNotRunning)
 	}
 	return nil
@@ -155,10 +187,18 @@ func (w *Worker) check(number int, result Result) error {
 // Close hands back the trials that are not finished, to run again.
 func (w *Worker) Close(ctx context.Context) error {
 	defer w.stopHeartbeat()
-	unfinished := slices.AppendSeq(w.waiting, maps.Values(w.running))
-	w.waiting = nil
-	clear(w.running)
+	return w.release(ctx, func(*leasedTrial) bool { return true })
+}
+
+// release hands back the chosen ones of the unfinished trials.
+func (w *Worker) release(ctx context.Context, isChosen func(*leasedTrial) bool) error {
+	unfinished := slices.AppendSeq(slices.Clone(w.waiting), maps.Values(w.running))
+	w.waiting = slices.DeleteFunc(w.waiting, isChosen)
+	maps.DeleteFunc(w.running, func(_ int, t *leasedTrial) bool { return isChosen(t) })
 	for _, leased := range unfinished {
+		if !isChosen(leased) {
+			continue
+		}
 		if err := w.campaign.release(ctx, leased.trial.Number, Result{Err: ErrInterrupted}); err != nil {
 			return err // the other leases run out
 		}

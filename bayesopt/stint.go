@@ -1,0 +1,124 @@
+package bayesopt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+var (
+	// ErrDone reports that a Worker's limits let no further trial start.
+	ErrDone = errors.New("no further trial is to start")
+	// ErrOthersRunning reports that no trial can start now, but that those of other workers must run again
+	// if their workers are lost.
+	ErrOthersRunning = errors.New("other workers' trials are still running")
+	// ErrNotBegun reports a call of Worker.Next outside Begin and End.
+	ErrNotBegun = errors.New("no campaign has begun")
+)
+
+// Limits tell when a campaign ends, as the Options of the same names do.
+type Limits struct {
+	Trials      int
+	Time        time.Duration
+	Target      *float64
+	MaxFailures int
+}
+
+// Limits returns those of the options.
+func (o Options) Limits() Limits {
+	return Limits{Trials: o.Trials, Time: o.Time, Target: o.Target, MaxFailures: o.MaxFailures}
+}
+
+// budget is Trials, or its default.
+func (l Limits) budget() int {
+	if l.Trials == 0 && l.Time > 0 {
+		return Unlimited
+	}
+	return cmp.Or(l.Trials, defaultTrials)
+}
+
+// A stint is what a Worker does between Begin and End, which is what one call of Optimize does.
+type stint struct {
+	reserver reserver // the study's, with the stint's budget
+	finished int
+	broken   error     // ErrTooManyFailures, or nil
+	idle     time.Time // since when it has waited for others
+}
+
+// count notes a finished trial, with the error that it ends the stint with, if any.
+func (s *stint) count(broken error) {
+	s.finished++
+	s.broken = cmp.Or(s.broken, broken)
+}
+
+// Begin starts a campaign within limits, in place of any that has not ended, and returns its budget.
+// As in Optimize, failed trials will run again if none has succeeded.
+func (w *Worker) Begin(ctx context.Context, limits Limits) (budget int, err error) {
+	if err := w.releaseStint(ctx); err != nil {
+		return 0, err
+	}
+	if err := w.study.replica.update(ctx, w.study.requeueFailures); err != nil {
+		return 0, err
+	}
+	w.campaign.limit(limits)
+	w.stint = &stint{reserver: *w.study.reserver}
+	w.stint.reserver.budget = limits.budget()
+	return limits.budget(), nil
+}
+
+// Next is Start within the limits of Begin. With ErrOthersRunning, the caller tries again after a pause.
+// With ErrDone, it finishes the runs under way, and calls End.
+func (w *Worker) Next(ctx context.Context) (Run, error) {
+	if w.stint == nil {
+		return Run{}, ErrNotBegun
+	}
+	hasRepeats := slices.ContainsFunc(w.waiting, isInStint) // which no limit cuts short
+	if !hasRepeats && (w.stint.broken != nil || w.campaign.isSatisfied(ctx)) {
+		return Run{}, ErrDone
+	}
+	next, err := w.next(ctx, &w.stint.reserver, nil)
+	switch {
+	case err == nil:
+		next.inStint = true
+		w.stint.idle = time.Time{}
+		return w.start(next), nil
+	case errors.Is(err, ErrExhausted):
+		w.campaign.noticeOnce(ctx, "every setting has been tried")
+	case !errors.Is(err, errBudgetSpent):
+		return Run{}, err
+	}
+	return Run{}, w.whyIdle(ctx)
+}
+
+func (w *Worker) whyIdle(ctx context.Context) error {
+	if !read(w.study.replica, w.study.holder.othersAreRunning) {
+		return ErrDone
+	}
+	w.stint.idle = cmp.Or(w.stint.idle, time.Now())
+	if time.Since(w.stint.idle) > longestPause {
+		w.campaign.noticeOnce(ctx, waitingForOthers)
+	}
+	return ErrOthersRunning
+}
+
+// End hands back the unfinished trials of Next, to run again. It returns ErrTooManyFailures if that has ended
+// the campaign, and ErrNoResult if trials have run and the study still has no success.
+func (w *Worker) End(ctx context.Context) error {
+	ended := w.stint
+	if err := w.releaseStint(ctx); err != nil || ended == nil {
+		return err
+	}
+	if ended.broken == nil && ended.finished > 0 && !read(w.study.replica, (*ledger).hasSucceeded) {
+		return ErrNoResult
+	}
+	return ended.broken
+}
+
+func (w *Worker) releaseStint(ctx context.Context) error {
+	w.stint = nil
+	return w.release(ctx, isInStint)
+}
+
+func isInStint(t *leasedTrial) bool { return t.inStint }
