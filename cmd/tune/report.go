@@ -18,10 +18,8 @@ func (a *app) report() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		return a.withStudy(cmd, service.Service.OpenToRead, func(study *service.Study) error {
-			for _, source := range study.Sources() {
-				if isSameFile(*path, source) {
-					return service.Usagef("the report would overwrite %s", source)
-				}
+			if err := study.CheckPagePath(*path); err != nil {
+				return err
 			}
 			page, err := study.Page(cmd.Context())
 			if err != nil {
@@ -31,12 +29,6 @@ func (a *app) report() *cobra.Command {
 		})
 	}
 	return cmd
-}
-
-func isSameFile(first, second string) bool {
-	firstInfo, firstErr := os.Stat(first)
-	secondInfo, secondErr := os.Stat(second)
-	return firstErr == nil && secondErr == nil && os.SameFile(firstInfo, secondInfo)
 }
 
 func (a *app) writePage(path string, page []byte) error {

@@ -71,15 +71,14 @@ func (s *server) answerLine(ctx context.Context, next line) any {
 	}
 	if !json.Valid(content) {
 		content = quoteNonFinite(content)
+		if err := json.Unmarshal(content, new(json.RawMessage)); err != nil {
+			return refusal(nil, parseError, "the line is not JSON: %v", err)
+		}
 	}
-	var message json.RawMessage
-	if err := json.Unmarshal(content, &message); err != nil {
-		return refusal(nil, parseError, "the line is not JSON: %v", err)
+	if content[0] == '[' {
+		return s.answerBatch(ctx, content)
 	}
-	if message[0] == '[' {
-		return s.answerBatch(ctx, message)
-	}
-	if reply := s.answer(ctx, message); reply != nil {
+	if reply := s.answer(ctx, content); reply != nil {
 		return reply
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/service"
 )
@@ -20,6 +19,19 @@ var methods = map[string]method{
 	"report": (*server).report,
 	"tell":   (*server).tell,
 	"close":  (*server).close,
+
+	"begin": (*server).begin,
+	"next":  (*server).next,
+	"end":   (*server).end,
+
+	"best":    (*server).best,
+	"trials":  (*server).trials,
+	"status":  (*server).status,
+	"predict": (*server).predict,
+	"page":    (*server).page,
+	"add":     (*server).add,
+	"import":  (*server).importFile,
+	"copy":    (*server).copyStudy,
 }
 
 var methodNames = slices.Sorted(maps.Keys(methods))
@@ -39,10 +51,14 @@ type (
 
 func (s *server) open(ctx context.Context, params object) (any, error) {
 	var document json.RawMessage
-	if err := params.read(required("config", anObject, &document)); err != nil {
+	configured := s.service
+	err := params.read(
+		required("config", anObject, &document),
+		optional("keep_history", aBoolean, &configured.KeepHistory),
+	)
+	if err != nil {
 		return nil, err
 	}
-	configured := s.service
 	configured.Config = config.Document(document)
 	session, err := configured.OpenSession(ctx)
 	if err != nil {
@@ -83,50 +99,39 @@ func (s *server) ask(ctx context.Context, params object) (any, error) {
 func (s *server) report(ctx context.Context, params object) (any, error) {
 	var trial int
 	var step float64
-	var values object
-	_, session, err := s.session(params,
+	var given givenMetrics
+	_, session, err := s.session(params, append(given.members(),
 		required("trial", anInteger, &trial),
 		required("step", aNumber, &step),
-		required("metrics", anObject, &values),
-	)
+	)...)
 	if err != nil {
 		return nil, err
 	}
-	metrics, err := values.metrics()
+	measured, err := given.measurement()
 	if err != nil {
 		return nil, err
 	}
-	stop, err := session.Report(ctx, trial, step, metrics)
+	stop, err := session.Report(ctx, trial, step, measured)
 	return reported{Stop: stop}, err
 }
 
 func (s *server) tell(ctx context.Context, params object) (any, error) {
 	var trial int
-	var values object
-	var failed, stopped bool
-	_, session, err := s.session(params,
+	var told service.Telling
+	var given givenResult
+	_, session, err := s.session(params, append(given.members(),
 		required("trial", anInteger, &trial),
-		optional("metrics", anObject, &values),
-		optional("failed", aBoolean, &failed),
-		optional("stopped", aBoolean, &stopped),
-	)
+		optional("amend", aBoolean, &told.Amend),
+		optional("exclude", aBoolean, &told.Excluded),
+	)...)
 	if err != nil {
 		return nil, err
 	}
-	metrics, err := values.metrics()
+	told.Result, err = given.result(session)
 	if err != nil {
 		return nil, err
 	}
-	var cause error
-	switch {
-	case failed && stopped:
-		return nil, service.Usagef("give failed or stopped, and not both")
-	case failed:
-		cause = service.ErrMarkedFailed
-	case stopped:
-		cause = bayesopt.ErrStopped
-	}
-	return done{}, session.Tell(ctx, trial, metrics, cause)
+	return done{}, session.Tell(ctx, trial, told)
 }
 
 func (s *server) close(ctx context.Context, params object) (any, error) {

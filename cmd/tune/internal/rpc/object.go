@@ -93,16 +93,21 @@ var nonFinite = map[string]float64{
 	`"-Infinity"`: math.Inf(-1),
 }
 
+// parseMetric reads a number, which need not be finite.
+func parseMetric(written json.RawMessage) (value float64, ok bool) {
+	if value, isNonFinite := nonFinite[string(written)]; isNonFinite {
+		return value, true
+	}
+	value, err := strconv.ParseFloat(string(written), 64)
+	return value, err == nil || errors.Is(err, strconv.ErrRange) // beyond the range, it is infinite
+}
+
 // metrics reads each member as a number.
 func (o object) metrics() (bayesopt.Metrics, error) {
 	metrics := bayesopt.Metrics{}
 	for name, written := range o {
-		if value, isNonFinite := nonFinite[string(written)]; isNonFinite {
-			metrics[name] = value
-			continue
-		}
-		value, err := strconv.ParseFloat(string(written), 64)
-		if err != nil && !errors.Is(err, strconv.ErrRange) { // beyond the range, it is infinite
+		value, ok := parseMetric(written)
+		if !ok {
 			return nil, service.Usagef("the metric %q must be %s", text.Clip(name, longestName), aNumber)
 		}
 		metrics[name] = value

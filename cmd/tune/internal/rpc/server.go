@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/tune/tune/cmd/tune/internal/service"
 )
@@ -21,13 +22,25 @@ type server struct {
 	service  service.Service
 	sessions map[int]*service.Session // by id
 	lastID   int
+	working  sync.Mutex // is held while a line is answered
 }
 
 // Serve answers requests, one after another, until the input or ctx ends. It then closes the studies that are open.
 // Each study is opened by the given service, with the client's configuration.
 func Serve(ctx context.Context, base service.Service, in io.Reader, out io.Writer) error {
 	s := &server{service: base, sessions: map[int]*service.Session{}}
-	err := s.serve(ctx, in, out)
+	// A read of standard input cannot be interrupted, so the end of ctx may have to leave this goroutine behind.
+	served := make(chan error, 1)
+	go func() { served <- s.serve(ctx, in, out) }()
+	var err error
+	select {
+	case err = <-served:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+
+	s.working.Lock()
+	defer s.working.Unlock()
 	for _, session := range s.sessions {
 		err = errors.Join(err, session.Close(ctx))
 	}
@@ -39,20 +52,27 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	replies := json.NewEncoder(out)
 	replies.SetEscapeHTML(false)
 	for {
-		next := awaitLine(ctx, input)
+		next := readLine(input)
 		isLast := errors.Is(next.err, io.EOF)
 		if next.err != nil && !isLast {
 			return next.err
 		}
-		if reply := s.answerLine(ctx, next); reply != nil {
-			if err := replies.Encode(reply); err != nil {
-				return err
-			}
-		}
-		if isLast {
-			return nil
+		if err := s.serveLine(ctx, next, replies); err != nil || isLast {
+			return err
 		}
 	}
+}
+
+func (s *server) serveLine(ctx context.Context, next line, replies *json.Encoder) error {
+	s.working.Lock()
+	defer s.working.Unlock()
+	if ctx.Err() != nil { // the sessions may be closed
+		return ctx.Err()
+	}
+	if reply := s.answerLine(ctx, next); reply != nil {
+		return replies.Encode(reply)
+	}
+	return nil
 }
 
 // A line is what came before a line break, or before an error.
@@ -60,18 +80,6 @@ type line struct {
 	text    []byte
 	tooLong bool // its text was dropped
 	err     error
-}
-
-// awaitLine is readLine until ctx ends, as a read of standard input cannot be interrupted.
-func awaitLine(ctx context.Context, input *bufio.Reader) line {
-	read := make(chan line, 1)
-	go func() { read <- readLine(input) }()
-	select {
-	case next := <-read:
-		return next
-	case <-ctx.Done():
-		return line{err: ctx.Err()}
-	}
 }
 
 // readLine reads past a line that is too long, where a bufio.Scanner would end.

@@ -4,11 +4,28 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"os"
 	"sync"
 )
 
 // Page returns the report: one HTML page, which needs no network.
 func (s *Study) Page(ctx context.Context) ([]byte, error) { return s.page(ctx, false) }
+
+// CheckPagePath refuses a file for the report that is one of the study's Sources.
+func (s *Study) CheckPagePath(path string) error {
+	for _, source := range s.Sources() {
+		if isSameFile(path, source) {
+			return Usagef("the report would overwrite %s", source)
+		}
+	}
+	return nil
+}
+
+func isSameFile(first, second string) bool {
+	firstInfo, firstErr := os.Stat(first)
+	secondInfo, secondErr := os.Stat(second)
+	return firstErr == nil && secondErr == nil && os.SameFile(firstInfo, secondInfo)
+}
 
 // page draws the report. A live one asks its server for changes.
 func (s *Study) page(ctx context.Context, live bool) ([]byte, error) {

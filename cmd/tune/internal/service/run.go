@@ -79,27 +79,27 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 const wideRange = 1000
 
 // noteStart says where the campaign stands, or what may be a slip in a new one.
-func (r *Run) noteStart(start Progress) {
+func (s *Study) noteStart(start Progress) {
 	if start.Done == 0 {
-		for _, spec := range r.view.Params {
+		for _, spec := range s.view.Params {
 			if !spec.Log && spec.Step == 0 && spec.Min > 0 && spec.Max >= wideRange*spec.Min {
-				r.service.notifyf("The range of %s spans three powers of ten or more. "+
+				s.service.notifyf("The range of %s spans three powers of ten or more. "+
 					"If its ratios matter, as for a rate, make it log.", spec.Name)
 			}
 		}
 		return
 	}
-	if r.options.RetryFailed || !hasState(r.ledger.Trials(), bayesopt.Complete) { // failed trials will run again
-		return
+	if s.campaign.Options.RetryFailed || !hasState(s.ledger.Trials(), bayesopt.Complete) {
+		return // failed trials will run again
 	}
 	done := text.Count(start.Done, "trial")
 	switch {
 	case start.Done >= start.Budget:
-		r.service.notifyf("The budget is spent: %s done. To go on, raise trials above that.", done)
+		s.service.notifyf("The budget is spent: %s done. To go on, raise trials above that.", done)
 	case start.Budget == bayesopt.Unlimited:
-		r.service.notifyf("Resuming after %s.", done)
+		s.service.notifyf("Resuming after %s.", done)
 	default:
-		r.service.notifyf("Resuming: %d of %d trials are done.", start.Done, start.Budget)
+		s.service.notifyf("Resuming: %d of %d trials are done.", start.Done, start.Budget)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
@@ -73,10 +74,14 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 	}
 	tasks := make([]Task, len(runs))
 	for i, run := range runs {
-		delete(s.reports, run.Trial) // an interrupted trial starts over
-		tasks[i] = Task{Number: run.Trial, Params: program.PointJSON(s.study.view.Params, run.Point), Seed: run.Seed}
+		tasks[i] = s.task(run)
 	}
 	return tasks, nil
+}
+
+func (s *Session) task(run bayesopt.Run) Task {
+	delete(s.reports, run.Trial) // an interrupted trial starts over
+	return Task{Number: run.Trial, Params: program.PointJSON(s.study.view.Params, run.Point), Seed: run.Seed}
 }
 
 func (s *Session) askPending(ctx context.Context, fixed bayesopt.Point) (bayesopt.Run, error) {
@@ -85,7 +90,11 @@ func (s *Session) askPending(ctx context.Context, fixed bayesopt.Point) (bayesop
 }
 
 // Report adds a step to a run's learning curves. If the run is to stop, its trial has been recorded as ended.
-func (s *Session) Report(ctx context.Context, trial int, step float64, metrics bayesopt.Metrics) (stop bool, _ error) {
+func (s *Session) Report(ctx context.Context, trial int, step float64, measured Measurement) (stop bool, _ error) {
+	metrics, err := s.named(measured)
+	if err != nil {
+		return false, err
+	}
 	if len(metrics) == 0 {
 		return false, Usagef("trial %d: the step has no metrics", trial)
 	}
@@ -106,17 +115,73 @@ func (s *Session) Report(ctx context.Context, trial int, step float64, metrics b
 	if verdict == nil {
 		return false, nil
 	}
-	return true, s.Tell(ctx, trial, nil, verdict)
+	return true, s.Tell(ctx, trial, Telling{Result: bayesopt.Result{Err: verdict}})
 }
 
-// Tell records a run's result. A name that ends in .stderr gives a metric's standard error.
-// cause is nil for a run that went to its end, and else ErrMarkedFailed, bayesopt.ErrStopped or the like.
-// Such a run also keeps the metrics that it has reported.
-func (s *Session) Tell(ctx context.Context, trial int, metrics bayesopt.Metrics, cause error) error {
-	result := bayesopt.Result{Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}, Err: cause}
-	if reported, hasReported := s.reports[trial]; hasReported && cause != nil {
-		result.Metrics = reported.taken(s.study.view.Program.Metrics)
+// Tell records what came of a run. One that has an Err also keeps the metrics that it has reported.
+func (s *Session) Tell(ctx context.Context, trial int, told Telling) error {
+	if reported, hasReported := s.reports[trial]; hasReported && told.Result.Err != nil {
+		metrics := reported.taken(s.study.view.Program.Metrics)
+		maps.Copy(metrics, told.Result.Metrics)
+		told.Result.Metrics = metrics
 	}
+	if told.Excluded == nil || !isEmpty(told.Result) {
+		if err := s.record(ctx, trial, told); err != nil {
+			return markSlip(err)
+		}
+		delete(s.reports, trial)
+	}
+	if told.Excluded == nil {
+		return nil
+	}
+	return markSlip(s.study.ledger.Exclude(ctx, trial, *told.Excluded))
+}
+
+func (s *Session) record(ctx context.Context, trial int, told Telling) error {
+	isPlain := !told.Amend && len(told.Result.Point) == 0
+	if isPlain || s.worker.Holds(trial) {
+		if err := s.worker.Finish(ctx, trial, told.Result); err != nil {
+			return err
+		}
+		s.study.noteOutside(trial, told.Result.Point)
+		return nil
+	}
+	study, err := s.Study(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = study.Tell(ctx, trial, Telling{Result: told.Result, Amend: told.Amend})
+	return err
+}
+
+// Study returns the session's study, with what other processes have stored. It is closed with the session.
+func (s *Session) Study(ctx context.Context) (*Study, error) {
+	return s.study, s.study.ledger.Refresh(ctx)
+}
+
+// A Measurement is a result as a client gives it.
+type Measurement struct {
+	// Metrics may have names that end in .stderr, for standard errors.
+	Metrics bayesopt.Metrics
+	// Value, if set, is that of the study's only objective.
+	Value *float64
+	// Params has the JSON of parameters' values.
+	Params map[string]json.RawMessage
+	// Cause is nil for a run that went to its end, and else ErrMarkedFailed, bayesopt.ErrStopped or the like.
+	Cause error
+}
+
+// Result reads a measurement by the study's definition.
+func (s *Session) Result(m Measurement) (bayesopt.Result, error) {
+	point, err := s.study.ParseParams(m.Params)
+	if err != nil {
+		return bayesopt.Result{}, err
+	}
+	metrics, err := s.named(m)
+	if err != nil {
+		return bayesopt.Result{}, err
+	}
+	result := bayesopt.Result{Point: point, Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}, Err: m.Cause}
 	for name, value := range metrics {
 		if metric, isStdErr := strings.CutSuffix(name, sheet.StdErrSuffix); isStdErr {
 			result.StdErrs[metric] = value
@@ -124,16 +189,28 @@ func (s *Session) Tell(ctx context.Context, trial int, metrics bayesopt.Metrics,
 			result.Metrics[name] = value
 		}
 	}
-	if err := s.worker.Finish(ctx, trial, result); err != nil {
-		return markSlip(err)
+	return result, nil
+}
+
+// named returns a measurement's metrics, or its value under the objective's name.
+func (s *Session) named(m Measurement) (bayesopt.Metrics, error) {
+	objectives := s.study.view.Objectives
+	switch {
+	case m.Value == nil:
+		return m.Metrics, nil
+	case len(m.Metrics) > 0:
+		return nil, Usagef("give value or metrics, and not both")
+	case len(objectives) > 1:
+		return nil, Usagef("the study has several objectives, so give the metrics by name")
+	default:
+		return bayesopt.Metrics{objectives[0].Name: *m.Value}, nil
 	}
-	delete(s.reports, trial)
-	return nil
 }
 
 // slips are the ways in which a study refuses a step or a result.
 var slips = []error{
 	bayesopt.ErrNoTrial, bayesopt.ErrNotRunning, bayesopt.ErrFinished, bayesopt.ErrIncomplete, bayesopt.ErrBadResult,
+	bayesopt.ErrNotBegun,
 }
 
 // markSlip makes a UsageError of a slip. Other errors stay as they are.

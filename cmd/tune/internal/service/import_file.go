@@ -1,0 +1,45 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/optuna"
+)
+
+// Add records an earlier result, unless the study has it already.
+func (s *Session) Add(ctx context.Context, result bayesopt.Result) (Imported, error) {
+	fresh, err := s.study.ledger.Import(ctx, []bayesopt.Entry{{Result: result}})
+	if refused, ok := errors.AsType[*bayesopt.EntryError](err); ok {
+		return Imported{}, &UsageError{Err: refused.Err}
+	}
+	return Imported{Fresh: fresh, Known: 1 - fresh}, err
+}
+
+// ImportFile imports a sheet, or a study of Optuna's SQLite file, into a study that is open.
+func (s *Study) ImportFile(ctx context.Context, path string, amend bool) (Imported, error) {
+	imported, err := s.importFile(ctx, path, amend)
+	if err != nil {
+		return Imported{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return imported, nil
+}
+
+func (s *Study) importFile(ctx context.Context, path string, amend bool) (Imported, error) {
+	if source, isDatabase := optuna.Locate(path); isDatabase {
+		from, err := source.Read(ctx, s.view.Name)
+		if err != nil {
+			return Imported{}, fileError(err)
+		}
+		return s.importOptuna(ctx, from)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return Imported{}, &UsageError{Err: err}
+	}
+	defer file.Close()
+	return s.Import(ctx, file, amend)
+}
