@@ -62,6 +62,7 @@ class Connection:
         self._in_call = False
         self._in_step = True  # every request so far was sent whole, and its reply was read
         self._inherited = False
+        self._closed_here = False
         self._stop = weakref.finalize(self, _stop, self._process)
         _connections.add(self)
 
@@ -77,8 +78,7 @@ class Connection:
 
     def call(self, method: str, /, **params: object) -> Any:
         """Return a method's result, or raise its error. Threads take turns."""
-        if self._inherited:
-            raise ProcessError(_OTHER_PROCESS)
+        self.check_process()
         encoded = encode(params)
         with self._lock:
             if self._in_call:
@@ -92,9 +92,15 @@ class Connection:
             raise _ERROR_OF_CODE.get(reply["error"]["code"], Error)(reply["error"]["message"])
         return reply["result"]
 
+    def check_process(self) -> None:
+        """Raise ProcessError in the child of a fork."""
+        if self._inherited:
+            raise ProcessError(_OTHER_PROCESS)
+
     def close(self) -> None:
         """End the server, which first hands back the trials that have no result."""
         with self._lock:
+            self._closed_here = self._closed_here or self._stop.alive
             self._stop()
 
     def __reduce__(self) -> NoReturn:
@@ -135,6 +141,8 @@ class Connection:
         return line
 
     def _ended(self) -> ProcessError:
+        if self._closed_here:
+            return ProcessError("the study is closed")
         self._stop()
         return ProcessError(
             f"tune's process has ended, with status {self._process.returncode}: "

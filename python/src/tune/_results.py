@@ -1,0 +1,52 @@
+"""What a study gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+
+class Estimate(NamedTuple):
+    """The model's belief about a metric's true value, with a 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def from_json(cls, form: Mapping[str, float]) -> Estimate:
+        """Read the form that the commands print."""
+        return cls(float(form["value"]), float(form["low"]), float(form["high"]))
+
+
+class Record:
+    """A trial as the study had it when it was read. `json` has all that `tune trials --format json` prints."""
+
+    def __init__(self, form: dict[str, Any], params: dict[str, Any]) -> None:
+        self.json = form
+        self.number: int = form["number"]
+        self.state: str = form["state"]
+        self.params = params
+        self.metrics = {str(name): float(value) for name, value in form["metrics"].items()}
+        #: The first objective, as it was measured.
+        self.value = self.metrics.get(form.get("objective", ""))
+        #: Why it failed, was stopped or was interrupted.
+        self.reason: str | None = form.get("reason")
+        self.excluded: bool = form.get("excluded", False)
+        #: The objective without its noise. Only the best trial of a noisy study has it.
+        self.estimate = Estimate.from_json(form["estimate"]) if "estimate" in form else None
+
+    def __repr__(self) -> str:
+        return f"Record(number={self.number}, state={self.state!r}, params={self.params}, metrics={self.metrics})"
+
+
+class Report:
+    """The report: one HTML page, which needs no network. A notebook shows it inline."""
+
+    def __init__(self, html: str) -> None:
+        self.html = html
+
+    def _repr_html_(self) -> str:
+        page = self.html.replace("&", "&amp;").replace('"', "&quot;")
+        # The frame keeps the page's styles and script apart from the notebook's.
+        return f'<iframe srcdoc="{page}" sandbox="allow-scripts" style="width:100%;height:800px;border:0"></iframe>'

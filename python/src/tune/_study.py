@@ -1,0 +1,189 @@
+"""The study: each method is a call of `tune rpc`."""
+
+# ruff: noqa: PTH100, PTH111 (pathlib is slow to import)
+
+from __future__ import annotations
+
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NoReturn, SupportsFloat
+
+from ._connection import Connection
+from ._errors import Error, UsageError
+from ._parameters import Parameter, Space
+from ._results import Estimate, Record, Report
+from ._trial import Result, Trial, result_params
+
+
+class Study:
+    """Parameters, goals and the trials so far.
+
+    Further keywords are the keys of config.yaml, with `from_` for `from`. Without `storage`, the study lives in
+    memory. Without `parameters`, it is the one that is stored. `keep_history` accepts a change that would be a
+    ConflictError. Threads may share a study.
+    """
+
+    def __init__(
+        self,
+        parameters: Mapping[str, Parameter | Mapping[str, object]] | None = None,
+        *,
+        start: Iterable[Mapping[str, object]] | None = None,
+        keep_history: bool = False,
+        **keys: object,
+    ) -> None:
+        self._space = Space(parameters or {})
+        config = {"from" if key == "from_" else key: value for key, value in keys.items() if value is not None}
+        if parameters is not None:
+            config["parameters"] = self._space.config
+        if start is not None:
+            config["start"] = [self._space.to_json(params) for params in start]
+        self._optimizing = threading.Lock()
+        self._connection = Connection()
+        try:
+            opened = self._connection.call("open", config=config, keep_history=keep_history)
+        except BaseException:
+            self._connection.close()
+            raise
+        self._id: int = opened["study"]
+        self._call = functools.partial(self._connection.call, study=self._id)
+
+    def optimize(
+        self,
+        objective: Callable[[Trial], Result | None],
+        trials: int | None = None,
+        *,
+        time: str | float | None = None,
+        target: SupportsFloat | None = None,
+        parallel: int | None = None,
+        max_failures: int | None = None,
+    ) -> None:
+        """Run trials as `tune run` does. The objective returns a number, or metrics by name.
+
+        The keywords beat the study's keys of the same names. `trials` is the total, with those of earlier calls
+        and other processes. `time` is in seconds, or a text such as "20m". `parallel` is a number of threads.
+        An exception fails its trial. Error is raised after `max_failures` in a row, or if no trial has succeeded.
+        """
+        from ._campaign import Campaign  # its imports would slow the start of all other uses
+
+        if time is not None and not isinstance(time, str):
+            time = f"{time:f}s"
+        limits = {"trials": trials, "time": time, "target": target, "parallel": parallel, "max_failures": max_failures}
+        if self._optimizing.locked():
+            self._connection.check_process()
+            raise UsageError("optimize is already running on this study: for several threads, give it parallel")
+        with self._optimizing:
+            Campaign(self._connection, self._id, self._space, objective).run(limits)
+
+    def ask(self, params: Mapping[str, object] | None = None, *, pending: bool = False) -> Trial:
+        """Reserve the most promising setting, with any `params` held fixed. No budget binds it.
+
+        A trial that has no result when the study closes is asked for again. One that is `pending` instead waits
+        for any length of time, and any process can tell its result.
+        """
+        trials = self.ask_many(1, params, pending=pending)
+        if not trials:
+            raise Error("every setting has been tried, or is under way")
+        return trials[0]
+
+    def ask_many(self, n: int, params: Mapping[str, object] | None = None, *, pending: bool = False) -> list[Trial]:
+        """Reserve `n` settings as `ask` does: fewer, or none, once the space is used up."""
+        tasks = self._call("ask", n=n, params=self._space.to_json(params or {}), pending=pending)["trials"]
+        return [Trial(task, self._space.from_json(task["params"]), self._call) for task in tasks]
+
+    def tell(
+        self,
+        trial: Trial | Record | int,
+        result: Result | None = None,
+        *,
+        failed: bool = False,
+        stopped: bool = False,
+        reason: str | None = None,
+        params: Mapping[str, object] | None = None,
+        amend: bool = False,
+    ) -> None:
+        """Record a result. `params` are those that were set otherwise, and `amend` corrects a finished trial."""
+        if isinstance(trial, Trial) and trial._stopped and not amend:
+            return
+        given = {"failed": failed, "stopped": stopped, "reason": reason, "amend": amend}
+        told: dict[str, object] = {key: value for key, value in given.items() if value}
+        if params:
+            told["params"] = self._space.to_json(params)
+        self._call("tell", trial=_number_of(trial), **result_params(result), **told)
+        if isinstance(trial, Trial):
+            trial._told = True
+
+    def exclude(self, trial: Trial | Record | int, excluded: bool = True) -> None:
+        """Hide a trial from the model and from recommendations, or bring it back."""
+        self._call("tell", trial=_number_of(trial), exclude=excluded)
+
+    def add(self, params: Mapping[str, object], result: Result | None = None, *, failed: bool = False) -> None:
+        """Record an earlier result, unless the study has it already. It spends no budget."""
+        self._call("add", params=self._space.to_json(params), failed=failed, **result_params(result))
+
+    def import_file(self, path: str | os.PathLike[str], *, amend: bool = False) -> int:
+        """Read earlier results as `tune import` does, and return how many were new."""
+        return int(self._call("import", file=os.path.abspath(path), amend=amend)["fresh"])
+
+    def copy(self, to: str | os.PathLike[str]) -> None:
+        """Copy the study, whole, to another storage. This also saves a study that lives in memory."""
+        place = os.fspath(to)
+        self._call("copy", to=place if "://" in place else os.path.abspath(os.path.expanduser(place)))
+
+    @property
+    def trials(self) -> list[Record]:
+        """Every trial, with those of other processes."""
+        return self._records(self._call("trials")["trials"])
+
+    @property
+    def best(self) -> Record:
+        """The recommended trial. It raises Error if none has succeeded, or none keeps the constraints."""
+        best = self._call("best")
+        if best.get("front"):
+            raise UsageError("a study with several objectives has no single best trial: use front")
+        return self._feasible(best["trials"])[0]
+
+    @property
+    def front(self) -> list[Record]:
+        """The trials that no other beats in every objective. It raises Error as `best` does."""
+        return self._feasible(self._call("best")["trials"])
+
+    def predict(self, params: Mapping[str, object]) -> dict[str, Estimate]:
+        """Estimate each objective and constrained metric. Parameters that are left out are as in the best trial."""
+        predictions = self._call("predict", params=self._space.to_json(params))["predictions"]
+        return {prediction["metric"]: Estimate.from_json(prediction) for prediction in predictions}
+
+    def status(self) -> dict[str, Any]:
+        """Return what `tune status --format json` prints: counts, importances and advice."""
+        return dict(self._call("status"))
+
+    def report(self, path: str | os.PathLike[str] | None = None) -> Report:
+        """Return the report, which a notebook shows inline. With a path, also write it there."""
+        return Report(self._call("page", file=None if path is None else os.path.abspath(path))["html"])
+
+    def close(self) -> None:
+        """Hand back the trials that have no result, and end the study's process. Exit does that too."""
+        self._connection.close()
+
+    def __enter__(self) -> Study:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> NoReturn:
+        self._connection.__reduce__()
+
+    def _records(self, forms: list[dict[str, Any]]) -> list[Record]:
+        return [Record(form, self._space.from_json(form["params"])) for form in forms]
+
+    def _feasible(self, forms: list[dict[str, Any]]) -> list[Record]:
+        records = self._records(forms)
+        if not forms[0]["feasible"]:
+            raise Error(f"no trial keeps the constraints: the nearest is {records[0]}")
+        return records
+
+
+def _number_of(trial: Trial | Record | int) -> int:
+    return trial.number if isinstance(trial, (Trial, Record)) else trial

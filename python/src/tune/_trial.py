@@ -1,0 +1,78 @@
+"""A trial that is under way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, SupportsFloat, Union
+
+from ._errors import UsageError
+
+#: The value of the study's only objective, or metrics by name.
+Result = Union[SupportsFloat, Mapping[str, SupportsFloat]]  # noqa: UP007 (it is evaluated, also by Python 3.9)
+
+
+def result_params(result: Result | None) -> dict[str, object]:
+    """Return a result as the params of a call."""
+    if result is None:
+        return {}
+    if isinstance(result, Mapping):
+        return {"metrics": {name: _number(value, f"the metric {name}") for name, value in result.items()}}
+    return {"value": _number(result, "a result that is no dict of metrics")}
+
+
+def _number(value: SupportsFloat, what: str) -> float:
+    try:
+        return float(value.item() if hasattr(value, "item") else value)  # float() of a tensor in training warns
+    except (TypeError, ValueError, RuntimeError):
+        raise UsageError(f"{what} must be a number, and is {value!r}") from None
+
+
+class Trial(Mapping[str, Any]):
+    """A setting to try: a mapping of the active parameters, so that `train(**trial)` works."""
+
+    def __init__(self, task: Mapping[str, Any], params: dict[str, Any], call: Callable[..., Any] | None) -> None:
+        self.number: int = task["number"]
+        self.params = params
+        #: For the objective's own randomness. Each repeat has another.
+        self.seed: int = task["seed"]
+        #: Where the cost is the objective: the value past which the trial is not worth finishing.
+        self.limit: float | None = task.get("limit")
+        self._call = call
+        self._steps = 0
+        self._stopped = False  # by a report
+        self._told = False
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            return self.params[name]
+        except KeyError:
+            raise KeyError(f"{name} is not among the active parameters: {', '.join(self.params)}") from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.params)
+
+    def __len__(self) -> int:
+        return len(self.params)
+
+    # Two trials of the same setting are not the same, and a trial can be a key.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __repr__(self) -> str:
+        return f"Trial(number={self.number}, params={self.params})"
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_call": None}
+
+    def report(self, result: Result, step: SupportsFloat | None = None) -> bool:
+        """Add a step to the learning curves, and return whether to stop. Without `step`, they count from 1.
+
+        After True, the trial has been recorded as ended, and a result for it is ignored.
+        """
+        if self._call is None:
+            raise UsageError("a trial can report only in the process that asked for it")
+        if not self._stopped:
+            self._steps += 1
+            position = self._steps if step is None else _number(step, "the step")
+            self._stopped = self._call("report", trial=self.number, step=position, **result_params(result))["stop"]
+        return self._stopped
