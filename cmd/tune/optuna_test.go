@@ -178,6 +178,17 @@ func TestOptunaConstraints(t *testing.T) {
 	}
 }
 
+func TestOptunaConstraintsByName(t *testing.T) {
+	p := newProject(t, "")
+	f := newOptunaFile(p, "MINIMIZE")
+	const set = `INSERT INTO trial_system_attributes VALUES (` + latestTrial + `, 'constraints:' || ?, ?)`
+	f.trial("COMPLETE", 1).float("x", 0.1).exec(set, "size", "0.5").exec(set, "time", "-1")
+	f.trial("COMPLETE", 2).float("x", 0.2).exec(set, "time", "2").exec(set, "size", "-1")
+	f.trial("COMPLETE", 3).float("x", 0.3).exec(set, "time", "0").exec(set, "size", "-1")
+	p.wantImport(0, "Imported 3 results", "o.db")
+	p.wantBest(3)
+}
+
 func TestOptunaFileIsMatchedToConfig(t *testing.T) {
 	const x = "x: {type: float, min: 0, max: 1}"
 	const both = "parameters: {" + x + ", norm: {type: choice, values: [none, batch]}}\n"

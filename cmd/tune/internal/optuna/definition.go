@@ -38,7 +38,7 @@ func (s *Study) Widen(earlier bayesopt.Definition, trials []bayesopt.Trial) (bay
 			d.Objectives = append(d.Objectives, bayesopt.Objective{Name: s.objectiveName(i), Maximize: o.maximize})
 		}
 	}
-	for i := len(d.Constraints); i < s.constraintCount(); i++ {
+	for i := len(d.Constraints); i < len(s.constraints); i++ {
 		d.Constraints = append(d.Constraints, bayesopt.AtMost(constraintName(i), 0))
 	}
 
@@ -70,12 +70,4 @@ func (s *Study) objectiveNames(index int) []string {
 		return []string{s.objectives[index].name, soleValue, valueName(index)}
 	}
 	return []string{s.objectives[index].name, valueName(index)}
-}
-
-func (s *Study) constraintCount() int {
-	count := 0
-	for _, t := range s.trials {
-		count = max(count, len(t.constraints))
-	}
-	return count
 }

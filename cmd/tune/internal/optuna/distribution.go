@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/space"
 )
 
 // A distribution is what one value of a parameter was drawn from.
@@ -108,4 +109,60 @@ func (d distribution) external(internal float64) (any, error) {
 	default:
 		return nil, fmt.Errorf("%v is not the index of one of its %d choices", internal, len(d.choices))
 	}
+}
+
+// internal is the inverse of external, for one of the distribution's values.
+func (d distribution) internal(value any) float64 {
+	if isRange(d.spec) {
+		number, _ := space.Number(value)
+		return number
+	}
+	wanted := bayesopt.Spec{Kind: bayesopt.ChoiceKind, Values: []any{value}}
+	return float64(slices.IndexFunc(d.choices, wanted.Contains))
+}
+
+func (d distribution) isSingle() bool {
+	return len(d.spec.Values) == 1 || isRange(d.spec) && d.spec.Min == d.spec.Max
+}
+
+// spans reports whether a value is one of the choices, or lies in the range, if not on a step.
+func (d distribution) spans(value any) bool {
+	if !isRange(d.spec) {
+		return value != nil && d.spec.Contains(value)
+	}
+	number, isNumber := space.Number(value)
+	return isNumber && !liesOutside(d.spec, number)
+}
+
+func (d distribution) axis() *space.Axis {
+	return space.NewEncoding([]bayesopt.Spec{d.spec}, nil).Axes[0]
+}
+
+// at is the value at a coordinate from 0 to 1.
+func (d distribution) at(u float64) any { return d.axis().Decode(u) }
+
+// nearest is the distribution's value that is most like another.
+func (d distribution) nearest(value any) any {
+	if d.spans(value) && d.spec.Kind != bayesopt.IntKind && d.spec.Step == 0 {
+		return value
+	}
+	axis := d.axis()
+	return axis.Decode(clampedCoordinate(axis, value))
+}
+
+// nearestOn returns a value as it is if an axis has it, and else the nearest that the axis has.
+func nearestOn(axis *space.Axis, value any) any {
+	if axis.Contains(value) {
+		return value
+	}
+	return axis.Decode(clampedCoordinate(axis, value))
+}
+
+// clampedCoordinate is 0 for a value that has no place on the axis.
+func clampedCoordinate(axis *space.Axis, value any) float64 {
+	u := axis.Encode(value)
+	if math.IsNaN(u) {
+		return 0
+	}
+	return min(max(u, 0), 1)
 }

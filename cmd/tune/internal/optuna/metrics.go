@@ -24,7 +24,7 @@ func (s *Study) nameMetrics(d bayesopt.Definition) (naming, error) {
 	}
 	n := naming{values: values, attributes: map[string]string{}}
 	all := slices.Clone(values)
-	for i := range s.constraintCount() {
+	for i := range len(s.constraints) {
 		all = append(all, constraintName(i))
 	}
 	for _, key := range keys {

@@ -58,12 +58,14 @@ func liesOutside(spec bayesopt.Spec, value float64) bool {
 	return value < spec.Min-slack || value > spec.Max+slack
 }
 
+var errTooManyParams = fmt.Errorf("a study can have at most %d parameters", bayesopt.MaxParams)
+
 // cover adds a parameter, or widens the one of its name.
 func (p *paramSet) cover(spec bayesopt.Spec) error {
 	i, known := p.index[spec.Name]
 	if !known {
 		if len(p.specs) == bayesopt.MaxParams {
-			return fmt.Errorf("a study can have at most %d parameters", bayesopt.MaxParams)
+			return errTooManyParams
 		}
 		p.index[spec.Name] = len(p.specs)
 		p.specs = append(p.specs, spec.Spec()) // a copy, as it may grow

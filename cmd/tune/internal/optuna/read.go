@@ -7,12 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
-	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
 
 // A reader fills a study from the tables of optuna/storages/_rdb/models.py.
@@ -29,7 +28,8 @@ func readStudy(ctx context.Context, tx *sql.Tx, chosen, fallback string) (*Study
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{tx: tx, revision: revision, study: &Study{}, byID: map[int64]*trial{}}
+	study := &Study{constraints: map[string]int{}}
+	r := &reader{tx: tx, revision: revision, study: study, byID: map[int64]*trial{}}
 	if err := r.choose(ctx, chosen, fallback); err != nil {
 		return nil, err
 	}
@@ -132,14 +132,12 @@ func (r *reader) readDirections(ctx context.Context) error {
 	const query = `SELECT direction FROM study_directions WHERE study_id = ?1 ORDER BY objective`
 	var direction string
 	err := r.eachRow(ctx, query, []any{&direction}, func() error {
-		if direction != "MINIMIZE" && direction != "MAXIMIZE" {
-			return fmt.Errorf("the study's direction %q is neither MINIMIZE nor MAXIMIZE", direction)
-		}
-		r.study.objectives = append(r.study.objectives, objective{maximize: direction == "MAXIMIZE"})
-		return nil
+		o, err := parseDirection(direction)
+		r.study.objectives = append(r.study.objectives, o)
+		return err
 	})
 	if err == nil && len(r.study.objectives) == 0 {
-		return errors.New("the study has no direction")
+		return errNoDirection
 	}
 	return err
 }
@@ -167,20 +165,13 @@ func (r *reader) readTrials(ctx context.Context) error {
 	var number int
 	var stateName, started, finished string
 	return r.eachRow(ctx, query, []any{&id, &number, &stateName, &started, &finished}, func() error {
-		state, known := sheet.OptunaStates[stateName]
-		if !known {
-			const unknown = "its state %q is not COMPLETE, FAIL, PRUNED, RUNNING or WAITING"
-			return inTrial(number, fmt.Errorf(unknown, stateName))
+		state, err := parseState(stateName)
+		if err != nil {
+			return inTrial(number, err)
 		}
-		t := &trial{
-			number:     number,
-			state:      state,
-			started:    localTime(started),
-			finished:   localTime(finished),
-			point:      bayesopt.Point{},
-			values:     map[int]float64{},
-			attributes: bayesopt.Metrics{},
-		}
+		t := new(newTrial(number, state))
+		t.started = localTime(started)
+		t.finished = localTime(finished)
 		r.byID[id] = t
 		r.study.trials = append(r.study.trials, t)
 		return nil
@@ -238,24 +229,37 @@ func (r *reader) readCurves(ctx context.Context) error {
 	})
 }
 
+// readConstraints reads the lists of a constraints_func, and the single values of Optuna 5's Trial.set_constraint.
 func (r *reader) readConstraints(ctx context.Context) error {
-	const keys = "AND key IN ('constraints', 'nsga2:constraints', 'botorch:constraints')" // the last two are Optuna 2's
-	var body string
-	return r.eachOfTrials(ctx, "trial_system_attributes", "value_json", keys, []any{&body}, func(t *trial) error {
+	// The second and the third of the lists are Optuna 2's.
+	const keys = `AND (key IN ('constraints', 'nsga2:constraints', 'botorch:constraints') OR key GLOB 'constraints:*')
+		ORDER BY trial_id, key`
+	var key, body string
+	columns := []any{&key, &body}
+	return r.eachOfTrials(ctx, "trial_system_attributes", "key, value_json", keys, columns, func(t *trial) error {
+		if name, isSingle := strings.CutPrefix(key, "constraints:"); isSingle {
+			return r.setConstraint(t, name, pythonValue(body))
+		}
 		var values []pythonValue
 		if err := unmarshalPython(body, &values); err != nil {
 			return fmt.Errorf("its constraints: %w", err)
 		}
-		t.constraints = nil
-		for _, written := range values {
-			value, isNumber := written.number()
-			if !isNumber {
-				return fmt.Errorf("its constraint %s is not a number", written)
+		for i, written := range values {
+			if err := r.setConstraint(t, strconv.Itoa(i), written); err != nil {
+				return err
 			}
-			t.constraints = append(t.constraints, value)
 		}
 		return nil
 	})
+}
+
+func (r *reader) setConstraint(t *trial, key string, written pythonValue) error {
+	value, isNumber := written.number()
+	if !isNumber {
+		return fmt.Errorf("its constraint %s is not a number", written)
+	}
+	t.constraints[indexIn(r.study.constraints, key)] = value
+	return nil
 }
 
 // readAttributes keeps the user attributes that could be metrics.

@@ -32,6 +32,10 @@ var methods = map[string]method{
 	"add":     (*server).add,
 	"import":  (*server).importFile,
 	"copy":    (*server).copyStudy,
+
+	"optuna.open":    (*server).openOptuna,
+	"optuna.tell":    (*server).tellOptuna,
+	"optuna.suggest": (*server).suggestOptuna,
 }
 
 var methodNames = slices.Sorted(maps.Keys(methods))

@@ -23,6 +23,8 @@ type server struct {
 	sessions map[int]*service.Session // by id
 	lastID   int
 	working  sync.Mutex // is held while a line is answered
+
+	sampler *service.OptunaSampler // nil until it is opened
 }
 
 // Serve answers requests, one after another, until the input or ctx ends. It then closes the studies that are open.
