@@ -89,7 +89,8 @@ class Study:
 
     def ask_many(self, n: int, params: Mapping[str, object] | None = None, *, pending: bool = False) -> list[Trial]:
         """Reserve `n` settings as `ask` does: fewer, or none, once the space is used up."""
-        tasks = self._call("ask", n=n, params=self._space.to_json(params or {}), pending=pending)["trials"]
+        order = _given(params=self._space.to_json(params or {}), pending=pending)
+        tasks = self._call("ask", n=n, **order)["trials"]
         return [Trial(task, self._space.from_json(task["params"]), self._call) for task in tasks]
 
     def tell(
@@ -106,10 +107,8 @@ class Study:
         """Record a result. `params` are those that were set otherwise, and `amend` corrects a finished trial."""
         if isinstance(trial, Trial) and trial._stopped and not amend:
             return
-        given = {"failed": failed, "stopped": stopped, "reason": reason, "amend": amend}
-        told: dict[str, object] = {key: value for key, value in given.items() if value}
-        if params:
-            told["params"] = self._space.to_json(params)
+        setting = self._space.to_json(params or {})
+        told = _given(failed=failed, stopped=stopped, reason=reason, params=setting, amend=amend)
         self._call("tell", trial=_number_of(trial), **result_params(result), **told)
         if isinstance(trial, Trial):
             trial._told = True
@@ -183,6 +182,11 @@ class Study:
         if not forms[0]["feasible"]:
             raise Error(f"no trial keeps the constraints: the nearest is {records[0]}")
         return records
+
+
+def _given(**params: object) -> dict[str, object]:
+    """Leave out what is false or empty, so that the frequent calls have little to parse."""
+    return {name: value for name, value in params.items() if value}
 
 
 def _number_of(trial: Trial | Record | int) -> int:
