@@ -98,15 +98,19 @@ func (p *posterior) gradients(w *worker) (ofMean, ofHalfVariance tile.Group) {
 
 	p.factor.Backward(w.panel)
 	simd.Affine(w.panel, w.panel, -1, 0) // -K⁻¹k*
-	for i, group := range p.groups {
-		rows := p.tileHeight(i)
-		w.Fill(group, w.queries, rows)
-
-		alphas := w.weights.Rows(rows) // the same in every lane
-		clear(alphas)
-		addOuter(alphas, p.minusAlpha, ones, i, 0)
-		w.Backward(alphas, ofMean)
-		w.Backward(w.panel[i*lanes:][:rows], ofHalfVariance)
+	for i := range p.groups {
+		p.addMeanGradient(w, i, ofMean)
+		w.Backward(w.panel[i*lanes:][:p.tileHeight(i)], ofHalfVariance)
 	}
 	return ofMean, ofHalfVariance
+}
+
+// addMeanGradient adds the part of αᵀ∂k* that comes from one group of the training points, whose tile it leaves filled.
+func (p *posterior) addMeanGradient(w *worker, group int, gradient tile.Group) {
+	rows := p.tileHeight(group)
+	w.Fill(p.groups[group], w.queries, rows)
+	alphas := w.weights.Rows(rows) // the same in every lane
+	clear(alphas)
+	addOuter(alphas, p.minusAlpha, ones, group, 0)
+	w.Backward(alphas, gradient)
 }

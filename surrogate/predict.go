@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/tile"
 )
 
 // Predict returns the mean and standard deviation of the function at x, without the noise.
@@ -53,6 +54,25 @@ func (gp *GP) GradientsTo(means, stds []float64, meanSlopes, stdSlopes, x [][]fl
 		}
 		if wantGradients {
 			gp.writeGradients(w, &std, meanSlopes[first:end], stdSlopes[first:end])
+		}
+	})
+}
+
+// MeanGradientsTo is GradientsTo for the means alone, which take O(n) a point.
+func (gp *GP) MeanGradientsTo(means []float64, slopes, x [][]float64) {
+	mustMatch("means", len(means), len(x))
+	mustMatch("gradients of means", len(slopes), len(x))
+	gp.eachGroup(x, 0, func(w *worker, first, end int) {
+		mean := gp.means(w)
+		gradient := make(tile.Group, gp.dim)
+		for i := range gp.groups {
+			gp.addMeanGradient(w, i, gradient)
+		}
+		for l := range end - first {
+			means[first+l] = gp.shift + gp.scale*mean[l]
+			for k := range gp.dim {
+				slopes[first+l][k] = gp.scale * gradient[k][l]
+			}
 		}
 	})
 }
