@@ -126,6 +126,7 @@ func (l *ledger) snapshot() *Snapshot {
 			Definition:   l.schema.Definition,
 			Encoding:     l.schema.encoding,
 			Outcomes:     l.schema.outcomes,
+			Cache:        &l.schema.cache,
 			Trials:       slices.Clone(l.trials),
 			Observations: slices.Clone(l.observations),
 			Memo:         l.memo,

@@ -21,6 +21,7 @@ type schema struct {
 	encoding    *space.Encoding
 	outcomes    []history.OutcomeSpec
 	derivations []history.Derivation
+	cache       history.Cache
 	required    []string // the metrics that each run must measure
 }
 

@@ -36,19 +36,6 @@ type Analysis struct {
 	Advice []Advice
 }
 
-// A SourceHelp tells how far a study trusts one of its sources.
-type SourceHelp struct {
-	Name string `json:"name"`
-	// Results counts those that the study has kept of it.
-	Results int `json:"results"`
-	// Agreement is the correlation, from -1 to 1, of the ranks that it predicts with those of the study's own results.
-	// It is nil while those are too few.
-	Agreement *float64 `json:"agreement,omitempty"`
-	// Weight is its share, from 0 to 1, in what the search expects. The weights add up to less than 1 where the
-	// sources have faded.
-	Weight float64 `json:"weight"`
-}
-
 // leastToAnalyze is the fewest results from which importances would be more than the prior's.
 const leastToAnalyze = 6
 
@@ -64,6 +51,7 @@ func Analyze(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 			a.explain(ctx, study, objective)
 		}
 	}
+	a.Sources = sourceHelps(ctx, study)
 	a.Advice = advise(study, a)
 	return a, ctx.Err()
 }

@@ -8,6 +8,8 @@ type Snapshot struct {
 	// Encoding and Outcomes follow from the definition.
 	Encoding *space.Encoding
 	Outcomes []OutcomeSpec
+	// Cache is shared by the snapshots of one definition. It may be nil.
+	Cache *Cache
 
 	// Trials are in order of number, and each has its observation at the same index.
 	Trials       []*Trial

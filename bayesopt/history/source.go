@@ -52,7 +52,7 @@ func (s Source) Values(d Definition, outcome OutcomeSpec) []float64 {
 	return values
 }
 
-// Settings gives each result's coordinates in a study's space. Those that it lacks, or that have no place there, are NaN.
+// Settings gives each result's coordinates in a study's space. A value that is missing or has no place there is NaN.
 func (s Source) Settings(encoding *space.Encoding) [][]float64 {
 	settings := make([][]float64, len(s.Results))
 	for i, r := range s.Results {

@@ -16,8 +16,7 @@ func (s step) farCandidates() [][]float64 {
 }
 
 // nearCandidates lie about the leaders, and half of them about the first.
-func (s step) nearCandidates(leaders [][]float64) [][]float64 {
-	count := s.config.NearCandidates
+func (s step) nearCandidates(leaders [][]float64, count int) [][]float64 {
 	us := s.allowed(count, func(i int) []float64 { return s.perturbed(leaders[i%2*s.rng.IntN(len(leaders))]) })
 	if s.Region.Guides != nil {
 		w := s.walker()

@@ -25,6 +25,8 @@ type Config struct {
 	// CentrePrior weighs the belief that people put the values which they expect to be good in the middle of
 	// a range. It fades as the trials come to show otherwise.
 	CentrePrior float64
+	// SourcePrior weighs the belief that what did well in a trusted source will do well again. It fades too.
+	SourcePrior float64
 	// FailureModel keeps the search away from where trials fail.
 	FailureModel bool
 	// ReferenceMargin is how far the hypervolume's reference point lies past the front, in deviations of each
@@ -62,6 +64,7 @@ func DefaultConfig() Config {
 		Exploration:      1.2,
 		NoiseDiscount:    true,
 		CentrePrior:      1.2,
+		SourcePrior:      1.4,
 		FailureModel:     true,
 		ReferenceMargin:  1.8,
 		Committee:        true,

@@ -33,6 +33,8 @@ type step struct {
 
 	rng   *rand.Rand
 	tried func(u []float64) bool
+	// sources holds all of the study's, of which the problem's informants are the most trusted.
+	sources []model.Informant
 	// listed holds all the allowed settings, if the rules leave few.
 	listed [][]float64
 }
@@ -41,6 +43,8 @@ type step struct {
 type memo struct {
 	Global fits `json:"whole"`
 	Local  fits `json:"near"` // of the steps in a trust region
+
+	Sources model.SourceFits `json:"sources,omitempty"`
 }
 
 // fits are where the models of one view of the space have got to.
@@ -60,13 +64,23 @@ func (g GP) Sample(ctx context.Context, r Request) (Suggestion, error) {
 	if err != nil {
 		return Suggestion{}, err
 	}
+	m := memo{Global: fits{Incumbent: -1}}
+	_ = json.Unmarshal(r.Memo, &m) // what is missing is fitted afresh
 	var suggestion Suggestion
+	hasSources := len(r.Definition.Sources) > 0
+	if hasSources {
+		suggestion.ModelErr = s.learnFromSources(ctx, r.Snapshot, &m)
+	}
 	var u []float64
-	if len(s.Observations) >= s.config.InitialTrials {
-		m := memo{Global: fits{Incumbent: -1}}
-		_ = json.Unmarshal(r.Memo, &m) // what is missing is fitted afresh
+	hasModel := len(s.Observations) >= s.config.InitialTrials && suggestion.ModelErr == nil
+	if hasModel {
 		u, suggestion.ModelErr = s.byModel(ctx, &m)
+	}
+	if hasModel || hasSources {
 		suggestion.Memo, err = json.Marshal(m)
+	}
+	if u == nil && hasSources {
+		u = s.bySources()
 	}
 	if u == nil && ctx.Err() == nil {
 		u, err = s.spaceFilling(ctx)

@@ -29,7 +29,11 @@ func (s step) maximize(sc score) []float64 {
 		return m.best().X
 	}
 	far := m.rank(s.farCandidates())
-	near := m.rank(s.nearCandidates(s.Settings(sc.leaders)))
+	near := m.rank(s.nearCandidates(s.Settings(sc.leaders), s.config.NearCandidates))
+	if len(s.Informants) > 0 {
+		advised := m.rank(s.aboutSourceBests(s.Informants))
+		far = slices.Concat(advised[:min(len(advised), s.config.Starts/2)], far)
+	}
 	// Before they have climbed, far points always score lower, so each kind has its own starts.
 	starts := slices.Concat(near[:min(len(near), s.config.Starts)], far[:min(len(far), s.config.Starts)])
 	if blocked := m.climb(starts); blocked {

@@ -25,7 +25,7 @@ func (s step) improvement(ctx context.Context, f *fits, w model.Window, eligible
 	}
 	var fantasies []fantasy
 	for objective := range s.Objectives {
-		task := model.Task{Data: s.Data(w.Done, objective), Specs: s.Specs(), Pessimism: s.config.Pessimism}
+		task := model.Task{Data: s.Data(w.Done, objective), Specs: s.Specs(), Pessimism: s.config.Pessimism * s.doubtOfSources()}
 		if !task.Varies() {
 			continue
 		}

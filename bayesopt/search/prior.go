@@ -12,6 +12,7 @@ const coarseCaution = 0.25
 // trials, as that of a user's prior does in πBO (Hvarfner et al., 2022).
 func (s step) centrePrior(isRough bool) acquisition.Surface {
 	faded := s.config.CentrePrior * float64(len(s.Region.Dims)+2) / float64(len(s.Observations)+2)
+	faded *= s.doubtOfSources()
 	inputs := s.Region.Embedding.Inputs()
 	return func(scores []float64, gradients, x [][]float64) {
 		clear(scores)

@@ -9,6 +9,7 @@
 //	objective    the improvement of one objective; front and hypervolume, that of several
 //	committee    that of one which is rough, by three models
 //	prior        what is believed of a point without a model
+//	transfer     what earlier studies say: of the initial trials, of the candidates, and as a prior
 //	maximize     the search for the point that is worth most
 package search
 

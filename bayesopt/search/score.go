@@ -53,6 +53,9 @@ func (s step) score(ctx context.Context, f *fits) (sc score, err error) {
 	}
 
 	sc.terms = append(sc.terms, s.centrePrior(sc.isRough))
+	if len(s.Informants) > 0 {
+		sc.terms = append(sc.terms, s.sourcePrior())
+	}
 	if len(w.Failed) > 0 && s.config.FailureModel {
 		success, err := s.success(ctx, f, w)
 		if err != nil {

@@ -36,16 +36,14 @@ func (s step) sum(terms []acquisition.Surface) acquisition.Surface {
 // overSettings turns a surface over the models' inputs into one over settings, by the chain rule.
 func (s step) overSettings(surface acquisition.Surface) acquisition.Surface {
 	return func(scores []float64, gradients, us [][]float64) {
-		x := s.Embed(us)
 		if gradients == nil {
-			surface(scores, nil, x)
+			surface(scores, nil, s.Embed(us))
 			return
 		}
+		x, pullback := s.EmbedWithPullback(us)
 		byInput := zerosLike(x)
 		surface(scores, byInput, x)
-		for i, u := range us {
-			s.Region.Embedding.Pullback(gradients[i], byInput[i], u)
-		}
+		pullback(gradients, byInput)
 	}
 }
 

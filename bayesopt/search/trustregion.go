@@ -45,6 +45,7 @@ func (s step) inTrustRegion(incumbent int) (box trustRegion, local step, ok bool
 	local.exploration = s.config.LocalExploration
 	local.tried = func(u []float64) bool { return s.tried(box.outside(u)) }
 	local.Region = box.restrict(s.Region)
+	local.Informants = nil // the nearest trials know better
 	local.Observations = nil
 	for _, i := range nearest {
 		o := *s.Observations[i]

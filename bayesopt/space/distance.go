@@ -24,6 +24,15 @@ func (d Dim) Gap(a, b float64) float64 {
 	}
 }
 
+// SquaredDistance adds up the squares of the gaps between two settings.
+func (r Region) SquaredDistance(a, b []float64) (sum float64) {
+	for k, dim := range r.Dims {
+		gap := dim.Gap(a[k], b[k])
+		sum += gap * gap
+	}
+	return sum
+}
+
 // Within reports whether no gap between two settings is over a limit.
 func (r Region) Within(a, b []float64, limit float64) bool {
 	for k, dim := range r.Dims {

@@ -16,6 +16,8 @@ type Data struct {
 	X          [][]float64 // the model's inputs
 	Y, StdErrs []float64
 	Noisy      bool // known to be
+	// Informants indexes those of the problem that know this outcome.
+	Informants []int
 }
 
 // Data gathers an outcome of those trials that have it.
@@ -29,6 +31,11 @@ func (p Problem) Data(trials []int, outcome int) Data {
 		}
 	}
 	d.X = p.InputsOf(d.Trials)
+	for k, informant := range p.Informants {
+		if informant.Outcome == outcome {
+			d.Informants = append(d.Informants, k)
+		}
+	}
 	return d
 }
 

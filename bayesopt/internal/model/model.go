@@ -35,7 +35,7 @@ func (p Problem) fit(ctx context.Context, task Task, spec Spec, logs *[]float64,
 	warp := newWarp(task.Y, spec.softness, task.Pessimism)
 	kernel, tied := p.kernel(spec)
 	gp, err := surrogate.Fit(ctx, task.X, warp.all(task.Y), surrogate.Options{
-		Kernel:    kernel,
+		Kernel:    p.informed(kernel, task.Informants),
 		Noise:     p.noise(task.Data, spec).Plus(warp.variances(task.Data)),
 		Raw:       true,
 		Optimizer: warmStart{tie: tied, logs: logs, warm: evaluations, cold: p.Config.ColdEvaluations},

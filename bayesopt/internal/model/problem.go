@@ -5,12 +5,15 @@
 //	warp       the scale on which an outcome is modelled
 //	spec       a model specification: a warp, a kernel, and the priors of its hyperparameters
 //	rough      two more specifications, for outcomes that are not smooth
+//	source     the model of an earlier study; trust, how far it counts and how it enters a kernel
 //	selection  the choice among specifications, by their evidence
 //	posterior  the model that is shown to people, with its test for noise and its Sobol indices
 package model
 
 import (
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/space"
@@ -24,6 +27,9 @@ type Problem struct {
 	// Outcomes describes the objectives, and after them the constraints.
 	Outcomes   []history.OutcomeSpec
 	Objectives int
+
+	// Informants each add an input, after those of the region's embedding.
+	Informants []Informant
 
 	Config *Config
 	Kernel kernels.Kernel // nil for the default
@@ -50,17 +56,48 @@ func (p Problem) Settings(trials []int) [][]float64 {
 	return us
 }
 
-// Embed gives the model's inputs at some settings.
+// Embed gives the models' inputs at some settings.
 func (p Problem) Embed(us [][]float64) [][]float64 {
-	x := Matrix(len(us), len(p.Region.Embedding.Inputs()))
+	return p.embed(us, func(k int) []float64 { return p.Informants[k].Scores(us, nil) })
+}
+
+// InputsOf gives the models' inputs at some trials.
+func (p Problem) InputsOf(trials []int) [][]float64 {
+	us := p.Settings(trials)
+	return p.embed(us, func(k int) []float64 { return p.Informants[k].scoresAtTrials(us) })
+}
+
+// EmbedWithPullback is Embed, and also gives the way from gradients by the inputs to those by the coordinates.
+func (p Problem) EmbedWithPullback(us [][]float64) (x [][]float64, pullback func(byCoordinate, byInput [][]float64)) {
+	slopes := make([][][]float64, len(p.Informants))
+	x = p.embed(us, func(k int) []float64 {
+		slopes[k] = Matrix(len(us), len(p.Region.Dims))
+		return p.Informants[k].Scores(us, slopes[k])
+	})
+	own := len(p.Region.Embedding.Inputs())
+	return x, func(byCoordinate, byInput [][]float64) {
+		for i, u := range us {
+			p.Region.Embedding.Pullback(byCoordinate[i], byInput[i][:own], u)
+			for k := range p.Informants {
+				floats.AddScaled(byCoordinate[i], byInput[i][own+k], slopes[k][i])
+			}
+		}
+	}
+}
+
+func (p Problem) embed(us [][]float64, scoresOf func(informant int) []float64) [][]float64 {
+	own := len(p.Region.Embedding.Inputs())
+	x := Matrix(len(us), own+len(p.Informants))
 	for i, u := range us {
-		p.Region.Embedding.Embed(x[i], u)
+		p.Region.Embedding.Embed(x[i][:own], u)
+	}
+	for k := range p.Informants {
+		for i, score := range scoresOf(k) {
+			x[i][own+k] = score
+		}
 	}
 	return x
 }
-
-// InputsOf gives the model's inputs at some trials.
-func (p Problem) InputsOf(trials []int) [][]float64 { return p.Embed(p.Settings(trials)) }
 
 // mostLatest is enough settings to show the shape of a thin region.
 const mostLatest = 64

@@ -50,9 +50,10 @@ func Rough(d Data) Task {
 func (p Problem) Ranked(d Data, failed []int) Task {
 	worst := slices.Repeat([]float64{slices.Max(d.Y)}, len(failed))
 	scores := Data{
-		Trials: slices.Concat(d.Trials, failed),
-		X:      slices.Concat(d.X, p.InputsOf(failed)),
-		Y:      normalScores(slices.Concat(d.Y, worst)),
+		Trials:     slices.Concat(d.Trials, failed),
+		X:          slices.Concat(d.X, p.InputsOf(failed)),
+		Informants: d.Informants,
+		Y:          normalScores(slices.Concat(d.Y, worst)),
 	}
 	return Task{Data: scores, Specs: []Spec{ranked}, Pessimism: rankedPessimism}
 }

@@ -74,13 +74,7 @@ func (p Problem) Window(incumbent int) Window {
 // DistanceFrom returns the squared distance of each trial from the given one.
 func (p Problem) DistanceFrom(trial int) func(int) float64 {
 	origin := p.Observations[trial].X
-	return func(i int) (sum float64) {
-		for k, dim := range p.Region.Dims {
-			gap := dim.Gap(p.Observations[i].X[k], origin[k])
-			sum += gap * gap
-		}
-		return sum
-	}
+	return func(i int) float64 { return p.Region.SquaredDistance(p.Observations[i].X, origin) }
 }
 
 // merit orders trials by an objective, with those that cannot be recommended last.
