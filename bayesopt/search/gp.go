@@ -103,8 +103,8 @@ func (g GP) newStep(ctx context.Context, r Request) (s step, err error) {
 		acquisition: g.Acquisition,
 		exploration: config.Exploration,
 		rng:         r.Random,
-		tried:       r.triedAt,
 	}
+	s.tried = r.triedIn(s.Region)
 	if s.acquisition == nil {
 		s.acquisition = acquisition.EI{}
 	}

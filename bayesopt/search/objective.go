@@ -23,9 +23,10 @@ func (s step) improvement(ctx context.Context, f *fits, w model.Window, eligible
 	if len(eligible) == 0 {
 		eligible = w.Done
 	}
+	pessimism := s.config.Pessimism * s.doubtOfSources()
 	var fantasies []fantasy
 	for objective := range s.Objectives {
-		task := model.Task{Data: s.Data(w.Done, objective), Specs: s.Specs(), Pessimism: s.config.Pessimism * s.doubtOfSources()}
+		task := model.Task{Data: s.Data(w.Done, objective), Specs: s.Specs(), Pessimism: pessimism}
 		if !task.Varies() {
 			continue
 		}

@@ -17,6 +17,7 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
@@ -43,7 +44,19 @@ type Suggestion struct {
 	ModelErr error
 }
 
-func (r Request) triedAt(u []float64) bool { return r.Tried(r.Encoding.Decode(u)) }
+// fewTrials are quicker to look through than a setting is to decode.
+const fewTrials = 16
+
+// triedIn tells whether any trial has the setting at some coordinates of the whole space.
+func (r Request) triedIn(region space.Region) func(u []float64) bool {
+	return func(u []float64) bool {
+		isNear := func(o *history.Observation) bool { return region.Near(u, o.X) }
+		if len(r.Observations) <= fewTrials && !slices.ContainsFunc(r.Observations, isNear) {
+			return false
+		}
+		return r.Tried(r.Encoding.Decode(u))
+	}
+}
 
 // Random is the sampler that draws evenly among the settings that are allowed and new.
 type Random struct{}
@@ -51,7 +64,7 @@ type Random struct{}
 // Sample chooses the next setting.
 func (Random) Sample(ctx context.Context, r Request) (Suggestion, error) {
 	p := model.NewProblem(r.Snapshot, nil, nil)
-	finder := space.Finder{Region: p.Region, Random: r.Random, Tried: r.triedAt, Known: p.LatestSettings()}
+	finder := space.Finder{Region: p.Region, Random: r.Random, Tried: r.triedIn(p.Region), Known: p.LatestSettings()}
 	found, err := finder.Untried(ctx, 1, 1)
 	if err := cmp.Or(p.Region.Err(), err); err != nil {
 		return Suggestion{}, err

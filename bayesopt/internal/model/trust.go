@@ -44,11 +44,13 @@ func (p Problem) Judge(sources []*Source, trials []int) []Informant {
 				judged = append(judged, judge(source, settings, own))
 			}
 		}
-		slices.SortStableFunc(judged, func(a, b Informant) int { return cmp.Compare(math.Abs(b.Trust), math.Abs(a.Trust)) })
+		slices.SortStableFunc(judged, mostTrustedFirst)
 		all = append(all, weighed(judged)...)
 	}
 	return all
 }
+
+func mostTrustedFirst(a, b Informant) int { return cmp.Compare(math.Abs(b.Trust), math.Abs(a.Trust)) }
 
 func judge(source *Source, settings [][]float64, own []float64) Informant {
 	judged := Informant{Source: source, Agreement: math.NaN(), Trust: expectedAgreement}
@@ -62,7 +64,7 @@ func judge(source *Source, settings [][]float64, own []float64) Informant {
 	return judged
 }
 
-// weighed gives the informants of one outcome, the most trusted first, their weights by the variance that each explains.
+// weighed gives the informants of one outcome, the most trusted first, weights by the variance that each explains.
 func weighed(informants []Informant) []Informant {
 	explained := math.SmallestNonzeroFloat64
 	for _, in := range informants {
@@ -121,5 +123,6 @@ func (p Problem) informed(kernel kernels.Kernel, informants []int) kernels.Kerne
 	linear := kernels.Product(
 		kernels.Fixed(kernels.Constant(1/count), "variance"), kernels.Fixed(kernels.DotProduct(noOffset), "sigma0"))
 	smooth := kernels.Fixed(kernels.Matern52(scoreLength*math.Sqrt(count)), "length")
-	return kernels.Sum(kernel, kernels.On(kernels.Sum(scaled(linearInScores, linear), scaled(smoothInScores, smooth)), scores...))
+	terms := kernels.Sum(scaled(linearInScores, linear), scaled(smoothInScores, smooth))
+	return kernels.Sum(kernel, kernels.On(terms, scores...))
 }
