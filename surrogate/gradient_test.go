@@ -3,6 +3,7 @@ package surrogate_test
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/diff/fd"
@@ -143,7 +144,12 @@ func TestInputGradientsMatchFiniteDifferences(t *testing.T) {
 				_, std := gp.Predict(x)
 				return std
 			}
+			gp.MeanGradientsTo(means, meanSlopes, queries)
+			alone := slices.Concat(means, slices.Concat(meanSlopes...))
 			gp.GradientsTo(means, stds, meanSlopes, stdSlopes, queries)
+			if !slices.Equal(alone, slices.Concat(means, slices.Concat(meanSlopes...))) {
+				t.Errorf("%v: the means alone come out otherwise", kernel)
+			}
 			for _, i := range []int{0, 23, 26} {
 				want := centralDifferences(meanAt, queries[i], 1e-5)
 				if !floats.EqualApprox(meanSlopes[i], want, 1e-5) {

@@ -41,6 +41,22 @@ func newRequest(n, objectives, constraints int) Request {
 	return Request{Snapshot: snapshot, Random: rng, Tried: func(space.Point) bool { return false }}
 }
 
+// sourceOf has random results in some of a request's parameters, for its metric without a name.
+func sourceOf(params ...string) history.Source {
+	rng := rand.New(rand.NewPCG(uint64(len(params)), 2))
+	source := history.Source{Name: params[0]}
+	for range 30 {
+		result := history.Outcome{Point: space.Point{}, Metrics: history.Metrics{}}
+		for _, name := range params {
+			value := rng.Float64()
+			result.Point[name] = value
+			result.Metrics[""] += math.Sin(3 * value)
+		}
+		source.Results = append(source.Results, result)
+	}
+	return source
+}
+
 // circle gives the first parameter two inputs, as an angle would have.
 type circle struct{}
 
@@ -61,7 +77,7 @@ func TestScoresHaveTheGradientsThatTheyClaim(t *testing.T) {
 		objectives, constraints int
 		f                       acquisition.Function
 		embedding               space.Embedding
-		isRough                 bool
+		isRough, hasSources     bool
 	}{
 		{objectives: 1},
 		{objectives: 1, isRough: true},
@@ -69,13 +85,20 @@ func TestScoresHaveTheGradientsThatTheyClaim(t *testing.T) {
 		{objectives: 1, constraints: 2, f: acquisition.UCB{}},
 		{objectives: 1, f: acquisition.PI{}},
 		{objectives: 2, constraints: 1},
+		{objectives: 1, isRough: true, hasSources: true},
+		{objectives: 2, constraints: 1, hasSources: true},
 		{objectives: 3},
 		{objectives: 4},
 		{objectives: 1, constraints: 1, embedding: circle{}},
 	} {
-		s, err := GP{Acquisition: c.f}.newStep(t.Context(), newRequest(16, c.objectives, c.constraints))
-		if err != nil {
-			t.Fatal(err)
+		request := newRequest(16, c.objectives, c.constraints)
+		s, err := GP{Acquisition: c.f}.newStep(t.Context(), request)
+		if err == nil && c.hasSources {
+			request.Definition.Sources = []history.Source{sourceOf("x", "y", "z"), sourceOf("z", "x")}
+			err = s.learnFromSources(t.Context(), request.Snapshot, &memo{})
+		}
+		if err != nil || c.hasSources != (len(s.Informants) > 0) {
+			t.Fatal(len(s.Informants), err)
 		}
 		s.config.Committee, s.config.SmoothOdds = c.isRough, math.Inf(-1)
 		if c.embedding != nil {
