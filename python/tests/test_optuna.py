@@ -4,6 +4,7 @@ import math
 import multiprocessing
 import os
 import pickle
+import random
 import signal
 import statistics
 import subprocess
@@ -362,3 +363,53 @@ def test_a_range_past_the_limits_is_refused_by_name():
         study.optimize(lambda trial: trial.suggest_int("huge", 0, 2**63), n_trials=1)
     study.optimize(bowl, n_trials=2)
     assert study.trials[-1].state == State.COMPLETE
+
+
+def erratic_distribution(name, chance):
+    """Each name keeps its kind, as Optuna demands, but seldom its range."""
+    kinds = optuna.distributions
+    low, width = chance.choice([1, 1, 2, 7, 1000]), chance.choice([0, 1, 1, 5, 10**6])
+    scale = chance.choice([1, 1, 1, 1e-9, 1e12])
+    return {
+        "float": kinds.FloatDistribution(-low * scale, (width - low) * scale),
+        "log": kinds.FloatDistribution(low * scale, (low + width) * scale, log=True),
+        "steps": kinds.FloatDistribution(low, low + min(width, 5), step=chance.choice([0.1, 0.25, 1])),
+        "int": kinds.IntDistribution(-low, 6 * width - low, step=chance.choice([1, 2, 3])),
+        "log int": kinds.IntDistribution(low, low + width, log=True),
+        "bool": kinds.CategoricalDistribution([True, False]),
+        "numbers": kinds.CategoricalDistribution([8, 0.5, 2.0, 2]),
+        "mixed": kinds.CategoricalDistribution([None, "a", 3]),
+    }[name]
+
+
+@pytest.mark.filterwarnings("ignore:Fixed parameter")
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_a_program_does_its_values_lie_in_their_distributions(seed):
+    chance = random.Random(seed)
+    names = chance.sample(["float", "log", "steps", "int", "log int", "bool", "numbers", "mixed"], k=1 + seed % 4)
+    objectives = 1 + seed % 2
+    sampler = Sampler(seed=seed, constraints_func=lambda _: [chance.gauss()] * chance.randrange(3))
+    study = optuna.create_study(sampler=sampler, directions=["minimize"] * objectives)
+    running = []
+    for _ in range(30):
+        given = {}
+        if chance.random() < 0.2:
+            other = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed=chance.randrange(100)))
+            given = other.ask({names[-1]: erratic_distribution(names[-1], chance)}).params
+            study.enqueue_trial(given)
+        running.append(study.ask())
+        for name in chance.sample(names, k=len(names) - (chance.random() < 0.3)):
+            distribution = erratic_distribution(name, chance)
+            value = running[-1]._suggest(name, distribution)
+            assert name in given or distribution._contains(distribution.to_internal_repr(value))
+        while running and chance.random() < 0.7:
+            end_erratically(study, running.pop(chance.randrange(len(running))), chance)
+
+
+def end_erratically(study, trial, chance):
+    state = chance.choice([State.COMPLETE] * 4 + [State.PRUNED, State.FAIL])
+    values = [chance.choice([0, chance.gauss(), chance.gauss(), -math.inf]) for _ in study.directions]
+    if len(values) == 1:
+        for step in range(chance.randrange(4)):
+            trial.report(chance.choice([chance.gauss(), math.nan]), step)
+    study.tell(trial, values if state == State.COMPLETE else None, state)

@@ -115,16 +115,19 @@ func (s *Sampler) plan(ctx context.Context, t *liveTrial, p *parameter) error {
 	s.redefine()
 	delete(t.point, p.name)
 
-	request, err := s.request(t, p.within(d))
+	request, err := s.request(t, p)
 	if err != nil {
 		return err
 	}
-	found, err := s.search(ctx, request)
+	found, err := sample(ctx, request)
 	if err != nil {
 		return err
+	}
+	if found.Memo != nil && (t.plan == nil || !p.moves()) { // a fit to one range is a poor start for their cover
+		s.memo = found.Memo
 	}
 	t.plan = bayesopt.Point{p.name: d.at(request.Random.Float64())} // for when the search has found no setting
-	maps.Copy(t.plan, found)
+	maps.Copy(t.plan, found.Point)
 	maps.Copy(t.plan, t.point)
 	t.plan[p.name] = d.nearest(t.plan[p.name])
 	t.plannedAt = s.clock
@@ -132,28 +135,25 @@ func (s *Sampler) plan(ctx context.Context, t *liveTrial, p *parameter) error {
 	return nil
 }
 
-// search returns nil if no setting has the held values, as when an enqueued one lies outside its range.
-func (s *Sampler) search(ctx context.Context, request bayesopt.Request) (bayesopt.Point, error) {
+// sample suggests nothing if no setting has the held values, as when an enqueued one lies outside its range.
+func sample(ctx context.Context, request bayesopt.Request) (bayesopt.Suggestion, error) {
 	suggestion, err := search.GP{}.Sample(ctx, request)
 	if errors.Is(err, bayesopt.ErrExhausted) { // Optuna needs a value all the same
 		request.Tried = func(bayesopt.Point) bool { return false }
 		suggestion, err = search.GP{}.Sample(ctx, request)
 	}
 	if errors.Is(err, bayesopt.ErrNoSetting) {
-		return nil, nil
+		return bayesopt.Suggestion{}, nil
 	}
-	if suggestion.Memo != nil {
-		s.memo = suggestion.Memo
-	}
-	return suggestion.Point, err
+	return suggestion, err
 }
 
-func (s *Sampler) request(t *liveTrial, rules []bayesopt.Rule) (bayesopt.Request, error) {
+func (s *Sampler) request(t *liveTrial, asked *parameter) (bayesopt.Request, error) {
 	snapshot := s.snapshot(t)
-	if len(rules) > 0 {
-		snapshot.Definition.Rules = rules
-		snapshot.Encoding = snapshot.Definition.Encoding()
+	if asked.moves() {
+		snapshot = narrowed(snapshot, asked, t.ranges[asked])
 	}
+	encoding := snapshot.Encoding
 	if held := s.held(t); len(held) > 0 {
 		var err error
 		snapshot.Encoding, err = snapshot.Encoding.Holding(held)
@@ -169,7 +169,7 @@ func (s *Sampler) request(t *liveTrial, rules []bayesopt.Rule) (bayesopt.Request
 		Snapshot: snapshot,
 		Fixed:    snapshot.Encoding.Held(),
 		Random:   s.random(t),
-		Tried:    func(p bayesopt.Point) bool { return tried[space.Key(s.encoding.Encode(p))] },
+		Tried:    func(p bayesopt.Point) bool { return tried[space.Key(encoding.Encode(p))] },
 	}, nil
 }
 

@@ -39,6 +39,30 @@ func (s *Sampler) snapshot(own *liveTrial) *bayesopt.Snapshot {
 	return snapshot
 }
 
+// narrowed gives a moving parameter the one range that it now has. There is then nothing to learn of its bounds.
+func narrowed(whole *bayesopt.Snapshot, p *parameter, d *distribution) *bayesopt.Snapshot {
+	part := *whole
+	k := whole.Encoding.Index(p.name)
+	part.Definition = whole.Definition.Clone()
+	part.Definition.Params[k] = d.spec
+	part.Definition.Params[k].When = whole.Definition.Params[k].When
+	part.Encoding = part.Definition.Encoding()
+	part.Observations = make([]*history.Observation, len(whole.Observations))
+	for i, original := range whole.Observations {
+		o := *original
+		o.X = slices.Clone(o.X)
+		o.X[k] = part.Encoding.Axes[k].Encode(whole.Trials[i].Point[p.name])
+		o.Outcomes = slices.Clone(o.Outcomes)
+		for j := range o.Outcomes {
+			if metric := whole.Outcomes[j].Metric; metric == p.lowName() || metric == p.highName() {
+				o.Outcomes[j] = math.NaN()
+			}
+		}
+		part.Observations[i] = &o
+	}
+	return &part
+}
+
 // isBlank reports whether nothing is known of where a trial lies.
 func (t *liveTrial) isBlank() bool {
 	return len(t.point) == 0 && (t.state.Finished() || t.plan == nil && t.claim == nil)

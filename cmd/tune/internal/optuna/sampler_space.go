@@ -97,24 +97,6 @@ func (p *parameter) spec() bayesopt.Spec {
 
 func (p *parameter) newest() *distribution { return p.latest[len(p.latest)-1] }
 
-// within gives the rules that keep the parameter to one of its distributions.
-func (p *parameter) within(d *distribution) []bayesopt.Rule {
-	spec := p.spec()
-	var rules []bayesopt.Rule
-	add := func(comparison string, bound float64) {
-		text := fmt.Sprintf("%s %s %v", p.name, comparison, bound)
-		rule, _ := bayesopt.ParseRule(text, []bayesopt.Spec{spec}) // it is well formed
-		rules = append(rules, rule)
-	}
-	if d.spec.Min > spec.Min {
-		add(">=", d.spec.Min)
-	}
-	if d.spec.Max < spec.Max {
-		add("<=", d.spec.Max)
-	}
-	return rules
-}
-
 func (p *parameter) lowName() string  { return p.name + "_low" }
 func (p *parameter) highName() string { return p.name + "_high" }
 
