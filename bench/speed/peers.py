@@ -123,14 +123,20 @@ def time_openblas(x):
 
 
 def time_optuna(sampler, x, y, calls):
-    """The mean of consecutive calls of ask and tell, after a first one."""
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     samplers = {"optuna-gp": optuna.samplers.GPSampler, "optuna-tpe": optuna.samplers.TPESampler}
+    return time_sampler(samplers[sampler](seed=0), x, y, calls)
+
+
+def time_sampler(sampler, x, y, calls):
+    """The mean of consecutive calls of ask and tell, after a first one."""
+    import optuna
+
     unit: optuna.distributions.BaseDistribution = optuna.distributions.FloatDistribution(0, 1)
     space = {f"x{i}": unit for i in range(x.shape[1])}
-    study = optuna.create_study(sampler=samplers[sampler](seed=0))
+    study = optuna.create_study(sampler=sampler)
     for point, value in zip(x, y, strict=True):
         params = dict(zip(space, point, strict=True))
         study.add_trial(optuna.create_trial(params=params, distributions=space, value=value))
