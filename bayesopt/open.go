@@ -110,6 +110,7 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 		Constraints: o.Constraints,
 		Formulas:    o.Formulas,
 		Sources:     stored.Sources,
+		Cost:        o.Cost,
 		Seed:        cmp.Or(o.Seed, stored.Seed),
 		Setup:       cmp.Or(o.Setup, stored.Setup),
 		Metadata:    merged(stored.Metadata, o.Metadata),
@@ -125,6 +126,7 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 		if o.Constraints == nil {
 			d.Constraints = stored.Constraints
 		}
+		d.Cost = cmp.Or(o.Cost, stored.Cost)
 		if o.Formulas == nil {
 			d.Formulas = stored.Formulas
 		}

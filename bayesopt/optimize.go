@@ -14,6 +14,9 @@ type Run struct {
 	Seed   int
 	Repeat int // from 0
 	Worker int // from 0, and under Options.Parallel
+	// Limit, unless it is 0, is the cost past which the run cannot win. The run should end there,
+	// with ErrStopped and what it has cost.
+	Limit float64
 }
 
 // An Evaluator measures a run. It should return soon after its context ends.

@@ -46,6 +46,9 @@ type Options struct {
 	Constraints []Constraint
 	// Formulas define metrics by other metrics and the parameters. They default as the Constraints do.
 	Formulas []Formula
+	// Cost names a metric, such as a time or a price, of which the search spends as little as it can. If it is the one
+	// objective, each Run has a Limit. It defaults as the Constraints do.
+	Cost string
 	// Rules forbid settings. A rule that reads an inactive parameter with Of does not apply.
 	Rules []Rule
 

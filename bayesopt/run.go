@@ -3,7 +3,6 @@ package bayesopt
 import (
 	"context"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 
@@ -41,6 +40,7 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 		}
 		if !d.Partial {
 			c.study.notifier.finished(stored)
+			c.study.noteCost(ctx, stored)
 			return errors.Join(abort, c.countFailures(stored, result.Err))
 		}
 		if ctx.Err() != nil {
@@ -49,13 +49,11 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 	}
 }
 
-// runOnce calls the objective. Only a trial's first run has the trial's own seed, and may be stopped early.
+// runOnce calls the objective. Only a trial's first run may be stopped early.
 func (c *campaign) runOnce(ctx context.Context, t Trial, repeat, worker int) (Result, map[string]Curve) {
-	run := Run{Trial: t.Number, Point: maps.Clone(t.Point), Seed: t.Seed, Repeat: repeat, Worker: worker}
+	run := c.study.newRun(t, repeat)
+	run.Worker = worker
 	recorder := &curveRecorder{study: c.study, trial: t, judged: repeat == 0}
-	if repeat > 0 {
-		run.Seed = deriveSeed(uint64(t.Seed), repeat)
-	}
 	return recorder.record(ctx, c.evaluate, run)
 }
 

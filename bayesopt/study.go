@@ -8,6 +8,7 @@ package bayesopt
 import (
 	"context"
 	"maps"
+	"sync/atomic"
 )
 
 // A Study is a space, objectives, and the trials so far. It is safe for concurrent use.
@@ -19,6 +20,8 @@ type Study struct {
 	reserver *reserver   // chooses and stores the next trial
 	pruner   Pruner      // nil if no run is stopped early
 	notifier *notifier
+
+	toldOfCost atomic.Bool
 }
 
 // Name is the study's name in its store.

@@ -43,7 +43,10 @@ func (s *Study) Tell(ctx context.Context, number int, value float64) error {
 
 // Record stores a trial's result. Recording the same result again does nothing.
 func (s *Study) Record(ctx context.Context, number int, result Result) error {
-	_, err := s.replica.change(ctx, number, func(l *ledger, t *Trial) (bool, error) { return record(l, t, result) })
+	t, err := s.replica.change(ctx, number, func(l *ledger, t *Trial) (bool, error) { return record(l, t, result) })
+	if err == nil {
+		s.noteCost(ctx, t)
+	}
 	return err
 }
 

@@ -66,11 +66,7 @@ func (w *Worker) StartWith(ctx context.Context, fixed Point) (Run, error) {
 func (w *Worker) start(next *leasedTrial) Run {
 	t := next.trial
 	w.running[t.Number] = next
-	run := Run{Trial: t.Number, Point: maps.Clone(t.Point), Seed: t.Seed, Repeat: len(next.measured.Repeats)}
-	if run.Repeat > 0 {
-		run.Seed = deriveSeed(uint64(t.Seed), run.Repeat)
-	}
-	return run
+	return w.study.newRun(t, len(next.measured.Repeats))
 }
 
 func (w *Worker) next(ctx context.Context, from *reserver, fixed Point) (*leasedTrial, error) {
@@ -148,6 +144,7 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 		return nil
 	}
 	w.study.notifier.finished(stored)
+	w.study.noteCost(ctx, stored)
 	if leased.inStint {
 		w.stint.count(w.campaign.countFailures(stored, result.Err))
 	}

@@ -16,6 +16,8 @@ type Definition struct {
 	Constraints []Constraint `json:"constraints,omitempty"`
 	Formulas    []Formula    `json:"formulas,omitempty"`
 	Seed        uint64       `json:"seed,string"`
+	// Cost names the metric that a trial is paid in, if any.
+	Cost string `json:"cost,omitempty"`
 	// Sources are what the study keeps of those that it learns from. They never change.
 	Sources []Source `json:"sources,omitempty"`
 	// Setup and Metadata are those of the Options.

@@ -14,7 +14,7 @@ type Observation struct {
 	Outcomes, StdErrs []float64
 
 	Excluded, Pending, Failed bool // with any of these it has no outcomes
-	Partial                   bool // stopped early, so its outcomes are forecasts
+	Partial                   bool // stopped early, so its outcomes are forecasts, or a cost's lower bound
 	Repeated                  bool // measured several times, so a standard error of zero is a finding
 	Outside                   bool // no longer in the space
 
@@ -87,7 +87,7 @@ func (t *Trial) estimate(spec OutcomeSpec) (value, stdErr float64) {
 		value = math.NaN()
 	}
 	forecast, hasForecast := t.Forecast[spec.Metric]
-	if hasForecast && spec.Role == Minimized {
+	if hasForecast && spec.Role == Minimized && !spec.IsCost {
 		// Each is scaled first, as their difference might overflow.
 		return forecast, math.Abs(forecastDoubt*forecast - forecastDoubt*value)
 	}

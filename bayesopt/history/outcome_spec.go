@@ -9,6 +9,8 @@ type OutcomeSpec struct {
 	Sign, Origin float64
 	// Noisy and Exact are those of an Objective.
 	Noisy, Exact bool
+	// IsCost tells that it grows while a trial runs, so that a stopped trial's value is a lower bound.
+	IsCost bool
 }
 
 // A Role is what an outcome is for.
@@ -38,6 +40,9 @@ func (d Definition) Outcomes() []OutcomeSpec {
 	for _, o := range d.Objectives {
 		noisy[o.Name] = o.Noisy
 		outcomes = append(outcomes, o.outcome())
+	}
+	if d.CostIsObjective() {
+		outcomes[0].IsCost = true
 	}
 	for _, c := range d.Constraints {
 		outcomes = append(outcomes, c.outcome(noisy[c.Metric]))

@@ -37,6 +37,9 @@ func (d Definition) Validate() error {
 			return fmt.Errorf("the constraint %v needs a finite bound", c)
 		}
 	}
+	if _, isParam := d.Param(d.Cost); isParam || (d.Cost != "" && space.CheckName(d.Cost) != nil) {
+		return fmt.Errorf("the cost %q must name a metric: to pay by a parameter, give a metric its formula", d.Cost)
+	}
 	if _, err := d.Derivations(); err != nil {
 		return err
 	}

@@ -27,6 +27,10 @@ type Config struct {
 	CentrePrior float64
 	// SourcePrior weighs the belief that what did well in a trusted source will do well again. It fades too.
 	SourcePrior float64
+	// CostWeight is the power of its expected cost by which a point's worth is divided, for the first CostCooling
+	// trials. After those it falls, so that the search ends at the best setting however dear (Lee et al., 2020).
+	CostWeight  float64
+	CostCooling int
 	// FailureModel keeps the search away from where trials fail.
 	FailureModel bool
 	// ReferenceMargin is how far the hypervolume's reference point lies past the front, in deviations of each
@@ -65,6 +69,8 @@ func DefaultConfig() Config {
 		NoiseDiscount:    true,
 		CentrePrior:      1.2,
 		SourcePrior:      1.4,
+		CostWeight:       1,
+		CostCooling:      20,
 		FailureModel:     true,
 		ReferenceMargin:  1.8,
 		Committee:        true,

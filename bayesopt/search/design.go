@@ -38,8 +38,9 @@ func (s step) spaceFilling(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	best, lowest := candidates[0], math.Inf(1)
-	for _, u := range candidates {
-		if crowding := s.crowding(u, earlier); crowding < lowest {
+	cheapness := s.cheapnessAt(ctx, candidates)
+	for i, u := range candidates {
+		if crowding := s.crowding(u, earlier) * math.Exp(-cheapness[i]); crowding < lowest {
 			best, lowest = u, crowding
 		}
 	}

@@ -51,6 +51,7 @@ type memo struct {
 type fits struct {
 	Outcomes []model.Selection `json:"outcomes"`
 	Failures model.Selection   `json:"crash"`
+	Cost     model.Selection   `json:"cost,omitzero"`
 	// Rough and Ranked are the committee's.
 	Rough  model.Selection `json:"rough,omitzero"`
 	Ranked model.Selection `json:"ranked,omitzero"`

@@ -56,6 +56,13 @@ func (s step) score(ctx context.Context, f *fits) (sc score, err error) {
 	if len(s.Informants) > 0 {
 		sc.terms = append(sc.terms, s.sourcePrior())
 	}
+	cheapness, err := s.cheapness(ctx, f, w)
+	if err != nil {
+		return sc, err
+	}
+	if cheapness != nil {
+		sc.terms = append(sc.terms, cheapness)
+	}
 	if len(w.Failed) > 0 && s.config.FailureModel {
 		success, err := s.success(ctx, f, w)
 		if err != nil {

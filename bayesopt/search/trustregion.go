@@ -46,6 +46,9 @@ func (s step) inTrustRegion(incumbent int) (box trustRegion, local step, ok bool
 	local.tried = func(u []float64) bool { return s.tried(box.outside(u)) }
 	local.Region = box.restrict(s.Region)
 	local.Informants = nil // the nearest trials know better
+	if s.Costs != nil {
+		local.Costs = model.Pick(s.Costs, nearest)
+	}
 	local.Observations = nil
 	for _, i := range nearest {
 		o := *s.Observations[i]

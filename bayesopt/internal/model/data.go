@@ -16,6 +16,8 @@ type Data struct {
 	X          [][]float64 // the model's inputs
 	Y, StdErrs []float64
 	Noisy      bool // known to be
+	// AtLeast, unless it is nil, tells of each value whether it is only a lower bound.
+	AtLeast []bool
 	// Informants indexes those of the problem that know this outcome.
 	Informants []int
 }
@@ -28,6 +30,7 @@ func (p Problem) Data(trials []int, outcome int) Data {
 			d.Trials = append(d.Trials, i)
 			d.Y = append(d.Y, o.Outcomes[outcome])
 			d.StdErrs = append(d.StdErrs, o.StdErrs[outcome])
+			d.AtLeast = append(d.AtLeast, o.Partial && p.Outcomes[outcome].IsCost)
 		}
 	}
 	d.X = p.InputsOf(d.Trials)

@@ -49,6 +49,12 @@ func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kerne
 	posterior := &Posterior{problem: p, outcome: outcome, model: fitted, fitted: fitted}
 	task.Data = p.overview(all, outcome, posteriorSize)
 	if len(task.Y) > len(fitted.Y) {
+		if slices.Contains(task.AtLeast, true) {
+			task.Data, err = p.imputed(ctx, task, task.Specs[selection.Winner], selection.Logs[selection.Winner])
+		}
+		if err != nil {
+			return nil, err
+		}
 		posterior.model, err = p.fit(ctx, task, task.Specs[selection.Winner], &selection.Logs[selection.Winner], 0)
 	}
 	return posterior, err

@@ -6,6 +6,7 @@
 //	spec       a model specification: a warp, a kernel, and the priors of its hyperparameters
 //	rough      two more specifications, for outcomes that are not smooth
 //	source     the model of an earlier study; trust, how far it counts and how it enters a kernel
+//	cost       the model of what a trial costs; censored, of values that are only lower bounds
 //	selection  the choice among specifications, by their evidence
 //	posterior  the model that is shown to people, with its test for noise and its Sobol indices
 package model
@@ -27,6 +28,8 @@ type Problem struct {
 	// Outcomes describes the objectives, and after them the constraints.
 	Outcomes   []history.OutcomeSpec
 	Objectives int
+	// Costs has what each trial cost, or 0. It is nil if the study has no cost.
+	Costs []float64
 
 	// Informants each add an input, after those of the region's embedding.
 	Informants []Informant
@@ -37,7 +40,7 @@ type Problem struct {
 
 // NewProblem takes a study as a whole.
 func NewProblem(s *history.Snapshot, config *Config, kernel kernels.Kernel) Problem {
-	return Problem{
+	p := Problem{
 		Region:       s.Encoding.Region(),
 		Observations: s.Observations,
 		Outcomes:     s.Outcomes,
@@ -45,6 +48,12 @@ func NewProblem(s *history.Snapshot, config *Config, kernel kernels.Kernel) Prob
 		Config:       config,
 		Kernel:       kernel,
 	}
+	if s.Definition.Cost != "" {
+		for _, t := range s.Trials {
+			p.Costs = append(p.Costs, s.Definition.CostOf(t))
+		}
+	}
+	return p
 }
 
 // Settings gives the coordinates of some trials.

@@ -31,6 +31,13 @@ func (s *Selection) Select(ctx context.Context, p Problem, task Task) (*Model, e
 	if !s.suits(task) {
 		*s = Selection{Logs: make([][]float64, len(task.Specs))}
 	}
+	if slices.Contains(task.AtLeast, true) {
+		var err error
+		task.Data, err = p.imputed(ctx, task, task.Specs[s.Winner], s.Logs[s.Winner])
+		if err != nil {
+			return nil, err
+		}
+	}
 	evaluations := s.takeTurns(p.Config, task)
 	entrants := slices.Sorted(maps.Keys(evaluations))
 	models := make([]*Model, len(entrants))

@@ -1,0 +1,50 @@
+package history
+
+import "math"
+
+// CostOf is what a trial has cost, or 0 if that is not known: its cost metric is missing, or is not positive.
+// For one that did not run to its end, it is less than the whole would have cost.
+func (d Definition) CostOf(t *Trial) float64 {
+	return max(t.Metrics[d.Cost], 0)
+}
+
+// CostIsObjective reports whether the cost is all that the study minimizes. A run that has cost more than the best
+// can then no longer win.
+func (d Definition) CostIsObjective() bool {
+	return len(d.Objectives) == 1 && d.Objectives[0].Name == d.Cost && !d.Objectives[0].Maximize
+}
+
+const (
+	// A run is cut off at cutOffMargin times the best. That spares a better setting whose run is unlucky, as timings
+	// often are by a fifth, and lets those near the best show where the slope leads.
+	cutOffMargin = 1.5
+	// noisyMargin takes its place if the objective is declared noisy.
+	noisyMargin = 2
+	// The best also gets the benefit of noiseDeviations of its repeats.
+	noiseDeviations = 3
+)
+
+// CutOff is the cost past which a run is not worth finishing. It is 0 unless the cost is the objective, and a trial
+// that could be recommended has one.
+func (s *Snapshot) CutOff() float64 {
+	if !s.Definition.CostIsObjective() {
+		return 0
+	}
+	lowest := math.Inf(1)
+	for i, t := range s.Trials {
+		cost := s.Definition.CostOf(t)
+		if cost == 0 || !s.Observations[i].Eligible() {
+			continue
+		}
+		deviation := t.StdErrs[s.Definition.Cost] * math.Sqrt(float64(max(len(t.Repeats), 1)))
+		lowest = min(lowest, cost+noiseDeviations*deviation)
+	}
+	margin := cutOffMargin
+	if s.Definition.Objectives[0].Noisy {
+		margin = noisyMargin
+	}
+	if !finite(margin * lowest) {
+		return 0
+	}
+	return margin * lowest
+}
