@@ -13,7 +13,8 @@ var ErrBadSource = history.ErrBadSource
 // Source returns the study as one that another can learn from, under the study's name.
 func (s *Study) Source() Source {
 	snapshot := s.Snapshot()
-	source := Source{Name: s.Name(), Objectives: slices.Clone(snapshot.Definition.Objectives)}
+	d := snapshot.Definition.Clone()
+	source := Source{Name: s.Name(), Objectives: d.Objectives, Params: d.Params}
 	for _, t := range snapshot.Trials {
 		source.Results = append(source.Results, t.Clone().Outcome)
 	}

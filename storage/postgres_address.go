@@ -32,6 +32,21 @@ var (
 	strayAt = regexp.MustCompile(`[/?#].*@`)
 )
 
+// Public returns a PostgreSQL URL without its password and its query, which may hold one too.
+// Unlike [DB.String], it needs no server, and is the same in any environment.
+func Public(location string) (string, error) {
+	if !hasScheme(location) {
+		return "", errors.New("it must start with postgres://")
+	}
+	if _, err := parseConfig(location); err != nil { // in a malformed one, any part may be the password
+		return "", err
+	}
+	bare, _, _ := strings.Cut(location, "?")
+	return userPassword.ReplaceAllString(bare, "$1@"), nil
+}
+
+var userPassword = regexp.MustCompile(`(://[^:@]*):[^@]*@`)
+
 // An address is how to reach a server.
 type address struct {
 	config      *pgx.ConnConfig

@@ -18,9 +18,12 @@ type Source struct {
 	// Objectives are what the source sought. They matter only where its metrics have other names than the study's:
 	// a single one then stands for the study's single one.
 	Objectives []Objective `json:"objectives,omitempty"`
+	// Params, if given, are those that it had. They tell what its values mean where the study's parameter is of
+	// another kind, so that the number 512 is never taken for 512 bytes. They are not stored.
+	Params []space.Spec `json:"-"`
 	// Results are its trials. Those that are neither complete nor failed are left out, as are excluded ones.
 	// A result without a state is complete.
-	Results []Outcome `json:"results"`
+	Results []Outcome `json:"results,omitempty"`
 }
 
 // Metric finds what stands in the source for one of a study's outcomes, and the sign that makes it one to minimize.
@@ -32,7 +35,8 @@ func (s Source) Metric(d Definition, outcome OutcomeSpec) (name string, sign flo
 	if hasOwn {
 		return outcome.Metric, outcome.Sign, true
 	}
-	if outcome.Role == Minimized && len(d.Objectives) == 1 && len(s.Objectives) == 1 {
+	areSingle := len(d.Objectives) == 1 && len(s.Objectives) == 1
+	if outcome.Role == Minimized && areSingle && !slices.Contains(d.Metrics(), s.Objectives[0].Name) {
 		return s.Objectives[0].Name, s.Objectives[0].Sign(), true
 	}
 	return "", 0, false
@@ -100,6 +104,10 @@ func (s Source) Kept(d Definition) Source {
 			kept.Results = append(kept.Results, r)
 		}
 	}
+	translator := newTranslator(s, d)
+	for i, r := range kept.Results {
+		kept.Results[i].Metrics = translator.metrics(r)
+	}
 	kept.Results = kept.mostTelling(d)
 
 	var metrics []string
@@ -109,6 +117,7 @@ func (s Source) Kept(d Definition) Source {
 		}
 	}
 	for i, r := range kept.Results {
+		r.Point = translator.point(r.Point)
 		kept.Results[i] = r.reducedTo(metrics)
 	}
 	return kept

@@ -29,6 +29,8 @@ type Campaign struct {
 	// Options lacks what StudyOptions adds.
 	Options bayesopt.Options
 	Recipe
+	// From names the sources. It is nil unless the key is given.
+	From []Reference
 
 	// given holds the values as they were written: by key, and each parameter's as "parameters.NAME".
 	given map[string]field
@@ -64,10 +66,11 @@ func (c *Campaign) Named() bool { return c.has("name") || c.has("parameters") }
 // Source names the configuration in a message.
 func (c *Campaign) Source() string { return cmp.Or(c.File, "The configuration") }
 
-// definition holds what has been read so far of the space and the goals.
-func (c *Campaign) definition() bayesopt.Definition {
+// Definition holds what has been read so far of the space and the goals.
+func (c *Campaign) Definition() bayesopt.Definition {
 	return bayesopt.Definition{
 		Params:      c.Params,
+		Rules:       c.Options.Rules,
 		Objectives:  c.Options.Objectives,
 		Constraints: c.Options.Constraints,
 		Formulas:    c.Options.Formulas,
@@ -87,25 +90,39 @@ func (c *Campaign) place(folder string) error {
 	if c.Storage != "" && !storage.IsURL(c.Storage) {
 		c.Storage = c.storagePath(folder)
 	}
+	for i := range c.From {
+		c.From[i].start = c.startOf("from", folder)
+	}
 	c.Folder = c.FolderOf(c.Options.Name)
 	return nil
 }
 
 // storagePath resolves the storage's path from where it was written.
 func (c *Campaign) storagePath(folder string) string {
-	path := c.Storage
-	home, err := os.UserHomeDir()
-	if rest, inHome := strings.CutPrefix(path, "~/"); inHome && err == nil {
-		path = filepath.Join(home, rest)
-	}
-	isFromFile := !c.has("storage") || c.given["storage"].source == c.File // the default counts as the file's
-	if isFromFile && !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
-	}
+	path := resolvePath(c.Storage, c.startOf("storage", folder))
 	if storage.IsURL(path) { // it has lost the ./ that made it a path
 		path = "./" + path
 	}
 	return path
+}
+
+// startOf is where a key's relative paths start: in the file's folder, or for a flag or a variable, right here.
+func (c *Campaign) startOf(key, folder string) string {
+	if !c.has(key) || c.given[key].source == c.File { // the default counts as the file's
+		return folder
+	}
+	return ""
+}
+
+func resolvePath(path, start string) string {
+	home, err := os.UserHomeDir()
+	if rest, inHome := strings.CutPrefix(path, "~/"); inHome && err == nil {
+		return filepath.Join(home, rest)
+	}
+	if start == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(start, path)
 }
 
 // complete checks what concerns several keys, and fills in what follows from them.
@@ -122,7 +139,7 @@ func (c *Campaign) complete() error {
 	if len(c.Slots) > 0 && o.Parallel > len(c.Slots) {
 		return c.given["slots"].errorf("there are %d for %d workers: give one for each", len(c.Slots), o.Parallel)
 	}
-	d := c.definition()
+	d := c.Definition()
 	for _, name := range d.Measurements(slices.Concat(d.Metrics(), d.Derived())...) {
 		if !slices.Contains(launch.Measured, name) {
 			c.Metrics = withMetrics(c.Metrics, metric.Spec{Name: name})

@@ -11,7 +11,7 @@ func (c *Campaign) addFormula(e entry, spec metric.Spec) error {
 		return e.errorf("a formula takes no other key: give those to the metrics that it reads")
 	}
 	c.Options.Formulas = append(c.Options.Formulas, bayesopt.Formula{Metric: spec.Name, Text: spec.Formula})
-	if _, err := c.definition().Derivations(); err != nil {
+	if _, err := c.Definition().Derivations(); err != nil {
 		return e.errorf("%w", err)
 	}
 	return nil

@@ -27,7 +27,7 @@ func (c *Campaign) checkMetric(name string, f field) error {
 	if err := checkColumn(name); err != nil {
 		return f.errorf("%s: %w", name, err)
 	}
-	if _, isParam := c.definition().Param(name); isParam {
+	if _, isParam := c.Definition().Param(name); isParam {
 		return f.errorf("%s is the name of a parameter, so it cannot be a metric too", name)
 	}
 	return nil
@@ -42,7 +42,7 @@ func readObjectives(c *Campaign, f field, maximize bool) error {
 		return err
 	}
 	for _, name := range names {
-		if slices.Contains(c.definition().Metrics(), name) {
+		if slices.Contains(c.Definition().Metrics(), name) {
 			return f.errorf("%s is an objective twice", name)
 		}
 		if len(trimmedItems(name)) > 1 {
@@ -100,7 +100,7 @@ func (c *Campaign) parseConstraint(f field) (bayesopt.Constraint, error) {
 		return none, f.errorf("%q is not a metric, <= or >=, and a plain number, as in latency_ms <= 50", written)
 	}
 	name, operator, number := match[1], match[2], match[3]
-	if _, isParam := c.definition().Param(name); isParam {
+	if _, isParam := c.Definition().Param(name); isParam {
 		return none, f.errorf("%s is a parameter: conditions on parameters go under rules", name)
 	}
 	bound, err := f.child(scalar(number), "", f.line).number()

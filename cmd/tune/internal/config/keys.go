@@ -159,6 +159,11 @@ var keys = []key[Campaign]{
 
 	// The search.
 	{
+		name:  "from",
+		help:  "learn from an earlier study: its name here, FILE#name, a URL with #name, or a sheet",
+		value: readBy(readFrom, wordsSchema, "SOURCE"),
+	},
+	{
 		name:  "seed",
 		help:  "makes the suggestions repeatable (default: drawn once and stored)",
 		value: parsedBy(parseSeed, seedSchema, "N", func(c *Campaign) *uint64 { return &c.Options.Seed }),

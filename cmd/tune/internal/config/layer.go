@@ -20,6 +20,7 @@ var listKeys = map[string]func(string) ([]string, error){
 	"ignore_changes": atCommas,
 	"slots":          atCommas,
 	"rules":          whole,
+	"from":           wholeOrNone,
 	"slurm":          atSpaces,
 }
 
@@ -138,6 +139,13 @@ func fromText(key, source string, typed []string) (field, error) {
 }
 
 func whole(value string) ([]string, error) { return []string{value}, nil }
+
+func wholeOrNone(value string) ([]string, error) {
+	if value == "" {
+		return nil, nil
+	}
+	return whole(value)
+}
 
 func atCommas(value string) ([]string, error) {
 	items := trimmedItems(value)

@@ -18,12 +18,24 @@ type naming struct {
 // nameMetrics finds each of a definition's metrics among the study's objectives, constraints and user attributes.
 func (s *Study) nameMetrics(d bayesopt.Definition) (naming, error) {
 	keys := s.attributeKeys()
-	values, err := s.nameValues(d, keys)
-	if err != nil {
+	values := s.nameValues(d, keys)
+	if err := s.checkDirections(d, values); err != nil {
 		return naming{}, err
 	}
-	n := naming{values: values, attributes: map[string]string{}}
-	all := slices.Clone(values)
+	n, all := s.nameOthers(d, values, keys)
+	for _, name := range d.Required() {
+		if !slices.Contains(all, name) {
+			return naming{}, fmt.Errorf("it has no metric %s, only %s: use those names, "+
+				"or name Optuna's objectives with study.set_metric_names", name, strings.Join(all, ", "))
+		}
+	}
+	return n, nil
+}
+
+// nameOthers names the constraints and the user attributes, once the objectives have their names.
+func (s *Study) nameOthers(d bayesopt.Definition, values, keys []string) (n naming, all []string) {
+	n = naming{values: values, attributes: map[string]string{}}
+	all = slices.Clone(values)
 	for i := range len(s.constraints) {
 		all = append(all, constraintName(i))
 	}
@@ -35,13 +47,7 @@ func (s *Study) nameMetrics(d bayesopt.Definition) (naming, error) {
 		n.attributes[key] = name
 		all = append(all, name)
 	}
-	for _, name := range d.Required() {
-		if !slices.Contains(all, name) {
-			return naming{}, fmt.Errorf("it has no metric %s, only %s: use those names, "+
-				"or name Optuna's objectives with study.set_metric_names", name, strings.Join(all, ", "))
-		}
-	}
-	return n, nil
+	return n, all
 }
 
 func (s *Study) attributeKeys() []string {
@@ -55,7 +61,7 @@ func (s *Study) attributeKeys() []string {
 }
 
 // nameValues names Optuna's objectives after the definition's metrics. One that is none of them keeps its own name.
-func (s *Study) nameValues(d bayesopt.Definition, attributes []string) ([]string, error) {
+func (s *Study) nameValues(d bayesopt.Definition, attributes []string) []string {
 	wanted := slices.Concat(d.Metrics(), d.Required())
 	names := make([]string, len(s.objectives))
 	for i := range names {
@@ -71,18 +77,24 @@ func (s *Study) nameValues(d bayesopt.Definition, attributes []string) ([]string
 	})
 	s.pairUnnamed(names, unmatched)
 
-	for i, own := range s.objectives {
+	for i := range names {
 		if names[i] == "" {
 			names[i] = s.objectiveName(i)
 		}
+	}
+	return names
+}
+
+func (s *Study) checkDirections(d bayesopt.Definition, names []string) error {
+	for i, own := range s.objectives {
 		was := bayesopt.Objective{Name: names[i], Maximize: own.maximize}
 		for _, o := range d.Objectives {
 			if o.Name == was.Name && o.Maximize != was.Maximize {
-				return nil, fmt.Errorf("its objective was to %v, and this study's is to %v", was, o)
+				return fmt.Errorf("its objective was to %v, and this study's is to %v", was, o)
 			}
 		}
 	}
-	return names, nil
+	return nil
 }
 
 // pairUnnamed gives the objectives that Optuna has no names for those of unmatched ones: if one is left on each

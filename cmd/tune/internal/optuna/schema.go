@@ -37,6 +37,9 @@ func (r revision) typeColumn(name, since string) string {
 	return "NULL"
 }
 
+// ErrForeign reports another program's database.
+var ErrForeign = errors.New("it is a SQLite database, but not one of Optuna's")
+
 // readRevision refuses a database that is not Optuna's, or whose schema is not known.
 func readRevision(ctx context.Context, tx *sql.Tx) (revision, error) {
 	const countTables = `SELECT count(*) FROM sqlite_schema WHERE name IN ('alembic_version', 'trial_params')`
@@ -45,7 +48,7 @@ func readRevision(ctx context.Context, tx *sql.Tx) (revision, error) {
 		return "", err
 	}
 	if tables != 2 {
-		return "", errors.New("it is a SQLite database, but not one of Optuna's")
+		return "", ErrForeign
 	}
 	var found revision
 	if err := tx.QueryRowContext(ctx, `SELECT version_num FROM alembic_version`).Scan(&found); err != nil {

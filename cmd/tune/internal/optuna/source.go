@@ -28,18 +28,34 @@ type Source struct {
 func Locate(argument string) (Source, bool) {
 	for end := len(argument); end > 0; end = strings.LastIndex(argument[:end], "#") {
 		path := argument[:end]
-		info, err := os.Stat(path)
-		if err != nil {
+		if _, err := os.Stat(path); err != nil {
 			continue
 		}
-		if !info.Mode().IsRegular() { // a look into a pipe would use up its start
-			return Source{}, false
-		}
-		header, _ := readHeader(path) // whoever opens it next reports the error
 		source := Source{Path: path, Study: strings.TrimPrefix(argument[end:], "#")}
-		return source, strings.HasPrefix(string(header[:]), sheet.SQLiteMagic)
+		return source, IsDatabase(path)
 	}
 	return Source{}, false
+}
+
+// IsDatabase reports whether a file is one of SQLite's.
+func IsDatabase(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() { // a look into a pipe would use up its start
+		return false
+	}
+	if hasLog(path) {
+		return true
+	}
+	header, _ := readHeader(path) // whoever opens it next reports the error
+	return strings.HasPrefix(string(header[:]), sheet.SQLiteMagic)
+}
+
+// hasLog reports whether a database may be open. If that is in this process, its header must not be read:
+// closing the file would drop SQLite's locks on it.
+func hasLog(path string) bool {
+	path, _ = realPath(path) // whoever opens it next reports the error
+	_, err := os.Stat(path + logSuffix)
+	return err == nil
 }
 
 // These are from https://sqlite.org/fileformat.html.
@@ -94,9 +110,11 @@ func realPath(path string) (string, error) {
 
 // isAtRest reports whether a file is in WAL mode and has no log: it is whole, and nobody has it open.
 func isAtRest(path string) bool {
+	if hasLog(path) {
+		return false
+	}
 	header, _ := readHeader(path) // SQLite reports the error
-	_, err := os.Stat(path + logSuffix)
-	return header[readVersionAt] == walVersion && err != nil
+	return header[readVersionAt] == walVersion
 }
 
 // lockWait is how many milliseconds a commit of Optuna's may keep the reading waiting.

@@ -47,6 +47,9 @@ func (s Service) openDefined(ctx context.Context, campaign *config.Campaign, ope
 	}
 	campaign.Options.KeepHistory = s.KeepHistory
 	campaign.Options.OnNotice = s.notify
+	if err := s.loadSources(ctx, campaign); err != nil {
+		return nil, err
+	}
 	return s.openIn(ctx, campaign.Storage, open, func(db store) (*Study, error) {
 		return s.define(ctx, db, campaign, use)
 	})

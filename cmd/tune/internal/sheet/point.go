@@ -52,7 +52,9 @@ func (r *reader) point(row row, trial bayesopt.Trial) (bayesopt.Point, error) {
 		if err != nil {
 			return nil, inColumn(spec.Name, err)
 		}
-		point[spec.Name] = r.restoreValue(spec, cell, value, trial)
+		if value != nil {
+			point[spec.Name] = r.restoreValue(spec, cell, value, trial)
+		}
 	}
 	return point, nil
 }
@@ -96,6 +98,9 @@ func (r *reader) parseValue(spec bayesopt.Spec, cell string) (any, error) {
 		return nil, err
 	}
 	value, err := spec.Parse(number)
+	if err != nil && r.foreign != nil {
+		return r.foreignValue(spec, number, err), nil
+	}
 	if err != nil && spec.Kind == bayesopt.ChoiceKind {
 		return nil, fmt.Errorf("%w: correct the cell, add it to the parameter's values, or remove the row", err)
 	}

@@ -26,6 +26,10 @@ type reader struct {
 	scales     map[string]Scale          // of the study's earlier results
 	levels     map[string]map[string]any // the values of each choice and bool, by spelling
 
+	// foreign is nil unless the sheet is a source, whose space may differ from the study's. It then has, by parameter,
+	// the first cell that could not be read as a value of it.
+	foreign map[string]error
+
 	// What a single row cannot tell.
 	notation notation
 	whole    wholeRun
@@ -49,12 +53,43 @@ var errOwnNumbers = errors.New("its column trial has the numbers of trials from 
 // Objectives that the sheet only numbers are taken in the definition's order.
 func Read(from io.Reader, d bayesopt.Definition, history History, optional []string) (Sheet, error) {
 	metrics := slices.Concat(d.Required(), optional)
-	g, l, err := readGrid(from, d, newVocabulary(d, metrics))
+	g, l, err := readLayout(from, d, newVocabulary(d, metrics))
 	if err != nil {
 		return Sheet{}, err
 	}
+	for _, name := range d.Required() {
+		if !l.has(name) {
+			return Sheet{}, g.noColumn(name)
+		}
+	}
+	r, err := newReader(g, l, d, history, metrics)
+	if err != nil {
+		return Sheet{}, err
+	}
+	r.asked = slices.ContainsFunc(r.rows, r.wasAsked)
+	if r.asked && r.hasOwnNumbers() {
+		return Sheet{}, errOwnNumbers
+	}
+	return r.sheet()
+}
+
+// readLayout reads a sheet up to its rows.
+func readLayout(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, *layout, error) {
+	g, err := openGrid(from, v.knows, slices.Concat(paramNames(d), d.Required()))
+	if err != nil {
+		return nil, nil, err
+	}
+	l, err := newLayout(g.header, v, d)
+	return g, l, err
+}
+
+// newReader reads the rows, and learns what they tell only together.
+func newReader(g *grid, l *layout, d bayesopt.Definition, history History, metrics []string) (*reader, error) {
+	if err := g.readRows(l.places, width(d, l.places)); err != nil {
+		return nil, err
+	}
 	slices.Sort(metrics)
-	r := reader{
+	r := &reader{
 		grid:       g,
 		layout:     l,
 		definition: d,
@@ -72,33 +107,12 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 		rowOfRun:   map[runKey]int{},
 	}
 	if err := r.learnUnits(r.dropCaption()); err != nil {
-		return Sheet{}, err
+		return nil, err
 	}
 	r.learnRuns()
 	r.learnNotation()
 	r.learnWholeRun()
-	r.asked = slices.ContainsFunc(r.rows, r.wasAsked)
-	if r.asked && r.hasOwnNumbers() {
-		return Sheet{}, errOwnNumbers
-	}
-	return r.sheet()
-}
-
-func readGrid(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, *layout, error) {
-	g, err := openGrid(from, v.knows, slices.Concat(paramNames(d), d.Required()))
-	if err != nil {
-		return nil, nil, err
-	}
-	l, err := newLayout(g.header, v, d)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, name := range d.Required() {
-		if !l.has(name) {
-			return nil, nil, g.noColumn(name)
-		}
-	}
-	return g, l, g.readRows(l.places, width(d, l.places))
+	return r, nil
 }
 
 func paramNames(d bayesopt.Definition) []string {
