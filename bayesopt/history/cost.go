@@ -1,6 +1,28 @@
 package history
 
-import "math"
+import (
+	"math"
+	"slices"
+)
+
+// CostInputs names what must be measured to know a trial's cost, if the study has one.
+func (d Definition) CostInputs() []string {
+	if d.Cost == "" {
+		return nil
+	}
+	return d.Measurements(d.Cost)
+}
+
+// Wanted names all that a run should measure: what is required, and what the cost and the other formulas need.
+func (d Definition) Wanted() []string {
+	wanted := d.Measurements(slices.Concat(d.Metrics(), d.Derived())...)
+	for _, name := range d.CostInputs() {
+		if !slices.Contains(wanted, name) {
+			wanted = append(wanted, name)
+		}
+	}
+	return wanted
+}
 
 // CostOf is what a trial has cost, or 0 if that is not known: its cost metric is missing, or is not positive.
 // For one that did not run to its end, it is less than the whole would have cost.

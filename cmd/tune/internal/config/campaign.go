@@ -74,6 +74,7 @@ func (c *Campaign) Definition() bayesopt.Definition {
 		Objectives:  c.Options.Objectives,
 		Constraints: c.Options.Constraints,
 		Formulas:    c.Options.Formulas,
+		Cost:        c.Options.Cost,
 	}
 }
 
@@ -139,8 +140,7 @@ func (c *Campaign) complete() error {
 	if len(c.Slots) > 0 && o.Parallel > len(c.Slots) {
 		return c.given["slots"].errorf("there are %d for %d workers: give one for each", len(c.Slots), o.Parallel)
 	}
-	d := c.Definition()
-	for _, name := range d.Measurements(slices.Concat(d.Metrics(), d.Derived())...) {
+	for _, name := range c.Definition().Wanted() {
 		if !slices.Contains(launch.Measured, name) {
 			c.Metrics = withMetrics(c.Metrics, metric.Spec{Name: name})
 		}

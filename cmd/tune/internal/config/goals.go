@@ -57,6 +57,21 @@ func readObjectives(c *Campaign, f field, maximize bool) error {
 	return nil
 }
 
+func readCost(c *Campaign, f field) error {
+	name, err := f.text()
+	if err != nil {
+		return err
+	}
+	if _, isParam := c.Definition().Param(name); isParam {
+		return f.errorf("%s is a parameter: to pay by it, name a metric that has it for its formula", name)
+	}
+	if len(trimmedItems(name)) > 1 {
+		return f.errorf("it is one metric: to add several up, name a metric that has their sum for its formula")
+	}
+	c.Options.Cost = name
+	return c.checkMetric(name, f)
+}
+
 func readNoisy(c *Campaign, f field) error {
 	noisy, err := f.boolean()
 	if err != nil {

@@ -142,6 +142,11 @@ var keys = []key[Campaign]{
 		value: aCount(1, mostRepeats, func(c *Campaign) *int { return &c.Options.Repeats }),
 	},
 	{
+		name:  "cost",
+		help:  "a metric, such as wall_time, of which the search spends as little as it can",
+		value: readBy(readCost, typed("string"), "METRIC"),
+	},
+	{
 		name:  "early_stopping",
 		help:  "stop trials whose learning curves fall behind",
 		value: readBy(readStopping, anyOf(booleanSchema, object(stoppingKeys)), switchFlag),

@@ -38,6 +38,7 @@ func (c *Campaign) Follow(stored bayesopt.Definition) error {
 	c.Options.Objectives = stored.Objectives
 	c.Options.Constraints = stored.Constraints
 	c.Options.Formulas = stored.Formulas
+	c.Options.Cost = stored.Cost
 	return nil
 }
 

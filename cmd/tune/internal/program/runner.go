@@ -140,7 +140,7 @@ func (r *Runner) expandAndRun(ctx context.Context, run placedRun) bayesopt.Resul
 	if err != nil {
 		return abort(err)
 	}
-	job.Needs = r.definition.Measurements(slices.Concat(r.definition.Metrics(), r.definition.Derived())...)
+	job.Needs = r.definition.Wanted()
 	job.Parallel = r.Parallel
 	job.Note = r.note
 

@@ -81,7 +81,7 @@ func (s Study) metricColumns(trials []bayesopt.Trial) []column {
 	metrics := func(t bayesopt.Trial) bayesopt.Metrics { return t.Metrics }
 	stdErrs := func(t bayesopt.Trial) bayesopt.Metrics { return t.StdErrs }
 	needed := s.Metrics()
-	for _, input := range s.Required() {
+	for _, input := range slices.Concat(s.Required(), s.CostInputs()) {
 		if !slices.Contains(needed, input) {
 			needed = append(needed, input)
 		}

@@ -52,6 +52,8 @@ type Task struct {
 	Number int             `json:"number"`
 	Params json.RawMessage `json:"params"`
 	Seed   int             `json:"seed"`
+	// Limit is the cost past which the run is not worth finishing, if there is one.
+	Limit float64 `json:"limit,omitzero"`
 }
 
 // Ask reserves runs: fewer than the order's count, or none, if the space is used up.
@@ -81,12 +83,17 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 
 func (s *Session) task(run bayesopt.Run) Task {
 	delete(s.reports, run.Trial) // an interrupted trial starts over
-	return Task{Number: run.Trial, Params: program.PointJSON(s.study.view.Params, run.Point), Seed: run.Seed}
+	params := program.PointJSON(s.study.view.Params, run.Point)
+	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Limit: run.Limit}
 }
 
 func (s *Session) askPending(ctx context.Context, fixed bayesopt.Point) (bayesopt.Run, error) {
 	trial, err := s.study.ledger.AskWith(ctx, fixed)
-	return bayesopt.Run{Trial: trial.Number, Point: trial.Point, Seed: trial.Seed}, err
+	if err != nil {
+		return bayesopt.Run{}, err
+	}
+	limit := s.study.ledger.Limit(trial.Point)
+	return bayesopt.Run{Trial: trial.Number, Point: trial.Point, Seed: trial.Seed, Limit: limit}, nil
 }
 
 // Report adds a step to a run's learning curves. If the run is to stop, its trial has been recorded as ended.
