@@ -2,6 +2,7 @@ package bayesopt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -19,6 +20,8 @@ type delivery struct {
 	Seed  int    `json:"seed"`
 	Nonce uint64 `json:"nonce,string"`
 	Setup string `json:"setup,omitempty"`
+	// Revision is the worker's latest. By it, the store tells whether the study has been deleted since.
+	Revision int64 `json:"revision,omitzero"`
 
 	Repeats []Metrics         `json:"repeats,omitempty"`
 	Curves  map[string]Curve  `json:"curves,omitempty"`
@@ -90,6 +93,7 @@ const (
 // send stores a result, and returns its trial. Otherwise the error is ErrUnstored, and gives the result.
 func (o outbox) send(ctx context.Context, d delivery) (Trial, error) {
 	described := fmt.Sprintf("trial %d ended as %s with %s at %s", d.Number, d.State, pairs(d.Metrics), pairs(d.Point))
+	d.Revision = read(o.replica, func(l *ledger) int64 { return l.revision })
 	keep := sync.OnceValue(func() error { return o.spool.keep(d) })
 	keeping := time.AfterFunc(spoolAfter, func() { _ = keep() }) // its error is read below, if it matters
 	telling := time.AfterFunc(tellAfter, func() {
@@ -105,6 +109,9 @@ func (o outbox) send(ctx context.Context, d delivery) (Trial, error) {
 			o.spool.discard(o.spool.path(d))
 		}
 		return t, nil
+	}
+	if errors.Is(err, ErrDeleted) { // there will be no next start
+		return t, fmt.Errorf("%s; %w: %w", described, ErrUnstored, err)
 	}
 	if keepErr := keep(); keepErr != nil {
 		return t, fmt.Errorf("%s; %w, nor kept (%w): %w", described, ErrUnstored, keepErr, err)
@@ -133,7 +140,7 @@ func (o outbox) flush(ctx context.Context) error {
 	}
 	for _, path := range paths {
 		d, whole := o.spool.load(path)
-		if !whole || !o.isOfThisStudy(d) {
+		if !whole || !o.isOfThisStudy(ctx, d) {
 			continue
 		}
 		_, err := o.replica.change(ctx, d.Number, func(l *ledger, t *Trial) (bool, error) {
@@ -154,9 +161,14 @@ func (o outbox) flush(ctx context.Context) error {
 }
 
 // isOfThisStudy tells a kept result from those of a study that had the spool before.
-func (o outbox) isOfThisStudy(d delivery) bool {
-	return read(o.replica, func(l *ledger) bool {
+func (o outbox) isOfThisStudy(ctx context.Context, d delivery) bool {
+	hasTrial := read(o.replica, func(l *ledger) bool {
 		t, err := l.find(d.Number)
 		return err == nil && t.Seed == d.Seed
 	})
+	if !hasTrial {
+		return false
+	}
+	_, err := o.replica.store.Read(ctx, o.replica.ledger.name, d.Revision)
+	return err == nil // after any other error than ErrDeleted, a later start tries again
 }

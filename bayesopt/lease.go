@@ -38,7 +38,11 @@ func (h leaseholder) isAbandoned(t *Trial, now time.Time) bool {
 	if h.holds(t) {
 		return false
 	}
-	return t.Lease == nil || now.After(t.Lease.Until) || owner.Dead(t.Lease.Process)
+	return !isLive(t.Lease, now)
+}
+
+func isLive(lease *Lease, now time.Time) bool {
+	return lease != nil && !now.After(lease.Until) && !owner.Dead(lease.Process)
 }
 
 // firstAbandoned returns the trial to run again, or nil.

@@ -2,8 +2,12 @@ package bayesopt
 
 import (
 	"context"
+	"errors"
 	"time"
 )
+
+// ErrDeleted is a Store's error for a revision of a study that has been deleted since.
+var ErrDeleted = errors.New("the study was deleted while it was open")
 
 // A Store keeps studies. It knows nothing of budgets or leases, only of revisions: each update
 // of a study has the next one, so that a reader can fetch just what has changed.
@@ -38,4 +42,15 @@ type Changes struct {
 	Edit
 	Revision int64
 	Now      time.Time // on the store's clock, which all workers share
+}
+
+// Leased lists the numbers of those of the trials that a live worker holds.
+func (c Changes) Leased() []int {
+	var numbers []int
+	for _, t := range c.Trials {
+		if t.State == Running && isLive(t.Lease, c.Now) {
+			numbers = append(numbers, t.Number)
+		}
+	}
+	return numbers
 }

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,17 +14,50 @@ import (
 // Copy copies a study, whole, to a store that has none of that name or only an earlier copy of it.
 // It returns the number of trials.
 func Copy(ctx context.Context, to, from bayesopt.Store, study string) (int, error) {
-	source, err := from.Read(ctx, study, 0)
+	source, err := readWhole(ctx, from, study)
 	if err != nil {
 		return 0, err
-	}
-	if len(source.Definitions) == 0 {
-		return 0, fmt.Errorf("%w: %q", bayesopt.ErrNoStudy, study)
 	}
 	_, err = to.Update(ctx, study, 0, func(held bayesopt.Changes) (bayesopt.Edit, error) {
 		return fastForward(held.Edit, source.Edit)
 	})
 	return len(source.Trials), err
+}
+
+// CopyAs is Copy under a name, so the two stores may be the same. The workers stay with the original:
+// a trial that is running there is interrupted in the copy. An earlier copy must have no workers of its own.
+func CopyAs(ctx context.Context, to, from bayesopt.Store, study, name string) (int, error) {
+	if name == "" {
+		return 0, errors.New("the copy's name must not be empty")
+	}
+	source, err := readWhole(ctx, from, study)
+	if err != nil {
+		return 0, err
+	}
+	source.Trials = withoutWorkers(source.Trials)
+	_, err = to.Update(ctx, name, 0, func(held bayesopt.Changes) (bayesopt.Edit, error) {
+		edit, err := fastForward(held.Edit, source.Edit)
+		return edit, cmp.Or(err, CheckIdle(name, held))
+	})
+	return len(source.Trials), err
+}
+
+func readWhole(ctx context.Context, store bayesopt.Store, study string) (bayesopt.Changes, error) {
+	whole, err := store.Read(ctx, study, 0)
+	if err == nil && len(whole.Definitions) == 0 {
+		err = fmt.Errorf("%w: %q", bayesopt.ErrNoStudy, study)
+	}
+	return whole, err
+}
+
+func withoutWorkers(trials []bayesopt.Trial) []bayesopt.Trial {
+	freed := slices.Clone(trials)
+	for i, trial := range freed {
+		if trial.State == bayesopt.Running {
+			freed[i].Interrupt("it was running when the study was copied")
+		}
+	}
+	return freed
 }
 
 var errDiverged = errors.New("the destination has a study of that name with something that the source lacks, " +

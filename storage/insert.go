@@ -56,11 +56,15 @@ func (s session) write(ctx context.Context, study string, revision int64, token 
 	}
 	batch = append(batch, updateStudy(study, revision, edit.Memo))
 	if revision%commitsPerPruning == 0 {
-		const prune = `DELETE FROM tune_commits WHERE study = $1 AND revision < $2`
-		batch = append(batch, newStatement(prune, study, revision-tokensKept))
+		const prune = `DELETE FROM tune_commits WHERE study = $1 AND revision < $2 AND token <> $3`
+		batch = append(batch, newStatement(prune, study, revision-tokensKept, deletionToken))
 	}
-	batch = append(batch, newStatement(`INSERT INTO tune_commits VALUES ($1, $2, $3)`, study, revision, token))
+	batch = append(batch, insertCommit(study, revision, token))
 	return s.execAll(ctx, s.conn, batch)
+}
+
+func insertCommit(study string, revision int64, token string) statement {
+	return newStatement(`INSERT INTO tune_commits VALUES ($1, $2, $3)`, study, revision, token)
 }
 
 func insertDefinitions(study string, revision int64, definitions []bayesopt.Definition) ([]statement, error) {

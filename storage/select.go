@@ -14,10 +14,11 @@ const noLock = ""
 
 func (s session) studies(ctx context.Context) ([]string, error) {
 	// A study at revision 0 was only locked, and never written.
-	const find = `SELECT name FROM tune_studies WHERE revision > 0`
+	const find = `SELECT name FROM tune_studies s WHERE revision > 0 AND NOT EXISTS
+		(SELECT 1 FROM tune_commits c WHERE c.study = s.name AND c.revision = s.revision AND token = $1)`
 	var names []string
 	var name string
-	err := s.query(ctx, find, nil, []any{&name}, func() error {
+	err := s.query(ctx, find, []any{deletionToken}, []any{&name}, func() error {
 		names = append(names, name)
 		return nil
 	})
@@ -42,6 +43,9 @@ func (s session) changes(ctx context.Context, study string, since int64, lock st
 	changes, err := s.head(ctx, study, since, lock)
 	if err != nil || changes.Revision <= since {
 		return changes, err
+	}
+	if err := s.checkNotDeleted(ctx, study, since); err != nil {
+		return bayesopt.Changes{}, err
 	}
 	changes.Definitions, err = s.definitions(ctx, study, since)
 	if err != nil {

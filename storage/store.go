@@ -62,13 +62,20 @@ func (db *DB) view(ctx context.Context, read func(session) error) error {
 func (db *DB) Update(
 	ctx context.Context, study string, since int64, decide func(bayesopt.Changes) (bayesopt.Edit, error),
 ) (int64, error) {
-	if db.mode == reading {
-		return 0, fmt.Errorf("storage %s: it was opened only to read", db.name)
+	if err := db.checkWritable(); err != nil {
+		return 0, err
 	}
 	u := update{study: study, since: since, decide: decide, token: rand.Text()}
 	attempt := func(s session) error { return u.attempt(ctx, s) }
 	err := db.retry(ctx, func() error { return db.write(ctx, attempt) })
 	return u.revision, err
+}
+
+func (db *DB) checkWritable() error {
+	if db.mode == reading {
+		return fmt.Errorf("storage %s: it was opened only to read", db.name)
+	}
+	return nil
 }
 
 // An update is one call of Update, through all its attempts.
