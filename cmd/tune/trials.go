@@ -7,12 +7,22 @@ import (
 )
 
 func (a *app) trials() *cobra.Command {
-	cmd := &cobra.Command{Use: "trials", Short: "List every trial", Args: arguments(0, 0)}
+	cmd := &cobra.Command{Use: "trials", Short: "List every trial, or the best", Args: arguments(0, 0)}
 	format := formatFlag(cmd)
+	var listing service.Listing
+	cmd.Flags().StringVar(&listing.Sort, "sort", "", "list the best in this `METRIC` first")
+	top := cmd.Flags().Int("top", 0, "list only the best `K`, by --sort or else by the objective")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("top") {
+			listing.Top = top
+		}
 		return a.withStudy(cmd, service.Service.OpenToRead, func(study *service.Study) error {
-			return a.printTrials(study, study.Trials(), *format)
+			trials, err := study.List(listing)
+			if err != nil {
+				return err
+			}
+			return a.printTrials(study, trials, *format)
 		})
 	}
 	return cmd

@@ -52,11 +52,16 @@ func (s *server) best(ctx context.Context, params object) (any, error) {
 }
 
 func (s *server) trials(ctx context.Context, params object) (any, error) {
-	study, err := s.study(ctx, params)
+	var listing service.Listing
+	study, err := s.study(ctx, params,
+		optional("sort", aString, &listing.Sort),
+		optional("top", anInteger, &listing.Top),
+	)
 	if err != nil {
 		return nil, err
 	}
-	return listed{Trials: study.Trials()}, nil
+	trials, err := study.List(listing)
+	return listed{Trials: trials}, err
 }
 
 func (s *server) status(ctx context.Context, params object) (any, error) {

@@ -1,0 +1,88 @@
+package service
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/text"
+)
+
+// A Listing tells which trials to list, and in what order. The zero value lists all, by number.
+type Listing struct {
+	// Sort names the metric whose best trials come first. With Top, it defaults to the first objective.
+	Sort string
+	// Top, if set, lists only so many, and only trials that are complete, feasible and not excluded.
+	Top *int
+}
+
+// List lists trials.
+func (s *Study) List(listing Listing) ([]Trial, error) {
+	if listing.Sort == "" && listing.Top == nil {
+		return s.Trials(), nil
+	}
+	if listing.Top != nil && *listing.Top < 1 {
+		return nil, Usagef("top must be at least 1")
+	}
+	trials := s.ledger.Trials()
+	metric := cmp.Or(listing.Sort, s.view.Objectives[0].Name)
+	if known := s.metricNames(trials); !slices.Contains(known, metric) {
+		return nil, Usagef("there is no metric %q: %s", metric, text.Suggest(metric, known))
+	}
+	goal, isDeclared := goalOf(s.view.Definition, metric)
+	if !isDeclared {
+		s.service.notifyf("The study does not say which way %s is better, so the lowest come first.", metric)
+	}
+	ranked, others := rank(s.view.Definition, trials, goal)
+	if listing.Top != nil {
+		return s.trialForms(ranked[:min(*listing.Top, len(ranked))]), nil
+	}
+	return s.trialForms(append(ranked, others...)), nil
+}
+
+// metricNames lists the metrics that the study declares, or that any of its trials has.
+func (s *Study) metricNames(trials []bayesopt.Trial) []string {
+	measured := bayesopt.Metrics{}
+	for _, trial := range trials {
+		maps.Copy(measured, trial.Metrics)
+	}
+	names := slices.Concat(s.view.Metrics(), s.view.Derived(), slices.Collect(maps.Keys(measured)))
+	for _, spec := range s.view.Program.Metrics {
+		names = append(names, spec.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// goalOf gives a metric's direction: an objective's own, or else away from the bound of its constraints.
+func goalOf(d bayesopt.Definition, metric string) (goal bayesopt.Objective, isDeclared bool) {
+	for _, objective := range d.Objectives {
+		if objective.Name == metric {
+			return objective, true
+		}
+	}
+	var hasFloor, hasCeiling bool
+	for _, constraint := range d.Constraints {
+		if constraint.Metric == metric {
+			hasFloor = hasFloor || constraint.AtLeast
+			hasCeiling = hasCeiling || !constraint.AtLeast
+		}
+	}
+	return bayesopt.Objective{Name: metric, Maximize: hasFloor && !hasCeiling}, hasFloor != hasCeiling
+}
+
+// rank sorts the feasible trials that have a goal's metric, the best first. Ties, and the others, keep their order.
+func rank(d bayesopt.Definition, trials []bayesopt.Trial, goal bayesopt.Objective) (ranked, others []bayesopt.Trial) {
+	for _, trial := range trials {
+		if _, measured := trial.Metrics[goal.Name]; measured && d.Feasible(trial) {
+			ranked = append(ranked, trial)
+		} else {
+			others = append(others, trial)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b bayesopt.Trial) int {
+		return cmp.Compare(goal.Sign()*a.Metrics[goal.Name], goal.Sign()*b.Metrics[goal.Name])
+	})
+	return ranked, others
+}
