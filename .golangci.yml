@@ -57,7 +57,7 @@ linters:
           deny:
             - pkg: github.com/tune/tune/storage
         processes-and-text:
-          files: ["**/cmd/tune/internal/{launch,metric,shell,text}/*", "!$test"]
+          files: ["**/cmd/tune/internal/{launch,metric,shell,text,tree}/*", "!$test"]
           deny:
             - pkg: github.com/tune/tune/bayesopt
             - pkg: github.com/tune/tune/storage

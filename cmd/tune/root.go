@@ -37,7 +37,7 @@ func (a *app) root() *cobra.Command {
 		a.run(), a.best(), a.trials(), a.status(), a.logs(), a.confirm(),
 		a.ask(), a.tell(), a.importSheet(), a.predict(),
 		a.report(), a.serve(), a.rpc(),
-		a.copyStudy(), a.fill(), a.initConfig(), a.schema(),
+		a.copyStudy(), a.deleteStudy(), a.fill(), a.initConfig(), a.schema(),
 	)
 	return root
 }

@@ -22,6 +22,9 @@ const (
 	digestBytes = 12
 )
 
+// SpoolName is the folder, within a study's, for the results that its storage did not take.
+const SpoolName = "unstored"
+
 // FolderOf is where a study's trials have their folders: beside a SQLite file, or else beside the configuration.
 // A study in memory has none.
 func (c *Campaign) FolderOf(study string) string {
@@ -34,6 +37,11 @@ func (c *Campaign) FolderOf(study string) string {
 		file, _ := filepath.Abs(c.Storage) // the working directory was read for Dir already
 		return studyFolder(file+"-trials", study)
 	}
+}
+
+// IsFolderOf reports whether a path ends in the name that a study's folder has there.
+func IsFolderOf(study, path string) bool {
+	return filepath.IsAbs(path) && studyFolder(filepath.Dir(path), study) == path
 }
 
 // studyFolder is the folder that a study has to itself within parent.

@@ -109,6 +109,11 @@ var keys = []key[Campaign]{
 		help:  "run each trial through srun, with these options",
 		value: parsedBy(parseSlurm, wordsSchema, "OPTION", func(c *Campaign) *[]string { return &c.Slurm }),
 	},
+	{
+		name:  "keep",
+		help:  "keep the files of only so many of the best trials; logs always stay (default: all)",
+		value: aCount(1, mostTrials, func(c *Campaign) *int { return &c.Keep }),
+	},
 
 	// The budget, and how it is spent.
 	{

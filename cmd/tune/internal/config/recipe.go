@@ -3,6 +3,7 @@ package config
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 
 	"github.com/tune/tune/acquisition"
@@ -36,6 +37,21 @@ func RecipeOf(d bayesopt.Definition) (Recipe, error) {
 		return Recipe{}, fmt.Errorf("the stored command is damaged: %w", err)
 	}
 	return recipe, nil
+}
+
+// WithFolder returns a stored definition whose recipe, if it has one, names another folder for the trials.
+// What format 1 stored stays as it is, since confirmations go by it.
+func WithFolder(d bayesopt.Definition, folder string) (bayesopt.Definition, error) {
+	recipe, err := RecipeOf(d)
+	if err != nil || recipe.Folder == "" {
+		return d, err
+	}
+	recipe.Folder = folder
+	metadata := map[string]json.RawMessage{}
+	maps.Copy(metadata, d.Metadata)
+	metadata[recipeKey], err = json.Marshal(recipe)
+	d.Metadata = metadata
+	return d, err
 }
 
 var kernelsByName = map[string]func(...float64) kernels.Kernel{
@@ -86,7 +102,7 @@ func (c *Campaign) StudyOptions(stored Recipe) bayesopt.Options {
 	options := c.Options
 	c.Apply(&options)
 	if c.Folder != "" {
-		options.Spool = filepath.Join(c.Folder, "unstored")
+		options.Spool = filepath.Join(c.Folder, SpoolName)
 	}
 	if options.Rules == nil { // nil would leave it open whether stored rules are to go
 		options.Rules = []bayesopt.Rule{}

@@ -22,7 +22,12 @@ const (
 	logName    = "output.log"
 	// repeatPrefix starts the folder of each repeat but the first.
 	repeatPrefix = "repeat-"
+	// keptCopyPrefix starts the name of each template as the pasted command needs it.
+	keptCopyPrefix = "filled-"
 )
+
+// OriginalPrefix starts the name, in a study's folder, of each file of the user's that a template has overwritten.
+const OriginalPrefix = "original-"
 
 // The permissions of what tune makes, before the umask.
 const (
@@ -50,12 +55,14 @@ func makeFreshFolder(dir string) error {
 		if !errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		err = os.Rename(dir, fmt.Sprintf("%s.earlier-%d", dir, attempt))
+		err = os.Rename(dir, earlierFolder(dir, attempt))
 		if err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
 }
+
+func earlierFolder(dir string, run int) string { return fmt.Sprintf("%s.earlier-%d", dir, run) }
 
 func writeParams(dir string, params []bayesopt.Spec, point bayesopt.Point) error {
 	content := append(PointJSON(params, point), '\n')
@@ -107,7 +114,7 @@ func (p Program) keepOriginal(path, next string) error {
 	content, err := os.ReadFile(path)
 	held := text.Digest(string(content))
 	if err == nil && held != string(lastWritten) {
-		original := filepath.Join(p.Folder, "original-"+held+"-"+filepath.Base(path))
+		original := filepath.Join(p.Folder, OriginalPrefix+held+"-"+filepath.Base(path))
 		err = os.WriteFile(original, content, privateMode)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -37,7 +37,9 @@ func (p Program) pastedNeedsFolder() bool {
 }
 
 // keptCopy is a template as the pasted command needs it, with {env.NAME} unfilled.
-func keptCopy(dir, source string) string { return filepath.Join(dir, "filled-"+url.PathEscape(source)) }
+func keptCopy(dir, source string) string {
+	return filepath.Join(dir, keptCopyPrefix+url.PathEscape(source))
+}
 
 // CommandLine is a trial's command, ready to paste into a shell in the working directory, or empty if there is
 // none. It leaves the trial's own files alone. needs says what the command lacks, in phrases.

@@ -36,6 +36,8 @@ type Program struct {
 
 	Metrics []metric.Spec `json:"metrics,omitempty"`
 	Timeout time.Duration `json:"timeout_ns,omitzero"`
+	// Keep is how many of the best trials keep their files, or 0 for all.
+	Keep int `json:"keep,omitzero"`
 	// IgnoreChanges names the files and variables that are no part of the fingerprint.
 	IgnoreChanges []string `json:"ignore_changes,omitempty"`
 

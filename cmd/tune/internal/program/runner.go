@@ -100,7 +100,11 @@ func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.R
 	if err != nil {
 		return abort(err)
 	}
-	return r.scrub(r.claimAndRun(ctx, placedRun{Run: run, number: NoTrial, dir: dir, logDir: dir}))
+	result := r.scrub(r.claimAndRun(ctx, placedRun{Run: run, number: NoTrial, dir: dir, logDir: dir}))
+	if r.program.Keep > 0 && result.Err == nil {
+		r.clearAside(dir)
+	}
+	return result
 }
 
 // claimAndRun makes a run once it has what it needs to itself, and sees that its inputs stay as they were.

@@ -44,6 +44,7 @@ func (s Study) bestText(best bayesopt.Recommendation, feasible bool) string {
 	}
 
 	command, needs := s.Program.CommandLine(s.Params, best.Trial)
+	say(s.filesRemoved(best.Trial))
 	say(alsoNeeds(needs))
 	if command != "" {
 		lines := mapped(strings.Split(command, "\n"), text.Plain)
@@ -83,6 +84,21 @@ func (s Study) luckier(t bayesopt.Trial) string {
 	return sentence
 }
 
+// filesRemoved says which of some recommended trials have lost their files. It is empty if none has.
+func (s Study) filesRemoved(trials ...bayesopt.Trial) string {
+	var names []string
+	for _, t := range trials {
+		if s.Program.FilesRemoved(t.Number) {
+			names = append(names, fmt.Sprint("trial ", t.Number))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return fmt.Sprintf("The files of %s were removed earlier, as keep asks. To get them, run the setting again.",
+		strings.Join(names, ", "))
+}
+
 // alsoNeeds says what a printed command lacks. It is empty if there is nothing.
 func alsoNeeds(needs []string) string {
 	if needs == nil {
@@ -97,6 +113,9 @@ func (s Study) Front(front []bayesopt.Trial) Result {
 	if s.ExcludesAll(front) {
 		r.Text = r.Table.String() + s.outside(front[0]) + "\n"
 		r.markOutside()
+	}
+	if removed := s.filesRemoved(front...); removed != "" {
+		r.Text = r.String() + removed + "\n"
 	}
 	return r
 }

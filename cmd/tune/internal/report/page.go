@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/tune/tune/bayesopt"
@@ -95,7 +96,7 @@ func (s Study) WritePage(to io.Writer, trials, front []bayesopt.Trial, a bayesop
 func (p *page) recommend(best bayesopt.Recommendation) {
 	command, needs := p.Program.CommandLine(p.Params, best.Trial)
 	p.Command = command
-	p.Needs = alsoNeeds(needs)
+	p.Needs = strings.TrimSpace(p.filesRemoved(best.Trial) + " " + alsoNeeds(needs))
 	p.Comparison = p.gain(best)
 	if best.Outside {
 		p.Outside = p.outside(best.Trial)

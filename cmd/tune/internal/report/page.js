@@ -83,7 +83,7 @@ async function follow(seen) {
       seen = reply.headers.get("ETag");
       load();
     }
-    document.querySelector(".live").textContent = "live";
+    document.querySelector(".live").textContent = reply.status === 500 ? await reply.text() : "live";
   } catch {
     document.querySelector(".live").textContent = "the server has stopped";
   }

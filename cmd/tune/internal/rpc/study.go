@@ -132,8 +132,8 @@ func importedForm(counts service.Imported) imported {
 }
 
 func (s *server) copyStudy(ctx context.Context, params object) (any, error) {
-	var to string
-	study, err := s.study(ctx, params, required("to", aString, &to))
+	var to service.Destination
+	study, err := s.study(ctx, params, optional("to", aString, &to.Storage), optional("as", aString, &to.Name))
 	if err != nil {
 		return nil, err
 	}

@@ -3,11 +3,7 @@ package service
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"reflect"
-
-	"github.com/gofrs/flock"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
@@ -65,6 +61,20 @@ func (s Service) define(ctx context.Context, db store, campaign *config.Campaign
 	if storage.IsURL(campaign.Storage) && campaign.Command != nil {
 		campaign.Folder = claimFolder(campaign.FolderOf(campaign.Options.Name), db.ID())
 	}
+	if use == byHand {
+		return s.settle(ctx, db, campaign, use)
+	}
+	hold := holdFolder(ctx, campaign.Folder)
+	study, err := s.settle(ctx, db, campaign, use)
+	if err != nil {
+		return nil, errors.Join(err, hold.Close())
+	}
+	study.hold = hold
+	return study, nil
+}
+
+// settle is redefine among other workers.
+func (s Service) settle(ctx context.Context, db store, campaign *config.Campaign, use purpose) (*Study, error) {
 	study, err := s.redefine(ctx, db, campaign, use)
 	if conflict, ok := errors.AsType[*bayesopt.ConflictError](err); ok && conflict.Setup {
 		study, err = s.redefine(ctx, db, campaign, use) // another worker has stored a set-up since this one looked
@@ -166,24 +176,4 @@ func nextSetup(
 		next.name = next.recipe.SetupAfter(stored.Setup)
 	}
 	return next, nil
-}
-
-// claimFolder gives a study's folder to the first database that asks. A study of the same name in another
-// database gets one beside it.
-func claimFolder(folder, database string) string {
-	note := filepath.Join(folder, ".database")
-	lock := flock.New(note + ".lock")
-	if os.MkdirAll(folder, 0o777) == nil && lock.Lock() == nil { // if not, the first trial says why
-		defer lock.Close()
-	}
-	owner, _ := os.ReadFile(note) // there is none at first
-	switch string(owner) {
-	case database:
-		return folder
-	case "":
-		_ = os.WriteFile(note, []byte(database), 0o666)
-		return folder
-	default:
-		return filepath.Join(filepath.Dir(folder), "database-"+database, filepath.Base(folder))
-	}
 }

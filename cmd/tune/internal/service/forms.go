@@ -33,6 +33,8 @@ type Trial struct {
 	Outside  bool               `json:"outside,omitzero"`
 	Command  string             `json:"command,omitempty"`
 	Needs    []string           `json:"needs,omitempty"`
+	// FilesRemoved tells that keep had the trial's files removed before it came to be recommended.
+	FilesRemoved bool `json:"files_removed,omitzero"`
 }
 
 // A Prediction is the model's estimate of one metric.
@@ -104,6 +106,7 @@ func (s *Study) recommendedForm(best bayesopt.Recommendation, feasible bool) Tri
 	form.Estimate = best.Estimate
 	form.Feasible = &feasible
 	form.Outside = best.Outside
+	form.FilesRemoved = s.view.Program.FilesRemoved(best.Number)
 	form.Command, form.Needs = s.view.Program.CommandLine(s.view.Params, best.Trial)
 	return form
 }

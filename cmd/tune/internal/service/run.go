@@ -111,8 +111,10 @@ func hasState(trials []bayesopt.Trial, state bayesopt.State) bool {
 func (r *Run) runTrials(ctx context.Context) error {
 	for {
 		r.runner = r.newRunner(r.service.notify)
-		runErr := r.ledger.Optimize(ctx, r.runner.Evaluate)
+		sweeper := newSweeper(r.Study)
+		runErr := r.ledger.Optimize(ctx, sweeper.before(r.runner.Evaluate))
 		if !errors.Is(runErr, bayesopt.ErrRedefined) {
+			sweeper.sweep(ctx)
 			return runErr
 		}
 		followed, err := r.follow(ctx, r.tracker.progress().TimeLeft())
@@ -122,6 +124,7 @@ func (r *Run) runTrials(ctx context.Context) error {
 		if followed == nil {
 			return runErr
 		}
+		r.releaseFolder()
 		r.Study = followed
 		r.tracker.follow(followed)
 		r.service.notify("Another process has changed the study's ranges, rules or goals. This one goes on with those.")

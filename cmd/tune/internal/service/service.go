@@ -7,6 +7,8 @@ package service
 import (
 	"fmt"
 
+	"github.com/gofrs/flock"
+
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
@@ -47,10 +49,20 @@ type Study struct {
 	ledger   *bayesopt.Study
 	view     report.Study
 	watch    *filewatch.Watch // nil unless the study was opened to run its program
+	hold     *flock.Flock     // on its folder; nil where watch is
 }
 
 // Close closes the study's storage. A study in memory ends with that.
-func (s *Study) Close() error { return s.store.Close() }
+func (s *Study) Close() error {
+	defer s.releaseFolder()
+	return s.store.Close()
+}
+
+func (s *Study) releaseFolder() {
+	if s.hold != nil {
+		_ = s.hold.Close() // it goes with the process at the latest
+	}
+}
 
 // View describes the study, and presents its trials to people.
 func (s *Study) View() report.Study { return s.view }

@@ -99,7 +99,7 @@ func TestAStudyInMemoryCanBeCopiedToAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	study := opened(t, from(bowl).Open)
 	tryAll(t, study)
-	_, err := study.Copy(t.Context(), "study.db")
+	_, err := study.Copy(t.Context(), service.Destination{Storage: "study.db"})
 	check(t, err)
 
 	stored := opened(t, from(inFile).OpenToRead)

@@ -68,23 +68,3 @@ func (m *memory) Definitions(ctx context.Context, study string) ([]bayesopt.Defi
 func (*memory) ID() string     { return "" }
 func (*memory) String() string { return "memory" }
 func (*memory) Close() error   { return nil }
-
-// Copied tells what Copy has done.
-type Copied struct {
-	Trials int
-	// To names the destination, without any password.
-	To string
-}
-
-// Copy copies the study, whole, to another storage. An earlier copy there is brought up to date.
-func (s *Study) Copy(ctx context.Context, location string) (Copied, error) {
-	if location == "" {
-		return Copied{}, Usagef("there is no storage to copy to")
-	}
-	destination, err := s.service.openStore(ctx, location, storage.Open)
-	if err != nil {
-		return Copied{}, err
-	}
-	count, err := storage.Copy(ctx, destination, s.store, s.view.Name)
-	return Copied{Trials: count, To: destination.String()}, errors.Join(err, destination.Close())
-}
