@@ -51,7 +51,7 @@ var metricKeys = []key[metric.Spec]{
 	},
 	{
 		name:  "unit",
-		help:  "the unit to convert times into",
+		help:  "the unit to convert into, such as ms or MB/s",
 		value: aText(noFlag, func(m *metric.Spec) *string { return &m.Unit }),
 	},
 }

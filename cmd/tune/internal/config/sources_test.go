@@ -70,6 +70,7 @@ func TestAVariableReadsAsItsFlag(t *testing.T) {
 		{"slots", "a, b, c", `["a" "b" "c"] 3`},
 		{"minimize", "a,b", "[minimize a minimize b]"},
 		{"maximize", "a, b", "[maximize a maximize b]"},
+		{"minimize", "lat (ms,95%),b", "[minimize lat (ms,95%) minimize b]"},
 		{"constraints", "a <= 1,b >= 2", "[a <= 1 b >= 2]"},
 		{"rules", "x in [true, false]", `["x in [true, false]"]`},
 		{"slurm", "-p gpu --comment='a b'", `slurm true ["-p" "gpu" "--comment=a b"]`},
