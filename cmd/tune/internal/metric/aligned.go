@@ -63,6 +63,9 @@ func (f *alignedTable) read(l *line, found *findings) bool {
 		return false
 	}
 	f.words = appendWords(f.words[:0], l.text)
+	if skipCommentMark(l.text) > 0 {
+		f.words = slices.Delete(f.words, 0, 1)
+	}
 	if l.mayHead && f.readHeader(l) {
 		return false // it may as well be "loss: mse"
 	}

@@ -8,11 +8,15 @@ type goBenchmark struct {
 	names
 	fields    []span
 	benchmark []byte // the last that was named, since one that prints has its results on a later line
+	heading   []byte // the last package that was named
 }
 
 const benchmarkPrefix = "Benchmark"
 
 func (f *goBenchmark) read(l *line, found *findings) bool {
+	if name, isPackage := bytes.CutPrefix(l.text, []byte("pkg: ")); isPackage && !l.isPiece {
+		f.heading = append(append(f.heading[:0], name...), ": "...)
+	}
 	isNamed := string(prefix(l.text, len(benchmarkPrefix))) == benchmarkPrefix
 	if l.isPiece || !isNamed && !startsWithIterations(l.text) {
 		return false
@@ -31,6 +35,7 @@ func (f *goBenchmark) read(l *line, found *findings) bool {
 			m := mention{start: fields[i].start, series: f.benchmark}
 			m.value, _, m.err = readNumber(fields[i].of(l.text))
 			found.add(&m)
+			found.headings = f.heading
 		}
 	}
 	return true

@@ -67,6 +67,7 @@ func (s *sample) excerpt() string {
 // read gives a line, or a piece of one, to the first format that accounts for it.
 func (c *cursor) read(l *line) {
 	wasEmpty := c.found.isEmpty()
+	c.found.headings = l.headings
 	for i := c.firstFormat(l); i < len(c.formats); i++ {
 		if c.formats[i].read(l, &c.found) {
 			c.format = i
@@ -75,7 +76,7 @@ func (c *cursor) read(l *line) {
 		c.model.isFollowed, l.sameLayout = false, false
 	}
 	if l.isPiece || !c.found.isEmpty() {
-		c.matches = c.matches || c.metric.wants(l.text)
+		c.matches = c.matches || c.metric.wants(l.text) || c.metric.wantsUnder(c.found.headings, l.text)
 	}
 	if l.isPiece && wasEmpty && !c.found.isEmpty() {
 		start := max(0, min(c.found.last.start, len(l.text))-excerptLead)
@@ -166,7 +167,7 @@ func (c *cursor) takeValue(shown []byte, isPiece bool) bool {
 // addToSeries reports whether the line's series has kept it, as the last.
 func (c *cursor) addToSeries(shown []byte) bool {
 	s := &c.series[c.format]
-	kept, both := s.add(shown, &c.found.last, c.model.isFollowed)
+	kept, both := s.add(shown, &c.found, c.model.isFollowed)
 	if both != nil {
 		c.err = both.explain(c.metric.Name)
 	}

@@ -41,8 +41,8 @@ func (f *delimitedTable) readNames(l *line, found *findings) bool {
 		if bytes.IndexByte(l.text, delimiter) < 0 || !f.split(l.text, delimiter) {
 			continue
 		}
-		if f.isPair(l.text) {
-			m := f.readPair(withDecimalPoints(l.text, delimiter), 0)
+		if key := f.find(l.text, f.metric, 0); f.isPair(l.text, key) {
+			m := f.readPair(withDecimalPoints(l.text, delimiter), key)
 			found.add(&m)
 			return true
 		}
@@ -55,10 +55,18 @@ func (f *delimitedTable) readNames(l *line, found *findings) bool {
 	return false
 }
 
-// isPair reports whether a line is the metric's name, its value, and perhaps a unit.
-func (f *delimitedTable) isPair(text []byte) bool {
-	hasShape := len(f.cells) == 2 || len(f.cells) == 3 && !startsValue(f.cells[2].of(text))
-	return hasShape && f.find(text, f.metric, 0) == 0 && startsValue(f.cells[1].of(text))
+// isPair reports whether a line ends with the metric's name in a given cell, its value, and perhaps a unit.
+// Labels may come first, as in "[READ], Operations, 500", unless the line is a row under a header.
+func (f *delimitedTable) isPair(text []byte, key int) bool {
+	if key < 0 || key > 0 && f.width == len(f.cells) {
+		return false
+	}
+	rest := f.cells[key+1:]
+	hasShape := len(rest) == 1 || len(rest) == 2 && !startsValue(rest[1].of(text))
+	if !hasShape || key == 0 {
+		return hasShape && startsValue(rest[0].of(text))
+	}
+	return isPlainNumber(rest[0].of(text)) && !hasPlainNumber(text, f.cells[:key])
 }
 
 func isSpaced(text []byte, delimiter byte) bool {
@@ -134,7 +142,7 @@ func withDecimalPoints(text []byte, delimiter byte) []byte {
 // split finds a line's cells, without their quotes. It reports whether the last quote is closed.
 func (f *delimitedTable) split(text []byte, delimiter byte) bool {
 	f.cells = f.cells[:0]
-	for start := 0; start <= len(text); {
+	for start := skipCommentMark(text); start <= len(text); {
 		for at(text, start) == ' ' {
 			start++
 		}
@@ -146,9 +154,7 @@ func (f *delimitedTable) split(text []byte, delimiter byte) bool {
 			}
 		}
 		quoteEnd := end
-		for end < len(text) && text[end] != delimiter {
-			end++
-		}
+		end = indexFrom(text, end, delimiter)
 		cell := trimmed(text, start, end)
 		if isQuoted && cell.end == quoteEnd+1 {
 			cell = trimmed(text, start+1, quoteEnd)
@@ -157,6 +163,14 @@ func (f *delimitedTable) split(text []byte, delimiter byte) bool {
 		start = end + 1
 	}
 	return true
+}
+
+// skipCommentMark passes over the "# " that NumPy and gnuplot put before a header.
+func skipCommentMark(text []byte) int {
+	if at(text, 0) == '#' && at(text, 1) == ' ' && isLetter(at(text, 2)) {
+		return len("# ")
+	}
+	return 0
 }
 
 // closingQuote returns the place of the first quote from i on that is not doubled, or -1.

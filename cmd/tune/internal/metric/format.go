@@ -27,9 +27,10 @@ type names struct{ metric, step []byte }
 // A line has no line break and no escape codes. A long one comes in pieces that overlap.
 type line struct {
 	text     []byte
-	from, to int  // text[from:to] is new, and the rest gives it context
-	isPiece  bool // the text is not the whole line
-	number   int  // counts the lines that are not blank
+	from, to int    // text[from:to] is new, and the rest gives it context
+	isPiece  bool   // the text is not the whole line
+	number   int    // counts the lines that are not blank
+	headings []byte // that it stands under, as in "read: "
 
 	places  []int // where the metric's name starts in text[from:to], other than as the end of a longer one
 	mayHead bool  // at one of those, no number follows
@@ -65,8 +66,9 @@ func (m *mention) agrees(other *mention) bool {
 type findings struct {
 	last      mention
 	hasValue  bool
-	twoValues bool // and they differ
-	blank     bool // the name has no number, as in "loss: mse"
+	twoValues bool   // and they differ
+	blank     bool   // the name has no number, as in "loss: mse"
+	headings  []byte // of the line, unless its format knows better
 
 	// The line gives the step that an earlier mention awaits.
 	step    float64

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // A layoutCase is some output, and for each metric its value or part of its error.
@@ -126,6 +127,21 @@ Time per request:       0.398 [ms] (mean, across all concurrent requests)
 `, wants{"Requests per second": "2510.11", "99%": "7", "Time per request": refused}},
 	{"time -v", "\tElapsed (wall clock) time (h:mm:ss or m:ss): 0:01.50\n\tMaximum resident set size (kbytes): 1844\n",
 		wants{"Maximum resident set size (kbytes)": "1844", "(h:mm:ss or m:ss)": "1.5"}},
+	{"a counter in a word", "epoch1 loss 5\nepoch2 loss 4\n", wants{"loss": "4"}},
+	{"strides in a word", "it1: loss 6\nit50: loss 5\nit100: loss 4\nit150: loss 3\nit200: loss 2\n",
+		wants{"loss": "2"}},
+	{"workers", "step 1 [gpu3] loss 5\nstep 2 [gpu0] loss 4\nstep 3 [gpu7] loss 3\n", wants{"loss": "3"}},
+	{"counted headings", "Epoch 1:\n  loss: 5\nEpoch 2:\nWARNING: slow\n  loss: 4\nResults:\n  loss: 3\n",
+		wants{"loss": "3"}},
+	{"counters under headings", "Warm up:\n  step 1 loss 5\nMain:\n  step 2 loss 4\n", wants{"loss": "4"}},
+	{"a heading that has ended", "Settings:\nlr: 1\n\nloss: 5\nloss: 4\nResults:\nloss: 3\n", wants{"loss": "3"}},
+	{"db_bench", "fillseq : 2.5 micros/op 400000 ops/sec 3.5 seconds\n",
+		wants{"micros/op": "2.5", "ops/sec": "400000"}},
+	{"rates and remarks", "bench: 1,234 ns/iter (+/- 56)\nstep 3 tok/s (avg): 15\n",
+		wants{"ns/iter": "1234", "tok/s": "not printed"}},
+	{"k6", "  http_reqs......: 1200  39.9/s\nchecks... 3 left\n", wants{"http_reqs": "1200", "checks": "not printed"}},
+	{"Markdown", "**Accuracy**: 0.91\n- **F1:** 0.8\n", wants{"Accuracy": "0.91", "F1": "0.8"}},
+	{"lists", "loss: [0.25]\nfolds: [0.1, 0.2]\n", wants{"loss": "0.25", "folds": "not printed"}},
 	{"criterion", "fib 20    time:   [26.0 us 26.2 us 26.5 us]\n", wants{"time": "not printed"}},
 }
 
@@ -160,6 +176,30 @@ var mixtures = []layoutCase{
 	{"fio", `  read: IOPS=15.2k, BW=59.4MiB/s (62.3MB/s)(594MiB/10001msec)
   write: IOPS=7600, BW=29.7MiB/s (31.1MB/s)(297MiB/10001msec); 0 zone resets
 `, wants{"IOPS": refused, "IOPS ~ read": "15200"}},
+	{"percentiles", "p50 latency: 3\np90 latency: 5\np99 latency: 9\n", wants{"latency": refused, "p90 latency": "5"}},
+	{"a tag in a tag", "[p99] latency: 3\n[p99.9] latency: 9\n", wants{"latency": refused}},
+	{"tags at each step", "epoch 1 top-1 acc .5\nepoch 1 top-5 acc .8\nepoch 2 top-1 acc .6\nepoch 2 top-5 acc .9\n",
+		wants{"acc": refused, "acc ~ top-1": "0.6"}},
+	{"headings with text", `  read: IOPS=15.2k
+    slat (usec): min=1, avg=2.5
+    clat (usec): min=3, avg=50.5
+     | 99.00th=[  120], 99.50th=[  130]
+  write: IOPS=7600
+    slat (usec): min=1, avg=3.5
+    clat (usec): min=3, avg=70.5
+     | 99.00th=[  220], 99.50th=[  230]
+`, wants{"avg ~ clat": refused, "avg ~ read:.*clat": "50.5", "99.00th": refused, "99.00th ~ write:": "220"}},
+	{"nested headings", "Epoch 1:\n  train:\n    loss: 2\n  val:\n    loss: 5\n",
+		wants{"loss": refused, "loss ~ train:": "2"}},
+	{"sections", "[train]\nloss = 2\n\n[val]\nloss = 5\n", wants{"loss": refused, "loss ~ val:": "5"}},
+	{"flush headings", "Training set:\nn: 9\nloss: 2\nTest set:\nn: 3\nloss: 5\n", wants{"loss": refused}},
+	{"indented JSON", "{\n \"loss\": 2,\n \"on\": \"train\"\n}\n{\n \"loss\": 5,\n \"on\": \"val\"\n}\n",
+		wants{"loss": refused, "loss ~ train": "2", "loss ~ val": "5"}},
+	{"nested JSON", "{\n \"on\": \"a\",\n \"m\": {\"f\": 2}\n}\n{\n \"on\": \"b\",\n \"m\": {\"f\": 5}\n}\n",
+		wants{"f": refused, "f ~ a": "2"}},
+	{"labelled pairs", "[READ], Latency(us), 310.5\n[UPDATE], Latency(us), 420.5\n",
+		wants{"Latency(us)": refused, "Latency(us) ~ READ": "310.5"}},
+	{"old and new", "loss 0.5 -> 0.4, acc: 7 → 8\n", wants{"loss": "old and a new", "acc": "old and a new"}},
 }
 
 func TestTwoReadingsAreRefusedWithTheirRemedies(t *testing.T) { checkLayouts(t, mixtures) }
@@ -172,6 +212,10 @@ var benchmarks = []layoutCase{
 	{"several", "BenchmarkPack/n=1-4 \t 9\t 10 ns/op\nBenchmarkPack/n=10-4 \t 9\t 10 ns/op\n",
 		wants{"ns/op": refused, "ns/op ~ n=10": "10"}},
 	{"one that prints", "BenchmarkPack-4 \tready\nready\n  812345\t  1480 ns/op\t  192 B/op\n", wants{"ns/op": "1480"}},
+	{"two packages", "pkg: a/x\nBenchmarkPack-4  90  10 ns/op\npkg: a/y\nBenchmarkPack-4  50  20 ns/op\n",
+		wants{"ns/op": refused, "ns/op ~ a/x:": "10"}},
+	{"in a log", "app-1 | BenchmarkPack-4  812345  1480 ns/op  192 B/op  5 allocs/op\n",
+		wants{"ns/op": "1480", "B/op": "192", "allocs/op": "5"}},
 	{"a sentence", "Benchmark loss 0.5\n", wants{"loss": "0.5"}},
 }
 
@@ -236,6 +280,7 @@ var sheets = []layoutCase{
 		wants{"rps": refused, "rps ~ GET": "92000.1"}},
 	{"percentiles", "Name,Failures/s,50%,99%\nall,0.5,12,80\n", wants{"Failures/s": "0.5", "50%": "12"}},
 	{"pairs", "metric,value\nloss,0.5\nacc,0.9\n", wants{"loss": "0.5"}},
+	{"NumPy", "# epoch,loss\n1,0.5\n2,0.25\n", wants{"epoch": "2", "loss": "0.25"}},
 	{"one column", "loss\n0.5\n0.4\n", wants{"loss": "0.4"}},
 	{"a list", "tracking acc, loss, f1\nready\nshape: 3, 224, 224\n", wants{"loss": "not printed"}},
 }
@@ -261,6 +306,7 @@ var columns = []layoutCase{
 		wants{"Val Loss": "0.61", "Loss": "two different values"}},
 	{"another table", "epoch  loss\n1      0.5\n\nlayer  size\n1      64\n", wants{"loss": "0.5"}},
 	{"perhaps another", "epoch loss\n1 0.5\nlayer size\n1 64\n", wants{"loss": "may be the header of another"}},
+	{"NumPy", "# epoch loss\n1 0.5\n2 0.25\n", wants{"epoch": "2", "loss": "0.25"}},
 	{"pandas", "       rmse  mean score\n0  0.512345        0.91\n", wants{"rmse": "0.512345", "mean score": "0.91"}},
 	{"scikit-learn", `              precision    recall  f1-score   support
 
@@ -295,6 +341,17 @@ Requests/sec: 748868.53
 }
 
 func TestAlignedTablesAreRead(t *testing.T) { checkLayouts(t, columns) }
+
+func TestUTF16IsRead(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		output, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String("Δt;n\r\n0,5;1\r\n0,25;2")
+		for _, piece := range []int{1, 3, 1 << 20} {
+			if r, _ := read(Spec{Name: "Δt"}, piece, output); !says(r, "0.25") {
+				t.Errorf("%q in pieces of %d: got %v (%v)", output, piece, r.Value, r.Err)
+			}
+		}
+	}
+}
 
 func TestAHeaderInAProgressBarHasItsRowsOnTheOtherOutput(t *testing.T) {
 	r, _ := NewReader([]Spec{{Name: "mAP50"}}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})

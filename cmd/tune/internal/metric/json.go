@@ -144,6 +144,7 @@ func (f *jsonFormat) take(r *jsonReading, isRecord bool) {
 	} else {
 		f.shown = append(strconv.AppendFloat(f.shown, r.value, 'g', -1, 64), r.unit...)
 	}
+	f.shown = append(f.shown, r.words...)
 	c.takeStep(f.shown, &m)
 }
 

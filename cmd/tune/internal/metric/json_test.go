@@ -188,6 +188,7 @@ func TestJSONCurves(t *testing.T) {
 	}{
 		{Spec{Name: "loss", Step: "epoch"}, records, []float64{10, 3, 30, 2}},
 		{Spec{Name: "loss"}, records, nil},
+		{Spec{Name: "loss", Step: "n"}, `[{"n": 1, "on": "train", "loss": 3}, {"n": 1, "on": "val", "loss": 4}]`, nil},
 		{Spec{Name: "loss", Step: "epoch"}, folds, nil},
 		{Spec{Name: "x", JSON: "log.-1.loss", Step: "epoch"}, records, []float64{30, 2}},
 		{Spec{Name: "x", JSON: "val.loss", Step: "epoch"}, nested, []float64{5, 3, 7, 2}},

@@ -14,6 +14,7 @@ type jsonReading struct {
 	quantity
 	err     error
 	path    []byte
+	words   []byte // of the objects around it
 	step    float64
 	hasStep bool
 
@@ -29,8 +30,9 @@ func (r *jsonReading) agrees(other *jsonReading) bool {
 // A jsonHit is a reading whose document is still open.
 type jsonHit struct {
 	jsonReading
-	scope int // how many of the containers around it are still open
-	pins  []pin
+	scope   int // how many of the containers around it are still open
+	pins    []pin
+	isMuted bool // it counts only if a word of its object is wanted
 }
 
 // A jsonStep is the number that Spec.Step names, in an object that is still open.
@@ -60,9 +62,11 @@ type jsonQuery struct {
 	quotedName     []byte
 	output         jsonOutput
 	muted          bool // the line is not one of the metric's
+	isFiltered     bool // by Spec.Line
 
 	hits    []jsonHit
 	steps   []jsonStep
+	words   jsonWords
 	pins    []pin  // spare room
 	blank   []byte // the path where the open document has the metric with no number
 	records int    // of the open document that were read
@@ -75,6 +79,7 @@ type jsonQuery struct {
 
 func newJSONQuery(spec Spec) *jsonQuery {
 	q := &jsonQuery{name: spec.Name, stepName: spec.Step, quotedName: []byte(`"` + spec.Name + `"`)}
+	q.isFiltered = spec.Line != ""
 	if spec.JSON != "" {
 		q.path = &jsonPath{text: spec.JSON}
 	}
@@ -93,8 +98,11 @@ func (q *jsonQuery) scalar(s *jsonScanner, text []byte) {
 	if q.stepName != "" && string(key) == q.stepName {
 		q.noteStep(s, text)
 	}
+	if isString := s.quote != 0; isString && !frame.isArray {
+		q.words.add(text, depth, q.isFiltered && !q.muted && s.multiline)
+	}
 	switch {
-	case q.muted:
+	case q.muted && !s.multiline:
 	case q.path != nil:
 		q.followPath(s, text)
 	case string(key) == q.name:
@@ -154,7 +162,9 @@ func readScalar(text []byte) (quantity, error) {
 func (q *jsonQuery) addHit(s *jsonScanner, text []byte, pins []pin) {
 	value, err := readScalar(text)
 	if errors.Is(err, errNoNumber) { // a setting, such as "loss": "mse"
-		q.blank = s.appendPath(q.blank[:0], 0, len(s.frames))
+		if !q.muted {
+			q.blank = s.appendPath(q.blank[:0], 0, len(s.frames))
+		}
 		return
 	}
 	n := len(q.hits)
@@ -169,7 +179,7 @@ func (q *jsonQuery) addHit(s *jsonScanner, text []byte, pins []pin) {
 	h.quantity, h.err = value, err
 	h.path = s.appendPath(h.path[:0], 0, len(s.frames))
 	h.place = s.placeOf(text)
-	h.hasStep = false
+	h.hasStep, h.isMuted, h.words = false, q.muted, h.words[:0]
 	h.scope = len(s.frames)
 	h.pins = append(h.pins[:0], pins...)
 }
@@ -182,11 +192,16 @@ func (q *jsonQuery) leave(s *jsonScanner) {
 		step = &q.steps[last]
 		q.steps = q.steps[:last]
 	}
+	if q.isFiltered {
+		q.dropMuted(scope)
+	}
+	words := q.words.drop(scope)
 	first := len(q.hits)
 	for first > 0 && q.hits[first-1].scope == scope {
 		first--
 		h := &q.hits[first]
 		h.scope--
+		h.words = append(h.words, words...)
 		if step != nil && !h.hasStep {
 			h.step, h.stepPlace, h.hasStep = step.value, step.place, true
 		}
@@ -201,6 +216,17 @@ func (q *jsonQuery) leave(s *jsonScanner) {
 	isRecord := step != nil && scope > 1 && s.frames[scope-2].isArray
 	if isRecord && q.path == nil && first == 0 && len(q.hits) > 0 {
 		q.readRecord(s)
+	}
+}
+
+// dropMuted drops the hits of a container that Spec.Line has picked neither by their line nor by a word.
+func (q *jsonQuery) dropMuted(scope int) {
+	isWanted := q.words.areWanted()
+	for i := len(q.hits) - 1; i >= 0 && q.hits[i].scope == scope; i-- {
+		q.hits[i].isMuted = q.hits[i].isMuted && !isWanted
+		if q.hits[i].isMuted {
+			q.hits = slices.Delete(q.hits, i, i+1)
+		}
 	}
 }
 
@@ -290,6 +316,7 @@ func (q *jsonQuery) isAtTop() bool { return string(q.hits[0].path) == q.name }
 func (q *jsonQuery) forget() {
 	q.hits = q.hits[:0]
 	q.steps = q.steps[:0]
+	q.words.drop(0)
 	q.blank = q.blank[:0]
 	q.records = 0
 }

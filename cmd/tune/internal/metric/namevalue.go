@@ -12,12 +12,14 @@ import (
 type nameValue struct {
 	names
 	mayBeProse bool // the name is a common word, as in "using the default value 3"
-	isRate     bool // the name is a unit such as MB/s, which may stand after its number
+	isRate     bool // the name is a unit such as MB/s or ns/op, which may stand after its number
 }
 
 func newNameValue(wanted names) *nameValue {
-	_, per, _ := bytes.Cut(wanted.metric, []byte("/"))
-	return &nameValue{names: wanted, mayBeProse: string(wanted.metric) == defaultName, isRate: seconds[string(per)] > 0}
+	name := string(wanted.metric)
+	amount, per, hasPer := strings.Cut(name, "/")
+	isRate := seconds[per] > 0 || per == "op" || hasPer && terms[amount].base != countBase
+	return &nameValue{names: wanted, mayBeProse: name == defaultName, isRate: isRate}
 }
 
 func (f *nameValue) read(l *line, found *findings) bool {
@@ -77,7 +79,7 @@ func continuesName(before []byte) bool {
 
 // valueStart returns where the value starts in what follows a name, or 0 if the name goes on.
 func valueStart(s []byte) (start int, assigned bool) {
-	nameEnd := skipQuote(s, 0)
+	nameEnd := skipNameEnd(s)
 	i := skipSpaces(s, nameEnd)
 	if !isAssignment(at(s, i)) {
 		if i == nameEnd {
@@ -89,7 +91,33 @@ func valueStart(s []byte) (start int, assigned bool) {
 	if at(s, i) == '>' || at(s, i) == '=' { // the second half of =>, := or ==
 		i++
 	}
-	return skipQuote(s, skipSpaces(s, i)), true
+	return skipQuote(s, skipSpaces(s, skipBold(s, i))), true
+}
+
+// skipNameEnd passes over what may close a name: a quote, Markdown's stars, or dots that lead up to the value.
+func skipNameEnd(s []byte) int {
+	i := 0
+	switch at(s, 0) {
+	case '"', '\'':
+		return 1
+	case '*':
+		return skipBold(s, 0)
+	case '.':
+		for at(s, i) == '.' {
+			i++
+		}
+		if at(s, i) != ':' { // as in "computing the loss... 3 left"
+			return 0
+		}
+	}
+	return i
+}
+
+func skipBold(s []byte, i int) int {
+	if at(s, i) == '*' && at(s, i+1) == '*' {
+		return i + len("**")
+	}
+	return i
 }
 
 // readAfterName reads what follows a name. After a mere space, only a number makes a mention.
@@ -101,17 +129,31 @@ func (m *mention) readAfterName(s []byte) bool {
 	if isLetter(at(s, i)) {
 		i = skipWrappers(s, i)
 	}
+	if assigned && at(s, i) == '[' {
+		i = skipToOnlyItem(s, i)
+	}
 	m.quantity, _, m.err = readQuantity(s[i:])
-	return assigned || m.err == nil || errors.Is(m.err, errComma)
+	return assigned || m.err == nil || errors.Is(m.err, errComma) || errors.Is(m.err, errChange)
+}
+
+// skipToOnlyItem returns where the number is in brackets that hold no more, as in "99.00th=[  120]", or else i.
+func skipToOnlyItem(s []byte, i int) int {
+	start := skipSpaces(s, i+1)
+	if _, n, err := readNumber(s[start:]); err == nil && at(s, start+n) == ']' {
+		return start
+	}
+	return i
 }
 
 // readBeforeRate reads the number before a rate, as in "(38.5 MiB/sec)" and "14 ops/s 192 MB/s".
 // In "step 3 ops/s 14" the number after it has no other name, so that one is meant.
 func (m *mention) readBeforeRate(before, after []byte) bool {
 	next := skipSpaces(after, 0)
-	q, _, _ := readQuantity(after[next:])
+	if at(after, next) == '(' { // a remark, as in "15 ns/iter (+/- 2)"
+		next = skipSpaces(after, furtherWordEnd(after, next))
+	}
 	endsThere := next == len(after) || strings.IndexByte(",;)]|", after[next]) >= 0
-	if !bytes.HasSuffix(before, []byte(" ")) || !endsThere && !strings.Contains(q.unit, "/") {
+	if !bytes.HasSuffix(before, []byte(" ")) || !endsThere && !startsWithOwnUnit(after[next:]) {
 		return false
 	}
 	before = bytes.TrimRight(before, " ")
@@ -121,6 +163,13 @@ func (m *mention) readBeforeRate(before, after []byte) bool {
 	}
 	m.value, _, m.err = readNumber(number)
 	return true
+}
+
+// startsWithOwnUnit reports whether s starts with a number that says what it is, as "2.5 seconds" and "5 allocs/op" do.
+func startsWithOwnUnit(s []byte) bool {
+	q, n, err := readQuantity(s)
+	start := skipSpaces(s, n)
+	return err == nil && (q.unit != "" || bytes.HasSuffix(s[start:unitEnd(s, start)], []byte("/op")))
 }
 
 // startsProgressBar reports whether s[i:] is like "45%|██  |", which tells how far a job is and measures nothing.

@@ -2,6 +2,7 @@ package metric
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"regexp"
 	"strings"
@@ -179,11 +180,20 @@ func readDeviation(s []byte, mean quantity, n, start int) (quantity, int, error)
 // checkWhole refuses a quantity that ends at n, if it is only the start of something longer.
 func checkWhole(s []byte, q quantity, n int) (quantity, int, error) {
 	rest := prefix(s[n:], continuationLength)
-	if mayContinue(rest) && continues(q, s[:n], rest) {
+	switch {
+	case !mayContinue(rest):
+	case continues(q, s[:n], rest):
 		return q, n, errNotWhole
+	case change.Match(rest):
+		return q, n, errChange
 	}
 	return q, n, nil
 }
+
+// change matches the rest of "0.5 -> 0.4".
+var change = regexp.MustCompile(`^ ?(->|→) ?-?\d`)
+
+var errChange = fmt.Errorf("%w, but an old and a new one: give the metric a regex", errNotWhole)
 
 // continuationLength is how much of what follows a quantity is looked at.
 const continuationLength = 12
@@ -195,7 +205,12 @@ func mayContinue(rest []byte) bool {
 			return true
 		}
 	}
-	return false
+	return startsArrow(rest)
+}
+
+func startsArrow(s []byte) bool {
+	i := skipSpaces(s, 0)
+	return at(s, i) == '-' && at(s, i+1) == '>' || at(s, i) == symbolLead && bytes.HasPrefix(s[i:], []byte("→"))
 }
 
 // joints are what stands before the next digit in 1.2.3, 3/10, 12:30, 2027-01-02, 1'000, 1.5×10³ and the like.

@@ -59,6 +59,7 @@ const defaultName = "value"
 // A Reader reads the outputs of one run. Each may be written from a goroutine of its own.
 type Reader struct {
 	mu       sync.Mutex
+	decoders [outputs]decoder
 	streams  [outputs]stream
 	trackers []*tracker
 }
@@ -66,6 +67,9 @@ type Reader struct {
 // NewReader fails only on a regex that is not valid.
 func NewReader(specs []Spec, hooks Hooks) (*Reader, error) {
 	r := &Reader{}
+	for i := range r.decoders {
+		r.decoders[i].to = &r.streams[i]
+	}
 	for _, spec := range specs {
 		t, err := newTracker(spec, hooks)
 		if err != nil {
@@ -92,7 +96,7 @@ func (r *Reader) Output(i int) io.Writer {
 	return writerFunc(func(p []byte) (int, error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		return r.streams[i].Write(p)
+		return r.decoders[i].Write(p)
 	})
 }
 
@@ -113,6 +117,7 @@ func (r *Reader) Close() []Reading {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for i := range r.streams {
+		_ = r.decoders[i].flush() // a stream takes anything
 		r.streams[i].close()
 	}
 	var readings []Reading

@@ -19,6 +19,13 @@ func newTwoReadings(first, second *sample) *twoReadings {
 	return &both
 }
 
+// underHeadings are two lines that only their headings tell apart.
+func underHeadings(first, second *sample) *twoReadings {
+	both := newTwoReadings(first, second)
+	both[0].headings, both[1].headings = slices.Clone(first.headings), slices.Clone(second.headings)
+	return both
+}
+
 // explain shows both lines, each with the setting that picks it.
 func (r *twoReadings) explain(name string) error {
 	first, second := &r[0], &r[1]
@@ -50,14 +57,25 @@ func yamlText(s string) string {
 
 // linePattern is a regular expression that matches lines like the wanted one, and not the other.
 func linePattern(wanted, other *sample) string {
+	start := "^"
+	if areApart(wanted.headings, other.headings) {
+		start += regexp.QuoteMeta(string(wanted.headings))
+	}
 	if len(wanted.series) > 0 && bytes.HasPrefix(wanted.text, wanted.series) {
-		return "^" + regexp.QuoteMeta(processors.ReplaceAllString(string(wanted.series), "")) + `(-\d+)?\s`
+		return start + regexp.QuoteMeta(processors.ReplaceAllString(string(wanted.series), "")) + `(-\d+)?\s`
 	}
 	var own label
 	own.parse(wanted)
-	for _, word := range slices.Concat(own.before, own.after, [][]byte{own.counterName}) {
+	if start != "^" {
+		if len(own.before) > 0 {
+			start += `.*\b` + regexp.QuoteMeta(string(own.before[0]))
+		}
+		return strings.TrimSpace(start)
+	}
+	tag := tagBefore(wanted.text, wanted.start).of(wanted.text)
+	for _, word := range slices.Concat(own.before, own.after, [][]byte{own.counterName, tag}) {
 		literal := regexp.QuoteMeta(string(word))
-		for _, pattern := range []string{literal, `\b` + literal + `\b`} {
+		for _, pattern := range []string{literal, `\b` + literal + `\b`, literal + `[^\d.]`} {
 			if len(word) > 0 && tellsApart(pattern, wanted, other) {
 				return pattern
 			}

@@ -7,7 +7,8 @@ import (
 
 // A sample is a line that gave a metric a value.
 type sample struct {
-	text []byte
+	text     []byte
+	headings []byte // kept only in a series
 	mention
 }
 
@@ -33,14 +34,28 @@ type series struct {
 	hadCurve    bool   // an earlier kind had several lines
 	isUncounted bool   // neither that line nor the next had a counter
 
+	tags tagRun
+
 	labels [2]label // room to parse in
 }
 
 // add keeps a line as the last, unless it only says the last value again in other words.
 // It also returns the two lines that cannot be of one curve, if there are such.
-func (s *series) add(text []byte, m *mention, isAlike bool) (kept bool, both *twoReadings) {
+func (s *series) add(text []byte, found *findings, isAlike bool) (kept bool, both *twoReadings) {
+	m := &found.last
 	if s.length > 0 && string(m.series) != string(s.last.series) {
 		return false, newTwoReadings(&s.last, &sample{text: text, mention: *m})
+	}
+	if s.length > 0 && areApart(s.last.headings, found.headings) && !m.agrees(&s.last.mention) {
+		next := sample{text: text, headings: found.headings, mention: *m}
+		if len(m.series) > 0 || s.hasSameLabel(&next) {
+			return false, underHeadings(&s.last, &next)
+		}
+	}
+	if s.length > 0 && !m.isRow && s.tags.add(&s.last, text, m.start) && s.tags.doubt == nil {
+		if next := (sample{text: text, mention: *m}); s.hasSameLabel(&next) {
+			s.tags.doubt = newTwoReadings(&s.last, &next)
+		}
 	}
 	if s.length > 0 && !isAlike && !sameWords(text, s.last.text, m.isRow) {
 		next := sample{text: text, mention: *m}
@@ -55,12 +70,25 @@ func (s *series) add(text []byte, m *mention, isAlike bool) (kept bool, both *tw
 		}
 	}
 	s.last.set(text, m)
+	s.last.headings = append(s.last.headings[:0], found.headings...)
 	s.length++
 	s.lines++
 	if s.hadCurve && s.length > 1 {
 		return true, newTwoReadings(&s.other, &s.last)
 	}
 	return true, nil
+}
+
+// hasSameLabel reports whether neither a word nor a counter tells a line from the last.
+func (s *series) hasSameLabel(next *sample) bool {
+	was, is := &s.labels[0], &s.labels[1]
+	was.parse(&s.last)
+	is.parse(next)
+	sameStep := slices.EqualFunc(was.counters, is.counters, bytes.Equal)
+	if s.last.hasStep && next.hasStep {
+		sameStep = s.last.step == next.step
+	}
+	return sameStep && slices.EqualFunc(was.before, is.before, sameWord)
 }
 
 // admits reports whether a line may follow the last, and starts a new kind if it is one.
@@ -112,11 +140,12 @@ func (s *series) leave(was, is *label) {
 }
 
 // close returns two lines with different words, if they were all and nothing shows that one is of a curve.
+// It also returns two whose tags have turned out to be no counter.
 func (s *series) close() *twoReadings {
 	if s.isUncounted && s.lines == 2 {
 		return newTwoReadings(&s.other, &s.last)
 	}
-	return nil
+	return s.tags.close()
 }
 
 // isCurve reports whether the last line is one of several, or has a counter.

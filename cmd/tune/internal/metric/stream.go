@@ -17,10 +17,13 @@ type stream struct {
 	bare      *sample      // nil if no metric takes lines that are just a number
 	documents *jsonScanner // of that metric
 
+	outline  outline
 	line     line   // the one being read
 	buffer   []byte // the unfinished line
 	plain    int    // so much of the buffer has no escape codes
 	searched int    // so much of it was read, as part of a long line
+
+	isAfterReturn bool // a carriage return has ended the last line, which was not empty
 }
 
 func (s *stream) Write(p []byte) (int, error) {
@@ -74,8 +77,9 @@ func (s *stream) setLine(text []byte, end int) {
 			text = bytes.TrimPrefix(text, byteOrderMark)
 			end = min(end, len(text))
 		}
-		if skipSpaces(text, 0) < len(text) {
+		if indent := skipSpaces(text, 0); indent < len(text) {
 			l.number++
+			l.headings = s.outline.read(text, indent)
 		}
 	}
 	l.text, l.from, l.to = text, s.searched, end
@@ -95,6 +99,10 @@ func (s *stream) readLines(text []byte) {
 			carriageReturn = indexFrom(text, start, '\r')
 		}
 		end := min(newline, carriageReturn)
+		if isBlankLine := newline == start && !s.isAfterReturn && s.searched == 0; isBlankLine {
+			s.outline.readBlank()
+		}
+		s.isAfterReturn = end != newline && end > start
 		s.setLine(text[start:end], end-start)
 		for _, c := range s.cursors {
 			if end > start {

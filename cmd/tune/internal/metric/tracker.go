@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // A tracker follows one metric through all the outputs of a run.
@@ -15,6 +16,7 @@ type tracker struct {
 	name          []byte // to look for, which a regex makes needless
 	nameHasDigits bool
 	wants         func([]byte) bool // whether Spec.Line matches a line
+	headed        []byte            // room for a line with its headings
 
 	// Standard output takes precedence over standard error, and both over a bare number.
 	cursors [outputs]*cursor
@@ -65,6 +67,15 @@ func lineFilter(expression string) (func([]byte) bool, error) {
 		return nil, err
 	}
 	return re.Match, nil
+}
+
+// wantsUnder reports whether Spec.Line matches a line with its headings before it. Only one with a colon may.
+func (t *tracker) wantsUnder(headings, text []byte) bool {
+	if len(headings) == 0 || !strings.Contains(t.Line, ":") {
+		return false
+	}
+	t.headed = append(append(t.headed[:0], headings...), text...)
+	return t.wants(t.headed)
 }
 
 // reading is for the end of the run.

@@ -18,7 +18,7 @@ const (
 // seconds holds the length of each unit of time. A bare m is a minute, and never milli or a million.
 var seconds = bySpelling(map[float64]string{
 	1e-9:   "ns nsec nsecs nanosecond nanoseconds",
-	1e-6:   "us µs μs usec usecs µsec μsec microsecond microseconds",
+	1e-6:   "us µs μs micros usec usecs µsec μsec microsecond microseconds",
 	1e-3:   "ms msec msecs millis millisecond milliseconds",
 	1:      "s sec secs second seconds",
 	minute: "m min mins minute minutes",
