@@ -79,7 +79,10 @@ func continuesName(before []byte) bool {
 
 // valueStart returns where the value starts in what follows a name, or 0 if the name goes on.
 func valueStart(s []byte) (start int, assigned bool) {
-	nameEnd := skipNameEnd(s)
+	nameEnd := 0
+	if at(s, 0) != ' ' { // this spares most names the call
+		nameEnd = skipNameEnd(s)
+	}
 	i := skipSpaces(s, nameEnd)
 	if !isAssignment(at(s, i)) {
 		if i == nameEnd {

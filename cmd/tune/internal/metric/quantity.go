@@ -198,19 +198,23 @@ var errChange = fmt.Errorf("%w, but an old and a new one: give the metric a rege
 // continuationLength is how much of what follows a quantity is looked at.
 const continuationLength = 12
 
+// continuations holds the bytes of which one comes soon after a number that goes on.
+var continuations = func() (set [256]bool) {
+	const arrowEnds = ">\x92" // of -> and, in UTF-8, of →
+	for _, c := range []byte("0123456789_\b" + arrowEnds) {
+		set[c] = true
+	}
+	return set
+}()
+
 // mayContinue spares most numbers a closer look.
 func mayContinue(rest []byte) bool {
 	for _, c := range prefix(rest, len(" / 1")) {
-		if isDigit(c) || c == '_' || c == '\b' {
+		if continuations[c] {
 			return true
 		}
 	}
-	return startsArrow(rest)
-}
-
-func startsArrow(s []byte) bool {
-	i := skipSpaces(s, 0)
-	return at(s, i) == '-' && at(s, i+1) == '>' || at(s, i) == symbolLead && bytes.HasPrefix(s[i:], []byte("→"))
+	return false
 }
 
 // joints are what stands before the next digit in 1.2.3, 3/10, 12:30, 2027-01-02, 1'000, 1.5×10³ and the like.
