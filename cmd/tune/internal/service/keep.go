@@ -78,7 +78,7 @@ func (s *sweeper) choose(ctx context.Context) []bayesopt.Trial {
 		}
 	}
 	ranked, others := rank(view.Definition, finished, view.Objectives[0])
-	doomed := append(others, ranked[min(view.Program.Keep, len(ranked)):]...)
+	doomed := slices.Concat(others, ranked[min(view.Program.Keep, len(ranked)):])
 	doomed = slices.DeleteFunc(doomed, func(t bayesopt.Trial) bool {
 		when, isSwept := s.swept[t.Number]
 		return isSwept && when.Equal(t.Finished)
