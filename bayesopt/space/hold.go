@@ -37,7 +37,7 @@ func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
 func (e *Encoding) Held() Point { return e.held }
 
 func (a *Axis) hold(given any) error {
-	value, err := a.accept(plain(given))
+	value, err := a.accept(a.plain(given))
 	if err != nil {
 		return err
 	}
