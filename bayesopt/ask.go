@@ -51,6 +51,8 @@ type reserver struct {
 	sampler  Sampler
 	budget   int
 	asking   gate // one suggestion at a time, so that each knows of the last
+	// starters are the settings to run first that may still be to come. They change only within asking.
+	starters []starter
 }
 
 func newReserver(s *Study) *reserver {
@@ -62,6 +64,7 @@ func newReserver(s *Study) *reserver {
 		sampler:  s.options.sampler(),
 		budget:   s.options.Trials,
 		asking:   newGate(),
+		starters: startersOf(s.schema.Definition),
 	}
 }
 
@@ -80,9 +83,10 @@ type order struct {
 type plan struct {
 	order
 	seen   *Snapshot
-	number int   // that the trial will have, if no other comes first
-	retake bool  // the trial is an abandoned one, which comes before any new one
-	point  Point // nil until the sampler has chosen, where it has to
+	number int    // that the trial will have, if no other comes first
+	retake bool   // the trial is an abandoned one, which comes before any new one
+	point  Point  // nil until the sampler has chosen, where it has to
+	start  string // the key of the setting to run first that it is for, if any
 }
 
 func (r *reserver) reserve(ctx context.Context, o order) (Trial, error) {
@@ -119,6 +123,9 @@ func (r *reserver) try(ctx context.Context, o order) (Trial, error) {
 	var suggestion Suggestion
 	if p.point == nil {
 		suggestion, err = r.sample(ctx, p)
+		if r.skipsStart(p, err) {
+			return r.try(ctx, o)
+		}
 		if err != nil {
 			return Trial{}, err
 		}
@@ -136,7 +143,8 @@ func (r *reserver) try(ctx context.Context, o order) (Trial, error) {
 	return t, err
 }
 
-// plan finds the setting that needs no sampler, if there is one: an abandoned trial's, or the untried baseline.
+// plan finds the setting that needs no sampler, if there is one: an abandoned trial's, the untried baseline,
+// or one to run first.
 func (r *reserver) plan(o order) (plan, error) {
 	l := r.replica.lock()
 	defer r.replica.unlock()
@@ -163,6 +171,9 @@ func (r *reserver) plan(o order) (plan, error) {
 	baseline := p.seen.Encoding.Baseline()
 	if p.point == nil && baseline != nil && !l.hasTried(r.schema.encoding.Encode(baseline)) {
 		p.point = baseline
+	}
+	if p.point == nil && !p.retake && len(o.fixed) == 0 {
+		p = r.planStart(l, p)
 	}
 	return p, nil
 }
@@ -235,11 +246,12 @@ func (r *reserver) claim(l *ledger, p plan) (Trial, error) {
 	if p.retake {
 		return r.retake(l, p)
 	}
-	if r.exceedsBudget(l, p.order) || collides(l, p) {
+	if r.exceedsBudget(l, p.order) || l.started[p.start] || collides(l, p) {
 		return Trial{}, errOvertaken
 	}
 	t := r.schema.newTrial(l.nextNumber(), p.origin, maps.Clone(p.point), l.now)
 	t.State = Pending
+	t.Start = p.start
 	if p.origin == FromOptimize {
 		r.start(&t, l.now)
 	}

@@ -27,9 +27,10 @@ type ledger struct {
 	schema *schema
 	// These follow from the trials and the schema, and are kept so that no step has to go through them all.
 	observations []*history.Observation
-	tried        map[uint64]int // how many trials have each setting, by space.Key
-	unfinished   map[int]bool   // the numbers of the trials that are running or interrupted
-	spent        int            // how many trials came from Optimize
+	tried        map[uint64]int  // how many trials have each setting, by space.Key
+	unfinished   map[int]bool    // the numbers of the trials that are running or interrupted
+	spent        int             // how many trials came from Optimize
+	started      map[string]bool // the keys of the settings to run first that have their trials
 
 	// Each of these is nil while it is out of date.
 	cachedSnapshot, cachedResults *Snapshot
@@ -43,8 +44,8 @@ func (l *ledger) apply(changes Changes) error {
 	if !changes.Empty() {
 		l.cachedSnapshot = nil
 	}
-	if n := len(changes.Definitions); n > 0 {
-		l.stored = &changes.Definitions[n-1]
+	for _, d := range changes.Definitions {
+		l.stored = unabridged(d, l.stored)
 	}
 	if changes.Memo != nil {
 		l.memo = changes.Memo
@@ -71,6 +72,7 @@ func (l *ledger) adopt(s *schema) {
 	l.schema = s
 	l.tried = make(map[uint64]int, len(l.trials))
 	l.unfinished = map[int]bool{}
+	l.started = map[string]bool{}
 	for _, t := range l.trials {
 		l.index(t)
 	}
@@ -98,6 +100,9 @@ func (l *ledger) index(t *Trial) {
 	l.tried[space.Key(observation.X)]++
 	if t.Origin == FromOptimize {
 		l.spent++
+	}
+	if t.Start != "" {
+		l.started[t.Start] = true
 	}
 	if t.State == Running || t.State == Interrupted {
 		l.unfinished[t.Number] = true

@@ -85,6 +85,10 @@ func (s *Study) storeDefinition(ctx context.Context, space Space, adjust adjustm
 		if err := d.Validate(); err != nil {
 			return Edit{}, err
 		}
+		d.Start, err = checkedStart(ctx, d, s.options.Start)
+		if err != nil {
+			return Edit{}, err
+		}
 		if s.options.From != nil {
 			d.Sources, err = keptSources(d, s.options.From, d.Sources)
 			if err != nil {

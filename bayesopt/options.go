@@ -52,6 +52,9 @@ type Options struct {
 	// Rules forbid settings. A rule that reads an inactive parameter with Of does not apply.
 	Rules []Rule
 
+	// Start lists settings to run first, in order, after the defaults. The sampler chooses what one leaves out.
+	// Each runs once in the study's life, and a whole one not at all if it has been tried.
+	Start []Point
 	// From lists earlier studies to learn from. What is needed of each is stored with the study, so one whose name is
 	// stored already needs no results. The default is the stored ones, and an empty list drops them.
 	From []Source

@@ -65,6 +65,7 @@ func (r *replica) update(ctx context.Context, decide func(*ledger) (Edit, error)
 			return Edit{}, err
 		}
 		edit, err = decide(l)
+		edit.Definitions = abridged(edit.Definitions, l.stored)
 		return edit, err
 	})
 	if err != nil {

@@ -2,7 +2,6 @@ package bayesopt
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
 )
@@ -25,11 +24,10 @@ func (s *Study) Source() Source {
 func keptSources(d Definition, given, stored []Source) ([]Source, error) {
 	var kept []Source
 	for _, source := range given {
-		isSame := func(other Source) bool { return other.Name == source.Name }
-		if source.Name == "" || slices.ContainsFunc(kept, isSame) {
-			return nil, fmt.Errorf("%w %q: each needs a name of its own", ErrBadSource, source.Name)
+		if source.Name == "" || indexOfSource(kept, source.Name) >= 0 {
+			return nil, fmt.Errorf("%w %q: each needs a Name of its own", ErrBadSource, source.Name)
 		}
-		if i := slices.IndexFunc(stored, isSame); i >= 0 {
+		if i := indexOfSource(stored, source.Name); i >= 0 {
 			kept = append(kept, stored[i])
 			continue
 		}

@@ -18,7 +18,10 @@ type Definition struct {
 	Seed        uint64       `json:"seed,string"`
 	// Cost names the metric that a trial is paid in, if any.
 	Cost string `json:"cost,omitempty"`
-	// Sources are what the study keeps of those that it learns from. They never change.
+	// Start lists the settings to run first, whole or in part.
+	Start []space.Point `json:"start,omitempty"`
+	// Sources are what the study keeps of those that it learns from. They never change, so in a store, a version has
+	// only the name of one that the previous version has.
 	Sources []Source `json:"sources,omitempty"`
 	// Setup and Metadata are those of the Options.
 	Setup    string                     `json:"setup,omitempty"`
@@ -71,6 +74,7 @@ func (d Definition) Clone() Definition {
 	d.Objectives = slices.Clone(d.Objectives)
 	d.Constraints = slices.Clone(d.Constraints)
 	d.Formulas = slices.Clone(d.Formulas)
+	d.Start = slices.Clone(d.Start)
 	d.Sources = slices.Clone(d.Sources)
 	d.Metadata = maps.Clone(d.Metadata)
 	for i, s := range d.Params {

@@ -66,6 +66,8 @@ type Trial struct {
 	Number int `json:"number,omitzero"` // from 1
 	Outcome
 	Origin Origin `json:"origin,omitempty"`
+	// Start is set if it ran for one of the definition's settings to run first, and tells which.
+	Start string `json:"start,omitempty"`
 	// RunID is what another tool calls the run that an imported trial came from.
 	RunID string `json:"run_id,omitempty"`
 	// Seed is for the objective's own randomness, and fits in 31 bits.

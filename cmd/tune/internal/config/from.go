@@ -15,6 +15,9 @@ func (r Reference) Path(path string) string { return resolvePath(path, r.start) 
 func (r Reference) Blame(err error) error { return r.written.errorf("%w", err) }
 
 func readFrom(c *Campaign, f field) error {
+	if c.Params == nil {
+		return f.errorf(needsParams)
+	}
 	c.From = []Reference{}
 	for _, item := range f.items() {
 		written, err := item.text()

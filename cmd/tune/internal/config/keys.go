@@ -169,6 +169,11 @@ var keys = []key[Campaign]{
 
 	// The search.
 	{
+		name:  "start",
+		help:  "settings to run first, whole or in part",
+		value: readBy(readStart, startSchema, noFlag),
+	},
+	{
 		name:  "from",
 		help:  "learn from an earlier study: its name here, FILE#name, a URL with #name, or a sheet",
 		value: readBy(readFrom, wordsSchema, "SOURCE"),

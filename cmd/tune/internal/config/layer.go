@@ -20,6 +20,7 @@ var listKeys = map[string]func(string) ([]string, error){
 	"ignore_changes": atCommas,
 	"slots":          atCommas,
 	"rules":          whole,
+	"start":          whole,
 	"from":           wholeOrNone,
 	"slurm":          atSpaces,
 }

@@ -33,6 +33,7 @@ func (c *Campaign) Follow(stored bayesopt.Definition) error {
 	c.Metrics = withMetrics(c.Metrics, recipe.Metrics...)
 	c.Params = stored.Params
 	c.Options.Seed = stored.Seed
+	c.Options.Start = stored.Start
 	c.Options.From = nil
 	c.Options.Rules = stored.Rules
 	c.Options.Objectives = stored.Objectives
