@@ -14,7 +14,11 @@ import (
 )
 
 // An app is one invocation. Results go to stdout, and all else to stderr.
-type app struct{ stdout, stderr io.Writer }
+type app struct {
+	stdout, stderr io.Writer
+	// runWords are the arguments of a tune run, and nil for another command.
+	runWords []string
+}
 
 // note prints a line that may quote users' text.
 func (a *app) note(notice string) { fmt.Fprintln(a.stderr, text.Plain(notice)) }
@@ -22,7 +26,7 @@ func (a *app) note(notice string) { fmt.Fprintln(a.stderr, text.Plain(notice)) }
 func (a *app) notef(format string, args ...any) { a.note(fmt.Sprintf(format, args...)) }
 
 func (a *app) printError(err error) {
-	fmt.Fprintln(a.stderr, "error:", text.Redact(withRemedy(err).Error()))
+	fmt.Fprintln(a.stderr, "error:", text.Redact(a.withSuccessor(withRemedy(err)).Error()))
 }
 
 // service returns the service as a command's flags set it up. command holds the words after --.

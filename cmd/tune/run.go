@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -32,6 +33,7 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 			return hinted(service.Usagef("%q is not a flag", command[0]), "put the command after --, "+
 				"a configuration file after -c, and a switch's value after =, as in --noisy=false")
 		}
+		a.runWords = os.Args[1:]
 		display := &progressDisplay{out: a.stderr}
 		s := a.service(cmd, command...)
 		s.OnNotice = display.note

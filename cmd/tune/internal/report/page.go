@@ -40,6 +40,8 @@ type page struct {
 	Script template.JS
 	Goal   string
 	Counts string
+	// Earlier says how much each source helps.
+	Earlier []string
 
 	// The recommendation.
 	Outside    string
@@ -79,6 +81,7 @@ func (s Study) WritePage(to io.Writer, trials, front []bayesopt.Trial, a bayesop
 		Style:    template.CSS(pageStyle), //nolint:gosec // our own file
 		Script:   template.JS(pageScript), //nolint:gosec // our own file
 		Goal:     s.goal(),
+		Earlier:  mapped(a.Sources, sourceLine),
 		Counts:   TallyOf(trials).String(),
 	}
 	p.complete = filtered(trials, func(t bayesopt.Trial) bool {

@@ -107,6 +107,9 @@ func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
 	if top := mostImportant(a.Importances); len(top) > 0 {
 		lines = append(lines, "matters most: "+strings.Join(top, ", "))
 	}
+	for _, source := range a.Sources {
+		lines = append(lines, "earlier study: "+sourceLine(source))
+	}
 	for _, advice := range a.Advice {
 		lines = append(lines, advice.Text)
 	}

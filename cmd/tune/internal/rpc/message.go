@@ -161,6 +161,9 @@ func (s *server) call(ctx context.Context, r request) *response {
 		return refusal(r.id, invalidParams, "%v", err)
 	}
 	result, err := method(s, ctx, params)
+	if next := service.SuccessorIn(err); next != nil {
+		err = fmt.Errorf("%w\nA new study can learn from this one: give name %q and from [%q]", err, next.Name, next.From)
+	}
 	if err != nil {
 		return refusal(r.id, codeOfKind[service.KindOf(err)], "%v", err)
 	}

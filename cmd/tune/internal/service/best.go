@@ -58,6 +58,7 @@ func (s *Study) Status(ctx context.Context) (Status, error) {
 		Trials:      tally.Total,
 		Counts:      tally.ByState,
 		Importances: analysis.Importances,
+		Sources:     analysis.Sources,
 		Advice:      analysis.Advice,
 		Tally:       tally,
 		Analysis:    analysis,

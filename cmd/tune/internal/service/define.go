@@ -79,7 +79,7 @@ func (s Service) settle(ctx context.Context, db store, campaign *config.Campaign
 	if conflict, ok := errors.AsType[*bayesopt.ConflictError](err); ok && conflict.Setup {
 		study, err = s.redefine(ctx, db, campaign, use) // another worker has stored a set-up since this one looked
 	}
-	return study, markConflict(err)
+	return study, offerSuccessor(ctx, db, campaign, markConflict(err))
 }
 
 // redefine compares a campaign with the stored study, and opens that under the set-up that follows.

@@ -59,7 +59,11 @@ func Usagef(format string, args ...any) error { return &UsageError{Err: fmt.Erro
 
 // A ConflictError reports that a study's definition or set-up has changed under its results.
 // Service.KeepHistory accepts the change, and another name starts afresh.
-type ConflictError struct{ Err error }
+type ConflictError struct {
+	Err error
+	// Successor is nil unless a new study could learn from this one.
+	Successor *Successor
+}
 
 func (e *ConflictError) Error() string { return e.Err.Error() }
 func (e *ConflictError) Unwrap() error { return e.Err }

@@ -24,6 +24,9 @@ type Trial struct {
 	// Lease is always nil. It hides the stored one, which concerns only workers.
 	Lease *struct{} `json:"lease,omitempty"`
 
+	// Start is always empty, and hides the stored mark likewise.
+	Start string `json:"start,omitempty"`
+
 	// Predicted is set by Ask, once there is a model.
 	Predicted map[string]bayesopt.Estimate `json:"predicted,omitempty"`
 
@@ -57,6 +60,7 @@ type Status struct {
 	Counts      map[bayesopt.State]int `json:"counts"`
 	Best        *Trial                 `json:"best,omitempty"`
 	Importances []bayesopt.Importance  `json:"importances,omitempty"`
+	Sources     []bayesopt.SourceHelp  `json:"sources,omitempty"`
 	Advice      []bayesopt.Advice      `json:"advice,omitempty"`
 
 	// Tally and Analysis are what the fields above are taken from.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -54,13 +53,13 @@ func (l sourceLoader) locate(reference config.Reference) (place, error) {
 	if storage.IsURL(name) {
 		return onServer(name), nil
 	}
-	file, isFile := inFile(reference)
+	file, hasFile := inFile(reference)
 	isStudy := slices.Contains(l.studies, name)
 	switch {
-	case isStudy && isFile:
+	case isStudy && hasFile:
 		const both = "it could be a study here or a file: write %q for the study, or %q for the file"
 		return place{}, fmt.Errorf(both, "#"+name, "./"+name)
-	case isFile:
+	case hasFile:
 		return file, nil
 	case isStudy, name == l.campaign.Options.Name:
 		return place{part: name}, nil
@@ -80,7 +79,7 @@ func inFile(reference config.Reference) (place, bool) {
 	name := reference.Text
 	for end := len(name); end > 0; end = strings.LastIndex(name[:end], "#") {
 		path := reference.Path(name[:end])
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		if isFile(path) {
 			return place{location: path, part: strings.TrimPrefix(name[end:], "#")}, true
 		}
 	}

@@ -61,6 +61,7 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	}
 	start := r.tracker.start(r.Study, observer)
 	r.noteStart(start)
+	r.noteSources()
 
 	observer.Started(r.tracker.progress)
 	err := r.runTrials(ctx)
@@ -72,7 +73,8 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	if err == nil && r.tracker.ranAny() {
 		r.advise(ctx)
 	}
-	return r.summarize(context.WithoutCancel(ctx), markConflict(err))
+	err = offerSuccessor(ctx, r.store, r.campaign, markConflict(err))
+	return r.summarize(context.WithoutCancel(ctx), err)
 }
 
 // wideRange is the ratio of a range's ends from which a log scale is suggested.
