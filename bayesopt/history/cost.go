@@ -30,6 +30,20 @@ func (d Definition) CostOf(t *Trial) float64 {
 	return max(t.Metrics[d.Cost], 0)
 }
 
+// Spent adds up what is known of some trials' costs, with each of their repeats.
+func (d Definition) Spent(trials []Trial) float64 {
+	spent := 0.0
+	for _, t := range trials {
+		for _, repeat := range t.Repeats {
+			spent += max(repeat[d.Cost], 0)
+		}
+		if hasMeans := t.State == Complete && len(t.Repeats) > 0; !hasMeans {
+			spent += d.CostOf(&t)
+		}
+	}
+	return min(spent, math.MaxFloat64)
+}
+
 // CostIsObjective reports whether the cost is all that the study minimizes. A run that has cost more than the best
 // can then no longer win.
 func (d Definition) CostIsObjective() bool {

@@ -132,7 +132,7 @@ func bar(p service.Progress) string {
 	return text.Clip(line, max(room, 2))
 }
 
-// expectedTimeLeft is until the time limit, or until the budget is spent at the pace so far, whichever comes first.
+// expectedTimeLeft is until the time limit, or until the budget is spent, whichever comes first.
 func expectedTimeLeft(p service.Progress) (left time.Duration, known bool) {
 	hasLimit := p.TimeLimit > 0
 	hasPace := p.Budget != bayesopt.Unlimited && p.Done > p.Before
@@ -140,7 +140,7 @@ func expectedTimeLeft(p service.Progress) (left time.Duration, known bool) {
 		return p.TimeLeft(), hasLimit
 	}
 	perTrial := p.Elapsed / time.Duration(p.Done-p.Before)
-	left = perTrial * time.Duration(p.Budget-p.Done)
+	left = time.Duration(float64(perTrial) * float64(p.Budget-p.Done) * cmp.Or(p.Slowdown, 1))
 	if hasLimit {
 		left = min(left, p.TimeLeft())
 	}

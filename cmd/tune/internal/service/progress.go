@@ -2,6 +2,7 @@ package service
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tune/tune/bayesopt"
@@ -29,6 +30,10 @@ type Progress struct {
 	Elapsed time.Duration
 	// TimeLimit is zero if there is none.
 	TimeLimit time.Duration
+
+	// Slowdown is how many times as long the trials to come are expected to take as those so far, or 0 if there is
+	// no model of their times.
+	Slowdown float64
 
 	// Best is the feasible trial that has measured best. It is nil with several objectives.
 	Best *bayesopt.Trial
@@ -63,6 +68,8 @@ type tracker struct {
 	observer  Observer
 	began     time.Time
 	before    int
+	slowdown  slowdown
+	isWatched atomic.Bool // the observer has asked for the progress
 
 	mu           sync.Mutex
 	study        *Study
@@ -106,12 +113,30 @@ func (t *tracker) progress() Progress {
 		Budget:    budget,
 		Elapsed:   time.Since(t.began),
 		TimeLimit: t.timeLimit,
+		Slowdown:  t.slowdown.get(),
 		Best:      t.best,
 	}
 }
 
+// watchedProgress is progress for the observer. No model is fitted for one that never asks.
+func (t *tracker) watchedProgress() Progress {
+	t.isWatched.Store(true)
+	return t.progress()
+}
+
 // finished is the study's OnTrial. It holds no lock while the observer works, which may ask for the progress.
-func (t *tracker) finished(trial bayesopt.Trial) { t.observer.Finished(t.record(trial)) }
+func (t *tracker) finished(trial bayesopt.Trial) {
+	t.observer.Finished(t.record(trial))
+	if t.isWatched.Load() {
+		t.slowdown.update(t.currentStudy(), trial, t.progress())
+	}
+}
+
+func (t *tracker) currentStudy() *Study {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.study
+}
 
 func (t *tracker) record(trial bayesopt.Trial) FinishedTrial {
 	t.mu.Lock()

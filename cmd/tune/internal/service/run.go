@@ -63,7 +63,7 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	r.noteStart(start)
 	r.noteSources()
 
-	observer.Started(r.tracker.progress)
+	observer.Started(r.tracker.watchedProgress)
 	err := r.runTrials(ctx)
 	observer.Ended()
 
