@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os/exec"
 	"slices"
 	"syscall"
@@ -107,18 +108,24 @@ func (e *execution) runStep(ctx context.Context, step Step) Ending {
 		close(exited)
 	}()
 	watch.start(p.began)
-	end := e.await(ctx, watch, exited)
+	end := e.await(ctx, step, p, watch, exited)
 	watch.read()
-	if end.Verdict == Succeeded {
+	switch end.Verdict {
+	case Succeeded:
 		wait(drained, linger)
-	} else {
-		e.terminate(exited, drained)
+	case CutOff:
+		e.cutOff(exited, drained)
+	default:
+		e.group.signalAll(syscall.SIGTERM)
+		e.finishOff(exited, drained)
 	}
 	if end.Verdict == Succeeded && result.err != nil {
 		end = Ending{Verdict: Failed, Reason: result.err.Error()}
 	}
 
-	end.Usage = result.usage(p.began, watch.paused)
+	usage := result.usage(p.began, watch.paused)
+	maps.Copy(usage, end.Usage) // the time that a command takes to end after its cut-off says nothing of its setting
+	end.Usage = usage
 	_, isTimed := end.Usage[WallTime]
 	needsTime := step.Name == CommandStep && slices.Contains(e.Needs, WallTime)
 	if end.Verdict == Succeeded && needsTime && !isTimed {
@@ -153,10 +160,18 @@ func (e *execution) startMode(s Step) startMode {
 }
 
 // await waits for a step to exit. If the step must be ended instead, the verdict says why.
-func (e *execution) await(ctx context.Context, watch *stopwatch, exited <-chan struct{}) Ending {
+func (e *execution) await(ctx context.Context, step Step, p process, watch *stopwatch, exited <-chan struct{}) Ending {
+	var limit Limit
+	if step.Name == CommandStep {
+		limit = e.Limit
+	}
 	for {
 		running := watch.read()
-		next := heartbeat
+		spent, next := limit.check(p, running)
+		if next == 0 && !isClosed(exited) {
+			return limit.reached(spent)
+		}
+		next = min(next, heartbeat)
 		if e.Timeout > 0 {
 			next = min(next, e.Timeout-running)
 		}
@@ -173,11 +188,21 @@ func (e *execution) await(ctx context.Context, watch *stopwatch, exited <-chan s
 	}
 }
 
-// terminate asks the job's processes to end, and then makes them. All of them share the grace.
-func (e *execution) terminate(exited, drained <-chan struct{}) {
+// cutOff gives the job's process group only the limit's grace. A process that has left it may be a server with data
+// to save, and gets the whole grace, as it does after a success.
+func (e *execution) cutOff(exited, drained <-chan struct{}) {
+	e.group.signalAll(syscall.SIGTERM)
+	graceOver := time.Now().Add(e.Limit.grace())
+	wait(exited, time.Until(graceOver))
+	wait(drained, time.Until(graceOver))
+	e.group.signal(syscall.SIGKILL)
+	e.finishOff(exited, drained)
+}
+
+// finishOff waits for the job's processes, which have had TERM, and then kills them. All of them share the grace.
+func (e *execution) finishOff(exited, drained <-chan struct{}) {
 	graceOver, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
-	e.group.signalAll(syscall.SIGTERM)
 	for _, done := range []<-chan struct{}{exited, drained} {
 		select {
 		case <-done:

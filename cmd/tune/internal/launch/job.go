@@ -23,6 +23,7 @@ type Job struct {
 	Env     []string // NAME=VALUE to set, or NAME to unset
 	Steps   []Step
 	Timeout time.Duration // for each step
+	Limit   Limit         // for the command
 	// Needs names the metrics that the study cannot do without. A run whose wall time is needed, and not known,
 	// is cancelled. A peak of memory that is needed is measured whatever that costs.
 	Needs []string
@@ -63,6 +64,7 @@ const (
 	Failed            // the setting may be
 	Broken            // the set-up is
 	Cancelled         // neither is
+	CutOff            // the command has reached its Limit
 )
 
 // An Ending tells how a job went.

@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strconv"
@@ -30,8 +29,8 @@ func inheritedPeak() int64 {
 }
 
 func processTable() (table []relative) {
-	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
-		return nil // the ids are those of another namespace
+	if !procIsOurs() {
+		return nil
 	}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
@@ -39,11 +38,9 @@ func processTable() (table []relative) {
 		if err != nil {
 			continue
 		}
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
 		r := relative{pid: pid}
 		var state string
-		if _, err := fmt.Sscan(string(afterName), &state, &r.parent, &r.group); err == nil {
+		if _, err := fmt.Sscan(string(statAfterName(pid)), &state, &r.parent, &r.group); err == nil {
 			r.zombie = state == "Z"
 			table = append(table, r)
 		}

@@ -65,6 +65,7 @@ func (r *Runner) result(end launch.Ending, readings []metric.Reading, lastOutput
 		if !r.toldReadings.Swap(true) {
 			r.tellReadings(readings)
 		}
+		r.tellOfUnreadCost(readings, lastOutput)
 	case r.hasSucceeded.Load():
 		result.Err = unread
 	default: // the set-up is more likely to blame than the setting
@@ -79,6 +80,8 @@ func endingError(end launch.Ending) error {
 		return runError{reason: end.Reason, kind: bayesopt.ErrAbort}
 	case launch.Cancelled:
 		return runError{reason: end.Reason, kind: bayesopt.ErrInterrupted}
+	case launch.CutOff:
+		return runError{reason: end.Reason, kind: bayesopt.ErrStopped}
 	default:
 		return runError{reason: end.Reason}
 	}
@@ -87,7 +90,7 @@ func endingError(end launch.Ending) error {
 // readingError is the first that fails the run. A metric that the study does not need may be missing.
 func (r *Runner) readingError(readings []metric.Reading) error {
 	for _, reading := range readings {
-		if reading.Err == nil {
+		if reading.Err == nil || r.isOnlyForCost(reading.Name) {
 			continue
 		}
 		isNeeded := slices.Contains(r.definition.Required(), reading.Name)

@@ -36,6 +36,7 @@ type Runner struct {
 	toldCommand  atomic.Bool
 	toldReadings atomic.Bool
 	toldOfWait   atomic.Bool
+	toldOfCost   atomic.Bool
 	// hasSucceeded says that the program has given its metrics before.
 	hasSucceeded atomic.Bool
 }
@@ -144,7 +145,8 @@ func (r *Runner) expandAndRun(ctx context.Context, run placedRun) bayesopt.Resul
 	if err != nil {
 		return abort(err)
 	}
-	job.Needs = r.definition.Wanted()
+	job.Needs = r.neededMetrics()
+	job.Limit = r.limit(run)
 	job.Parallel = r.Parallel
 	job.Note = r.note
 

@@ -18,6 +18,8 @@ type Tally struct {
 	Total    int
 	ByState  map[bayesopt.State]int
 	Excluded int
+	// Spent is what they have cost, in a study that has a cost.
+	Spent float64
 }
 
 // TallyOf counts some trials.
@@ -94,6 +96,9 @@ func (s Study) AddStatus(r *Result, tally Tally, a bayesopt.Analysis) {
 
 func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
 	lines := []string{s.Name + ": " + s.goal(), tally.String()}
+	if s.Cost != "" {
+		lines = append(lines, fmt.Sprintf("spent: %s=%s", s.Cost, Number(tally.Spent)))
+	}
 	if best := a.Best; best != nil {
 		lines = append(lines, fmt.Sprintf("%s: trial %d, %s, at %s",
 			s.bestLabel(a.Feasible), best.Number, s.Outcome(best.Trial), s.ShortSetting(best.Point)))

@@ -203,6 +203,9 @@ func (s Study) Outcome(t bayesopt.Trial) string {
 			words = append(words, name+"="+Number(value))
 		}
 	}
+	if cost := s.CostOf(&t); cost > 0 && t.State != bayesopt.Failed && !slices.Contains(s.Metrics(), s.Cost) {
+		words = append(words, s.Cost+"="+Number(cost))
+	}
 	switch {
 	case t.State == bayesopt.Complete:
 	case t.State == bayesopt.Stopped:

@@ -51,7 +51,9 @@ func (s *Study) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	tally := report.TallyOf(s.ledger.Trials())
+	trials := s.ledger.Trials()
+	tally := report.TallyOf(trials)
+	tally.Spent = s.view.Spent(trials)
 	status := Status{
 		Name:        s.view.Name,
 		Objectives:  s.view.Objectives,
@@ -62,6 +64,10 @@ func (s *Study) Status(ctx context.Context) (Status, error) {
 		Advice:      analysis.Advice,
 		Tally:       tally,
 		Analysis:    analysis,
+	}
+	if s.view.Cost != "" {
+		status.Cost = s.view.Cost
+		status.Spent = &tally.Spent
 	}
 	if analysis.Best != nil {
 		status.Best = new(s.recommendedForm(*analysis.Best, analysis.Feasible))

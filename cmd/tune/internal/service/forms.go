@@ -58,6 +58,8 @@ type Status struct {
 	Objectives  []bayesopt.Objective   `json:"objectives"`
 	Trials      int                    `json:"trials"`
 	Counts      map[bayesopt.State]int `json:"counts"`
+	Cost        string                 `json:"cost,omitempty"`
+	Spent       *float64               `json:"spent,omitempty"`
 	Best        *Trial                 `json:"best,omitempty"`
 	Importances []bayesopt.Importance  `json:"importances,omitempty"`
 	Sources     []bayesopt.SourceHelp  `json:"sources,omitempty"`

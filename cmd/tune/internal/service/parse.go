@@ -91,6 +91,11 @@ func (s *Study) optionalMetrics() []string {
 	for _, spec := range s.view.Program.Metrics {
 		names = append(names, spec.Name)
 	}
+	for _, name := range s.view.CostInputs() { // a study that was made in Go has no program
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
 	needed := s.view.Required()
 	return slices.DeleteFunc(names, func(name string) bool {
 		_, isParam := s.view.Param(name)
