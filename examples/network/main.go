@@ -8,6 +8,7 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
@@ -21,6 +22,8 @@ var (
 	optimizer  = flag.String("optimizer", "sgd", "sgd or adam")
 	momentum   = flag.Float64("momentum", 0.5, "of sgd")
 	epochs     = flag.Int("epochs", 40, "passes over the data")
+	warmup     = flag.Int("warmup", 0, "epochs over which the learning rate rises from zero")
+	logEvery   = flag.Int("log-every", 0, "print after so many steps, and not after each epoch")
 	seed       = flag.Uint64("seed", 1, "for the first weights and the order of the examples")
 )
 
@@ -59,28 +62,48 @@ func main() {
 
 	rng := rand.New(rand.NewPCG(*seed, 2))
 	net := newNetwork(rng)
+	stepsPerEpoch := len(training) / *batch
 	for epoch := range *epochs {
 		rng.Shuffle(len(training), func(i, j int) { training[i], training[j] = training[j], training[i] })
-		cosineDecay := (1 + math.Cos(math.Pi*float64(epoch)/float64(*epochs))) / 2
-		trainEpoch(net, training, *rate*cosineDecay)
-
-		loss, accuracy := evaluate(net, validation)
-		if math.IsNaN(loss) || math.IsInf(loss, 0) {
-			log.Fatal("the training diverged")
+		for examples := range slices.Chunk(training[:stepsPerEpoch**batch], *batch) {
+			train(net, examples, *rate*schedule(epoch, net.steps/float64(stepsPerEpoch)))
+			step := int(net.steps)
+			if *logEvery > 0 && (step%*logEvery == 0 || step == *epochs*stepsPerEpoch) {
+				validate(net, validation, "step", step)
+			}
 		}
-		fmt.Printf("epoch %d | val_loss %.5f | val_acc %.1f%%\n", epoch+1, loss, accuracy)
+		if *logEvery == 0 {
+			validate(net, validation, "epoch", epoch+1)
+		}
 	}
 	fmt.Printf("weights: %d, latency: %v\n", net.size(), latency(net, validation))
 }
 
-func trainEpoch(net *network, examples []example, rate float64) {
-	for i, e := range examples {
+// schedule is the share of the learning rate in an epoch, when so many epochs are done, with their fraction.
+// It rises in a line through the warm-up, and then falls as a cosine.
+func schedule(epoch int, done float64) float64 {
+	if epoch < *warmup {
+		return done / float64(*warmup)
+	}
+	return (1 + math.Cos(math.Pi*float64(epoch-*warmup)/float64(*epochs-*warmup))) / 2
+}
+
+// train takes one step on a batch.
+func train(net *network, examples []example, rate float64) {
+	for _, e := range examples {
 		probabilities := net.forward(e.input)
 		net.backward(probabilities, e.class)
-		if (i+1)%*batch == 0 {
-			net.step(rate)
-		}
 	}
+	net.step(rate)
+}
+
+// validate prints how well the network does after a count of epochs or steps.
+func validate(net *network, examples []example, unit string, count int) {
+	loss, accuracy := evaluate(net, examples)
+	if math.IsNaN(loss) || math.IsInf(loss, 0) {
+		log.Fatal("the training diverged")
+	}
+	fmt.Printf("%s %d | val_loss %.5f | val_acc %.1f%%\n", unit, count, loss, accuracy)
 }
 
 // evaluate returns the mean cross-entropy, and the percentage of examples whose class is given more than even odds.
