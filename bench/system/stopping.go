@@ -11,7 +11,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 )
 
-const stoppingConfig = `command: ../network --depth=2 --activation=relu {args}
+const stoppingConfig = `command: ../network --depth=2 --activation=relu %s {args}
 parameters:
   lr: {type: float, min: 1e-4, max: 1, log: true}
   width: {type: int, min: 4, max: 32, log: true}
@@ -23,38 +23,33 @@ seed: %d
 trials: %d
 early_stopping: %v`
 
-// Campaigns are compared after some trials, and after half the epochs that these take when none is stopped.
 const (
-	stoppingSeeds  = 64
-	comparedTrials = 40
-	epochsOfATrial = 40
-	comparedEpochs = comparedTrials * epochsOfATrial / 2
-	stoppedTrials  = 60 // enough to spend those epochs with early stopping
+	stoppingSeeds  = 12
+	stoppingTrials = 40
 )
 
-// compareStopping tunes the example network with and without early stopping, and prints the best loss by what is spent.
+// stoppingFlags give runs of 40 lines, the same with a warm-up, and runs of 10 to 160 lines by the batch size.
+var stoppingFlags = []string{"--warmup=0", "--warmup=12", "--log-every=28"}
+
+// compareStopping tunes the example network with and without early stopping, and prints the best loss and the steps.
 func compareStopping() {
-	for _, early := range []bool{false, true} {
-		var afterTrials, afterEpochs, epochs []float64
-		for seed := range stoppingSeeds {
-			trials := tuneNetwork(seed, early)
-			afterTrials = append(afterTrials, bestLogLoss(trials[:comparedTrials]))
-			afterEpochs = append(afterEpochs, bestLogLoss(withinEpochs(trials, comparedEpochs)))
-			epochs = append(epochs, float64(epochsOf(trials[:comparedTrials]...)))
+	for _, flags := range stoppingFlags {
+		for _, early := range []bool{false, true} {
+			var losses, steps []float64
+			for seed := range stoppingSeeds {
+				trials := tuneNetwork(flags, seed, early)
+				losses = append(losses, bestLogLoss(trials))
+				steps = append(steps, float64(stepsOf(trials)))
+			}
+			fmt.Printf("%-14s early stopping %-5v: a best loss of %s for %.0f steps\n",
+				flags, early, geometricMean(losses), stat.Mean(steps, nil))
 		}
-		fmt.Printf("early stopping %-5v: a best loss of %s after %d trials and %.0f epochs, ",
-			early, geometricMean(afterTrials), comparedTrials, stat.Mean(epochs, nil))
-		fmt.Printf("and of %s after %d epochs\n", geometricMean(afterEpochs), comparedEpochs)
 	}
 }
 
 // tuneNetwork runs a campaign, and returns its trials in order.
-func tuneNetwork(seed int, early bool) []bayesopt.Trial {
-	budget := comparedTrials
-	if early {
-		budget = stoppedTrials
-	}
-	p := newProject(fmt.Sprintf(stoppingConfig, seed, budget, early))
+func tuneNetwork(flags string, seed int, early bool) []bayesopt.Trial {
+	p := newProject(fmt.Sprintf(stoppingConfig, flags, seed, stoppingTrials, early))
 	p.tune("run")
 
 	var trials []bayesopt.Trial
@@ -66,24 +61,12 @@ func tuneNetwork(seed int, early bool) []bayesopt.Trial {
 	return trials
 }
 
-func epochsOf(trials ...bayesopt.Trial) int {
-	epochs := 0
+func stepsOf(trials []bayesopt.Trial) int {
+	steps := 0
 	for _, trial := range trials {
-		epochs += len(trial.Curves["val_loss"].Steps)
+		steps += trial.Curves["val_loss"].Reported()
 	}
-	return epochs
-}
-
-// withinEpochs returns the trials that ended before more than some epochs were spent.
-func withinEpochs(trials []bayesopt.Trial, epochs int) []bayesopt.Trial {
-	spent := 0
-	for i, trial := range trials {
-		spent += epochsOf(trial)
-		if spent > epochs {
-			return trials[:i]
-		}
-	}
-	return trials
+	return steps
 }
 
 func bestLogLoss(trials []bayesopt.Trial) float64 {
