@@ -116,7 +116,7 @@ func forecastStopped(l *ledger, added []Trial) {
 			continue
 		}
 		// A forecast is doubted by its distance from the last value, so it needs one.
-		forecast := prune.Forecast(peers, t.Curves)
+		forecast := prune.Forecast(peers, t.Point, t.Curves)
 		maps.DeleteFunc(forecast, func(name string, _ float64) bool { return !hasAll(t.Metrics, []string{name}) })
 		added[i].Forecast = forecast
 	}

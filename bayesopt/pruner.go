@@ -23,17 +23,17 @@ var (
 	ErrDiverged = prune.ErrDiverged
 )
 
-// EarlyStopping ends trials whose learning curves fall behind, by the rule of [prune.SuccessiveHalving].
+// EarlyStopping ends trials whose learning curves leave them little chance, by the model of [prune.Predictive].
 type EarlyStopping struct {
 	// Grace is the number of steps that every trial may take or, with ReportAt, the position that it may get to.
-	// The default is a tenth of a whole run.
+	// The default is a fiftieth of a whole run.
 	Grace int `json:"grace,omitzero"`
 }
 
 // pruner is the one that the options select, or nil.
 func (o Options) pruner() Pruner {
 	if o.EarlyStopping != nil {
-		return &prune.SuccessiveHalving{Grace: o.EarlyStopping.Grace}
+		return &prune.Predictive{Grace: o.EarlyStopping.Grace}
 	}
 	return o.Pruner
 }

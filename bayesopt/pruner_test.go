@@ -11,7 +11,7 @@ import (
 	b "github.com/tune/tune/bayesopt"
 )
 
-func TestNoTrialIsStoppedWhereAParameterSetsTheLength(t *testing.T) {
+func TestTheLongestRunWinsWhereTheEpochsSetTheLength(t *testing.T) {
 	epochs := b.Int("epochs", 4, 40)
 	best := must(b.Minimize(t.Context(), func(ctx context.Context, p b.Point) (loss float64, err error) {
 		for e, all := 1.0, float64(epochs.Of(p)); e <= all && err == nil; e++ {
@@ -22,6 +22,28 @@ func TestNoTrialIsStoppedWhereAParameterSetsTheLength(t *testing.T) {
 	}, b.Space{epochs, x}, b.Options{Trials: 20, Seed: 1, EarlyStopping: &b.EarlyStopping{}}))
 	if epochs.Of(best.Point) < 38 {
 		t.Errorf("the best is %v", best.Outcome)
+	}
+}
+
+// The curve has a value for each step of the optimizer, so a small batch is behind at every step, and ends best.
+func TestTheBestBatchSizeSurvivesThoughItSetsTheLength(t *testing.T) {
+	batch := b.Choice("batch", 8, 16, 32, 64, 128)
+	for seed := range uint64(6) {
+		var taken, whole int
+		best := must(b.Minimize(t.Context(), func(ctx context.Context, p b.Point) (loss float64, err error) {
+			steps := 2560 / batch.Of(p)
+			whole += steps
+			end := math.Log(float64(batch.Of(p)))/10 + math.Abs(x.Of(p)-0.3)
+			for step := 1; step <= steps && err == nil; step++ {
+				taken++
+				loss = end + (2-end)*math.Exp(-6*float64(step)/float64(steps))
+				err = b.Report(ctx, loss)
+			}
+			return loss, err
+		}, b.Space{batch, x}, b.Options{Trials: 20, Seed: seed + 1, EarlyStopping: &b.EarlyStopping{}}))
+		if batch.Of(best.Point) != 8 || taken >= whole {
+			t.Errorf("after %d of %d steps the best is %v", taken, whole, best.Outcome)
+		}
 	}
 }
 

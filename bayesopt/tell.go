@@ -142,6 +142,6 @@ func conclude(l *ledger, t *Trial, outcome Outcome) {
 	t.Lease = nil
 	t.Forecast = nil
 	if t.State == Stopped {
-		t.Forecast = prune.Forecast(l.snapshotOfResults(), t.Curves)
+		t.Forecast = prune.Forecast(l.snapshotOfResults(), t.Point, t.Curves)
 	}
 }

@@ -318,8 +318,8 @@ func TestRPCStopsARunThatFallsBehind(t *testing.T) {
 			c.end()
 			c.wantStates("ccs")
 			stopped := c.trials()[2]
-			if !maps.Equal(stopped.Metrics, bayesopt.Metrics{"loss": 900, "cost": 3}) ||
-				!slices.Equal(stopped.Curves["loss"].Values, []float64{900, 901, 902, 903}) {
+			if !maps.Equal(stopped.Metrics, bayesopt.Metrics{"loss": 900, "cost": 2}) ||
+				!slices.Equal(stopped.Curves["loss"].Values, []float64{900, 901, 902}) {
 				t.Errorf("%+v", stopped)
 			}
 		})

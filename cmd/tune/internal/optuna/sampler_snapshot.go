@@ -105,7 +105,7 @@ func (s *Sampler) setResult(result *bayesopt.Trial, t *liveTrial, earlier *bayes
 		result.Curves = map[string]bayesopt.Curve{names.values[0]: t.curve}
 	}
 	if t.state == bayesopt.Stopped && t.forecast == nil {
-		t.forecast = prune.Forecast(forecastPeers(earlier), result.Curves)
+		t.forecast = prune.Forecast(forecastPeers(earlier), result.Point, result.Curves)
 	}
 	result.Forecast = t.forecast
 	if !t.isRefused && t.isFruitless(len(names.values)) {

@@ -174,8 +174,7 @@ func (r *Run) advise(ctx context.Context) {
 	}
 	trials := r.ledger.Trials()
 	if len(trials) > fewTrials && !hasState(trials, bayesopt.Stopped) {
-		r.service.notifyf("No trial was stopped early. That needs %s printed at each step, "+
-			"in runs whose length no parameter sets.", r.view.Objectives[0].Name)
+		r.service.notifyf("No trial was stopped early. That needs %s printed at each step.", r.view.Objectives[0].Name)
 	}
 }
 
