@@ -22,7 +22,8 @@ func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edi
 	if l.stored == nil {
 		return edit, nil
 	}
-	if sameJSON(*l.stored, d) {
+	versions := abridged([]Definition{*l.stored, d}, l.stored) // sources would be slow to compare
+	if sameJSON(versions[0], versions[1]) {
 		return Edit{}, nil
 	}
 	conflict := &ConflictError{Study: l.name, Differences: d.Conflicts(*l.stored), Setup: d.ChangesSetup(*l.stored)}

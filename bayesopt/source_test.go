@@ -46,7 +46,8 @@ func resultsIn(definitions ...bayesopt.Definition) int {
 
 func TestTwoSourcesOfOneNameAreRefused(t *testing.T) {
 	from := []bayesopt.Source{relative(1, 9, 1), relative(1, 20, 1)}
-	if _, err := bayesopt.Open(t.Context(), wellSpace, bayesopt.Options{From: from}); !errors.Is(err, bayesopt.ErrBadSource) {
+	_, err := bayesopt.Open(t.Context(), wellSpace, bayesopt.Options{From: from})
+	if !errors.Is(err, bayesopt.ErrBadSource) {
 		t.Error(err)
 	}
 }
@@ -69,7 +70,8 @@ func TestASourcesValuesKeepTheirMeaningInAnotherKindOfParameter(t *testing.T) {
 	} {
 		shared := bayesopt.Int("shared", 1, 9)
 		old := openStarting(t, bayesopt.Space{c.was, shared}, nil)
-		result := bayesopt.Result{Point: bayesopt.Point{"p": c.value, "shared": 1}, Metrics: bayesopt.Metrics{"value": 1}}
+		point := bayesopt.Point{"p": c.value, "shared": 1}
+		result := bayesopt.Result{Point: point, Metrics: bayesopt.Metrics{"value": 1}}
 		if _, err := old.Import(t.Context(), []bayesopt.Entry{{Result: result}}); err != nil {
 			t.Fatal(err)
 		}

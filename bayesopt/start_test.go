@@ -91,7 +91,9 @@ func TestStartTakesValuesInAnyForm(t *testing.T) {
 
 func TestABadStartIsRefusedAndNothingStored(t *testing.T) {
 	rule := bayesopt.Rule{Text: "depth * lr < 100 and depth < 900"}
-	for _, bad := range []bayesopt.Point{{"width": 1}, {"lr": 2}, {"depth": 1.5}, {"depth": 950}, {"depth": 500, "lr": 1}} {
+	for _, bad := range []bayesopt.Point{
+		{"width": 1}, {"lr": 2}, {"depth": 1.5}, {"depth": 950}, {"depth": 500, "lr": 1},
+	} {
 		store := &bayesopt.MemoryStore{}
 		options := bayesopt.Options{Store: store, Rules: []bayesopt.Rule{rule}, Start: []bayesopt.Point{bad}}
 		_, err := bayesopt.Open(t.Context(), startSpace, options)

@@ -15,8 +15,9 @@ func (a *app) withSuccessor(err error) error {
 	if successor == nil {
 		return err
 	}
-	const offer = "a new study can learn from this one, without taking its results for its own"
-	err = hinted(err, "%s. In the configuration, write\n  name: %q\n  from: [%q]", offer, successor.Name, successor.From)
+	const offer = "a new study can learn from this one, without taking its results for its own. " +
+		"In the configuration, write\n  name: %q\n  from: [%q]"
+	err = hinted(err, offer, successor.Name, successor.From)
 	if a.runWords == nil {
 		return err
 	}

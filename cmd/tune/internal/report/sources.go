@@ -7,12 +7,11 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-// The weights from which a source is said to help. One that agrees perfectly, and is alone, comes near 1.
 const (
-	weightOfMuch   = 0.5
-	weightOfLittle = 0.15
-	// closeAgreement is that of a source which would help, if others did not tell the same.
-	closeAgreement = 0.5
+	// leastWeight is that of a source which counts. Three that are alike and perfect have a third each.
+	leastWeight = 0.15
+	// closeAgreement explains half of the variation in the ranks.
+	closeAgreement = 0.7
 )
 
 // sourceLine says how much an earlier study helps.
@@ -27,15 +26,15 @@ func sourceLine(s bayesopt.SourceHelp) string {
 
 func verdictOn(agreement, weight float64) string {
 	switch {
-	case weight < weightOfLittle && agreement >= closeAgreement:
-		return "agrees, but adds little to the others"
-	case weight < weightOfLittle:
-		return "does not help, and has faded"
-	case agreement <= -closeAgreement:
+	case weight >= leastWeight && agreement <= -closeAgreement:
 		return "has things backwards, and counts the other way round"
+	case weight < leastWeight && agreement >= closeAgreement:
+		return "agrees, but adds little to the others"
+	case weight < leastWeight:
+		return "has faded, and adds little or nothing"
 	case agreement <= 0:
 		return "does not help so far"
-	case weight < weightOfMuch || agreement < closeAgreement:
+	case agreement < closeAgreement:
 		return "helps a little"
 	default:
 		return "helps a lot"

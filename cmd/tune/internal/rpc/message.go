@@ -162,7 +162,8 @@ func (s *server) call(ctx context.Context, r request) *response {
 	}
 	result, err := method(s, ctx, params)
 	if next := service.SuccessorIn(err); next != nil {
-		err = fmt.Errorf("%w\nA new study can learn from this one: give name %q and from [%q]", err, next.Name, next.From)
+		const offer = "%w\nA new study can learn from this one: give name %q and from [%q]"
+		err = fmt.Errorf(offer, err, next.Name, next.From)
 	}
 	if err != nil {
 		return refusal(r.id, codeOfKind[service.KindOf(err)], "%v", err)
