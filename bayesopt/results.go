@@ -12,6 +12,9 @@ func (s *Study) Best(ctx context.Context) (Recommendation, error) {
 	return analysis.Best(ctx, s.Snapshot(), s.options.Kernel)
 }
 
+// Noise tells whether the first objective is known to be exact or noisy, and how much its runs scatter.
+func (s *Study) Noise() Noise { return analysis.NoiseOf(s.Snapshot()) }
+
 // Front returns the feasible trials that no other beats in every objective, from the best in the first objective on.
 func (s *Study) Front() ([]Trial, error) { return analysis.Front(s.Snapshot()) }
 
@@ -30,6 +33,10 @@ func (s *Study) Analyze(ctx context.Context) (Analysis, error) {
 type (
 	// A Recommendation is the trial whose setting is best to use.
 	Recommendation = analysis.Recommendation
+	// Noise is what is known of the first objective's noise.
+	Noise = analysis.Noise
+	// A NoiseKind tells whether the same setting gives the same result.
+	NoiseKind = analysis.NoiseKind
 	// An Estimate is the model's belief about a metric's true value, with a 95% interval.
 	Estimate = analysis.Estimate
 	// An Analysis is what a study's trials show about its first objective.
@@ -48,6 +55,13 @@ type (
 	Advice = analysis.Advice
 	// An AdviceKind names a finding.
 	AdviceKind = analysis.AdviceKind
+)
+
+// The kinds of noise.
+const (
+	Unsettled = analysis.Unsettled
+	Exact     = analysis.Exact
+	Noisy     = analysis.Noisy
 )
 
 // The findings.

@@ -85,7 +85,8 @@ func fastForward(held, source bayesopt.Edit) (bayesopt.Edit, error) {
 
 // descends reports whether a trial still holds everything that an earlier version of it recorded.
 func descends(trial, old bayesopt.Trial) bool {
-	keepsRecords := isPrefix(old.Changes, trial.Changes) && isPrefix(old.Confirmations, trial.Confirmations)
+	keepsRecords := isPrefix(old.Changes, trial.Changes) && isPrefix(old.Confirmations, trial.Confirmations) &&
+		isPrefix(old.Reruns, trial.Reruns)
 	if trial.Seed != old.Seed || !keepsRecords {
 		return false
 	}

@@ -33,6 +33,8 @@ const (
 	FromOptimize Origin = "run"
 	FromAsk      Origin = "ask"
 	FromAdd      Origin = "add"
+	// FromConfirm marks a setting that was first run by a confirmation. Its metrics are the means of those runs.
+	FromConfirm Origin = "confirm"
 )
 
 // Metrics are measurements by name.
@@ -91,6 +93,7 @@ type Trial struct {
 	// Changes lists outcomes that were replaced, and results that came too late to count.
 	Changes       []Change       `json:"changes,omitempty"`
 	Confirmations []Confirmation `json:"confirmations,omitempty"`
+	Reruns        []Rerun        `json:"reruns,omitempty"`
 
 	// Objective names the metric that Value gives: the study's first objective.
 	Objective string `json:"objective,omitempty"`
@@ -122,6 +125,7 @@ func (t Trial) Clone() Trial {
 	t.Repeats = slices.Clone(t.Repeats)
 	t.Changes = slices.Clone(t.Changes)
 	t.Confirmations = slices.Clone(t.Confirmations)
+	t.Reruns = slices.Clone(t.Reruns)
 	return t
 }
 
