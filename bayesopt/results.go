@@ -51,6 +51,8 @@ type (
 	Check = analysis.Check
 	// A SourceHelp tells how far a study trusts one of its sources.
 	SourceHelp = analysis.SourceHelp
+	// A Drift is a change of the results with time.
+	Drift = analysis.Drift
 	// Advice is a finding that a user might act on.
 	Advice = analysis.Advice
 	// An AdviceKind names a finding.
@@ -72,6 +74,8 @@ const (
 	Converged       = analysis.Converged
 	FailuresCluster = analysis.FailuresCluster
 	Flat            = analysis.Flat
+	Drifting        = analysis.Drifting
+	Inconclusive    = analysis.Inconclusive
 	PoorModel       = analysis.PoorModel
 )
 

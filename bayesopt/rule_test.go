@@ -306,7 +306,8 @@ func TestAnalyzingDeepConditionsTakesWorkInProportion(t *testing.T) {
 		parent := fmt.Sprint("x", i-1)
 		return b.Bool(name).When(func(p b.Point) bool { calls++; return p[parent] == true })
 	})
-	s := finished(t, space, b.Options{Trials: 7}, func(p b.Point) b.Metrics {
+	options := b.Options{Trials: 7, Objectives: []b.Objective{{Name: "value", Exact: true}}}
+	s := finished(t, space, options, func(p b.Point) b.Metrics {
 		return b.Metrics{"value": float64(len(p))}
 	})
 	calls = 0

@@ -3,10 +3,11 @@ package bayesopt
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/bayesopt/internal/model"
 )
 
 // runTrial runs a trial's repeats, and stores each. An error ends the campaign.
@@ -116,27 +117,11 @@ func average(repeats []Metrics) (means, stdErrs Metrics) {
 	}
 	means, stdErrs = Metrics{}, Metrics{}
 	for name, sample := range samples {
-		mean, stdErr := meanAndStdErr(sample)
+		mean, deviation := model.MeanAndDeviation(sample)
 		means[name] = mean
 		if len(sample) > 1 {
-			stdErrs[name] = stdErr
+			stdErrs[name] = stat.StdErr(deviation, float64(len(sample)))
 		}
 	}
 	return means, stdErrs
-}
-
-// meanAndStdErr scales the sample by a power of two, which is exact, so that its squares stay finite.
-func meanAndStdErr(sample []float64) (mean, stdErr float64) {
-	largest := math.SmallestNonzeroFloat64
-	for _, value := range sample {
-		largest = max(largest, math.Abs(value))
-	}
-	_, exponent := math.Frexp(largest)
-	scaled := make([]float64, len(sample))
-	for i, value := range sample {
-		scaled[i] = math.Ldexp(value, -exponent)
-	}
-	mean, deviation := stat.MeanStdDev(scaled, nil)
-	stdErr = stat.StdErr(deviation, float64(len(scaled)))
-	return math.Ldexp(mean, exponent), math.Ldexp(stdErr, exponent)
 }

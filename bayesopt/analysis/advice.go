@@ -20,31 +20,43 @@ type AdviceKind string
 
 // The findings.
 const (
-	OnBound         AdviceKind = "bound"     // the best value of a parameter that matters is at an end of its range
-	BetterOutside   AdviceKind = "outside"   // a better trial lies outside today's space
-	NoiseExceeds    AdviceKind = "noise"     // the noise exceeds the gain
-	Converged       AdviceKind = "converged" // further trials look unlikely to help
-	FailuresCluster AdviceKind = "failures"  // trials fail in one region
-	Flat            AdviceKind = "flat"      // every trial gave the same value
-	PoorModel       AdviceKind = "model"     // the model does not predict the trials
+	OnBound         AdviceKind = "bound"        // the best value of a parameter that matters is at an end of its range
+	BetterOutside   AdviceKind = "outside"      // a better trial lies outside today's space
+	NoiseExceeds    AdviceKind = "noise"        // the noise exceeds the gain
+	Converged       AdviceKind = "converged"    // further trials look unlikely to help
+	FailuresCluster AdviceKind = "failures"     // trials fail in one region
+	Flat            AdviceKind = "flat"         // every trial gave the same value
+	Drifting        AdviceKind = "drift"        // the results move with time
+	Inconclusive    AdviceKind = "inconclusive" // no parameter's effect stands out from the noise
+	PoorModel       AdviceKind = "model"        // the model does not predict the trials
 )
 
 func advise(study *history.Snapshot, a Analysis) []Advice {
 	// With several objectives, the best in the first says little of how the search is going.
 	if !a.Feasible || len(study.Definition.Objectives) > 1 {
-		return slices.Concat(poorModel(a), failureCluster(study))
+		return slices.Concat(drifting(study, a.Drift), poorModel(a), failureCluster(study))
 	}
 	results := traceOf(study)
 	if flat := results.flat(); flat != nil {
 		return slices.Concat(failureCluster(study), flat)
 	}
 	return slices.Concat(
+		drifting(study, a.Drift),
+		inconclusive(a),
 		onBounds(study, a),
 		betterOutside(study, a.Best),
 		results.stalled(a),
 		poorModel(a),
 		failureCluster(study),
 	)
+}
+
+func inconclusive(a Analysis) []Advice {
+	if len(a.Checks) == 0 || len(a.Importances) > 0 {
+		return nil
+	}
+	const text = "No parameter has yet shown an effect that stands out from the scatter of the results."
+	return []Advice{{Kind: Inconclusive, Text: text}}
 }
 
 func poorModel(a Analysis) []Advice {
@@ -55,7 +67,7 @@ func poorModel(a Analysis) []Advice {
 	if len(a.Checks) < leastChecks || a.Agreement >= leastAgreement {
 		return nil
 	}
-	const text = "The model cannot yet predict a trial from the others, so take its importances and effects " +
+	const text = "The model cannot yet predict a trial from the others, so take its estimates " +
 		"as guesses. More trials may help, or repeats if the results are noisy."
 	return []Advice{{Kind: PoorModel, Text: text}}
 }

@@ -7,6 +7,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/kernels"
@@ -19,8 +20,10 @@ type Analysis struct {
 	Best     *Recommendation
 	Feasible bool
 
-	Importances []Importance // the most important first
-	Effects     []Effect     // in the same order
+	// Importances has the most important first. Unless the objective is exact, it has only the parameters whose effects
+	// stand out from the noise.
+	Importances []Importance
+	Effects     []Effect // in the same order
 	Contour     *Contour
 
 	// Checks compare trials with what the model predicts without them, and Agreement is the
@@ -29,6 +32,8 @@ type Analysis struct {
 	Agreement float64
 	// Noise is the standard deviation of a measurement near the best, or 0 if none was found.
 	Noise float64
+	// Drift is nil unless the results move with time.
+	Drift *Drift
 
 	// Sources tells how much each earlier study helps, in the definition's order.
 	Sources []SourceHelp
@@ -59,9 +64,7 @@ func Analyze(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 // explain fills in what needs a model.
 func (a *Analysis) explain(ctx context.Context, study *history.Snapshot, objective *posterior) {
 	best := a.Best.Number - 1
-	a.Importances = importances(study, objective)
-	a.Effects = effects(study, objective, best, a.Importances)
-	a.Contour = contour(study, objective, best, a.Importances)
+	a.Drift = objective.drift()
 	a.Checks = crossValidate(study, objective)
 	a.Agreement = rankCorrelation(a.Checks)
 
@@ -72,4 +75,15 @@ func (a *Analysis) explain(ctx context.Context, study *history.Snapshot, objecti
 	if noisy {
 		a.Noise = objective.Noise(study.Observations[best].X)
 	}
+
+	if !objective.outcome.Exact && !objective.HasSignal(ctx) {
+		return
+	}
+	a.Importances = importances(study, objective)
+	if noisy || a.Drift != nil {
+		least := objective.LeastImportance()
+		a.Importances = slices.DeleteFunc(a.Importances, func(i Importance) bool { return i.Total < least })
+	}
+	a.Effects = effects(study, objective, best, a.Importances)
+	a.Contour = contour(study, objective, best, a.Importances)
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
@@ -23,14 +24,32 @@ type Estimate struct {
 type posterior struct {
 	*model.Posterior
 	outcome history.OutcomeSpec
+	lowest  float64 // of the metric's values
 }
 
 func fit(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, outcome int) (*posterior, error) {
+	study = withSettledNoise(study)
 	fitted, err := model.FitPosterior(ctx, study, kernel, outcome)
 	if err != nil {
 		return nil, err
 	}
-	return &posterior{fitted, study.Outcomes[outcome]}, nil
+	p := &posterior{Posterior: fitted, outcome: study.Outcomes[outcome], lowest: math.Inf(1)}
+	for _, observation := range study.Observations {
+		if observation.Has(outcome) {
+			p.lowest = min(p.lowest, p.outcome.ToMetric(observation.Outcomes[outcome]))
+		}
+	}
+	return p, nil
+}
+
+// withSettledNoise gives a study in which what was measured of the first objective's noise stands as declared.
+func withSettledNoise(study *history.Snapshot) *history.Snapshot {
+	kind := NoiseOf(study).Kind
+	settled := *study
+	settled.Outcomes = slices.Clone(study.Outcomes)
+	settled.Outcomes[firstObjective].Noisy = kind == Noisy
+	settled.Outcomes[firstObjective].Exact = kind == Exact
+	return &settled
 }
 
 // metricAt estimates the metric at encoded settings.
@@ -46,6 +65,9 @@ func (p *posterior) metricAt(settings [][]float64) []Estimate {
 func (p *posterior) asMetric(e model.Estimate) Estimate {
 	convert := func(outcome float64) float64 {
 		value := p.outcome.ToMetric(outcome)
+		if 0 < p.lowest && value < p.lowest { // what has always been positive only approaches zero
+			value = max(p.lowest*math.Exp(value/p.lowest-1), math.SmallestNonzeroFloat64)
+		}
 		return min(max(value, -math.MaxFloat64), math.MaxFloat64) // JSON has no infinity
 	}
 	low, high := convert(e.Low), convert(e.High)

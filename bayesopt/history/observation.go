@@ -13,6 +13,9 @@ type Observation struct {
 	// Outcomes and their StdErrs are in the order of Definition.Outcomes. One that is not known is NaN.
 	Outcomes, StdErrs []float64
 
+	// Runs counts the repeats whose means the outcomes are, or is 0.
+	Runs int
+
 	Excluded, Pending, Failed bool // with any of these it has no outcomes
 	Partial                   bool // stopped early, so its outcomes are forecasts, or a cost's lower bound
 	Repeated                  bool // measured several times, so a standard error of zero is a finding
@@ -47,6 +50,7 @@ func Observe(t *Trial, encoding *space.Encoding, outcomes []OutcomeSpec) *Observ
 	o.Outside = !encoding.Contains(t.Point)
 	o.Partial = t.State == Stopped
 	o.Repeated = len(t.Repeats) > 1
+	o.Runs = len(t.Repeats)
 	o.setOutcomes(t, outcomes)
 	return o
 }

@@ -19,6 +19,9 @@ const (
 // imputed replaces each lower bound in a task's data by what the other trials expect there, given that it is at least
 // the bound (Schmee and Hahn, 1979). It uses the hyperparameters as they are.
 func (p Problem) imputed(ctx context.Context, task Task, spec Spec, logs []float64) (Data, error) {
+	if !slices.Contains(task.AtLeast, true) {
+		return task.Data, nil
+	}
 	bounds := task.Y
 	task.Y = slices.Clone(bounds)
 	highest := slices.Max(bounds)
@@ -36,7 +39,7 @@ func (p Problem) imputed(ctx context.Context, task Task, spec Spec, logs []float
 			}
 		}
 	}
-	task.AtLeast = nil
+	task.AtLeast = make([]bool, len(bounds))
 	return task.Data, nil
 }
 

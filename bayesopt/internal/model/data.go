@@ -18,6 +18,8 @@ type Data struct {
 	Noisy      bool // known to be
 	// AtLeast, unless it is nil, tells of each value whether it is only a lower bound.
 	AtLeast []bool
+	// Scatters, unless it is nil, has one for each value, which is then the mean of all the runs of its setting.
+	Scatters []Scatter
 	// Informants indexes those of the problem that know this outcome.
 	Informants []int
 }

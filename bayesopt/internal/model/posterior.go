@@ -18,6 +18,10 @@ type Posterior struct {
 	outcome int
 	model   *Model
 	fitted  *Model // on the trials that the hyperparameters were fitted to
+	timed   Data   // a sample of the results as they were measured, in their order
+
+	// Drift, unless it is nil, was found in an objective and taken out of it: the model is of the latest level.
+	Drift *Drift
 }
 
 // An Estimate is a median and a 95% interval, in the outcome's units.
@@ -27,68 +31,80 @@ type Estimate struct{ Value, Low, High float64 }
 const Tail = 1.959964
 
 const (
-	// A posterior's hyperparameters are fitted on fewer trials than it is then given, as a fit costs far more.
+	// A posterior's hyperparameters are fitted on fewer settings than it is then given, as a fit costs far more.
 	fittedSize, posteriorSize = 160, 640
-	// bestPart of those trials are the best ones, and the rest an even sample.
+	// Under noise every trial adds to what is known of the best, so both are larger.
+	noisyFittedSize, noisyPosteriorSize = 240, 2600
+	// bestPart of those settings are the best ones, and the rest an even sample.
 	bestPart = 0.25
 )
 
 // FitPosterior models an outcome of a study. The kernel is nil for the default.
 func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kernel, outcome int) (*Posterior, error) {
 	p := NewProblem(s, new(DefaultConfig()), kernel)
-	all := p.All()
-	task := Task{Data: p.overview(all, outcome, fittedSize), Specs: p.Specs(), Thorough: true}
-	if !task.Varies() {
+	posterior := &Posterior{problem: p, outcome: outcome}
+	all := p.tamed(outcome)
+	if spec := s.Outcomes[outcome]; spec.Role == history.Minimized && !spec.Exact {
+		posterior.timed = p.timed(s.Trials, all)
+		posterior.Drift = p.findDrift(ctx, posterior.timed)
+	}
+	if posterior.Drift != nil {
+		posterior.Drift.remove(s.Trials, all)
+	}
+	all = p.pooled(all)
+	if !all.Varies() {
 		return nil, ErrTooFew
 	}
+
+	// To choose trials by noisy values would choose their luck, so those are chosen by what the others predict.
+	merit := p.merit(min(outcome, p.Objectives-1))
+	best := share{upTo: bestPart, rank: func(k int) float64 { return merit(all.Trials[k]) }}
+	task := Task{Data: all.overview(fittedSize, best, rest), Specs: p.Specs(), Thorough: true}
+	if all.Noisy {
+		task.Data = all.overview(noisyFittedSize, rest)
+	}
 	var selection Selection
-	fitted, err := selection.Select(ctx, p, task)
-	if err != nil {
-		return nil, err
+	var err error
+	posterior.fitted, err = selection.Select(ctx, p, task)
+	posterior.model = posterior.fitted
+	if err != nil || len(task.Y) == len(all.Y) {
+		return posterior, err
 	}
-	posterior := &Posterior{problem: p, outcome: outcome, model: fitted, fitted: fitted}
-	task.Data = p.overview(all, outcome, posteriorSize)
-	if len(task.Y) > len(fitted.Y) {
-		if slices.Contains(task.AtLeast, true) {
-			task.Data, err = p.imputed(ctx, task, task.Specs[selection.Winner], selection.Logs[selection.Winner])
-		}
-		if err != nil {
-			return nil, err
-		}
-		posterior.model, err = p.fit(ctx, task, task.Specs[selection.Winner], &selection.Logs[selection.Winner], 0)
+	task.Data = all.overview(posteriorSize, best, rest)
+	if all.Noisy {
+		predicted := posterior.fitted.Means(all.X)
+		promising := share{upTo: 1 - bestPart, rank: func(k int) float64 { return predicted[k] }}
+		task.Data = all.overview(noisyPosteriorSize, promising, rest)
 	}
+	posterior.model, err = selection.Extend(ctx, p, task)
 	return posterior, err
 }
 
-// overview gathers an outcome of about size trials from all over the history.
-func (p Problem) overview(all Window, outcome, size int) Data {
-	w := all
-	w.Done = blend(all.Done, size, share{bestPart, p.merit(min(outcome, p.Objectives-1))}, rest)
+// tamed gathers an outcome of all the trials. Outliers stay in as just clearly bad, so that the model does not call
+// their settings good.
+func (p Problem) tamed(outcome int) Data {
+	w := p.All()
 	d := p.Data(w.Done, outcome)
-	if !d.Varies() { // the few that differ may have been left out
-		w.Done = p.withExtremes(w.Done, all.Done, outcome)
-		d = p.Data(w.Done, outcome)
+	inliers := p.WithoutOutliers(w).Done
+	if len(inliers) == len(w.Done) || p.Outcomes[outcome].Role != history.Minimized {
+		return d
 	}
-	inliers := p.Data(p.WithoutOutliers(w).Done, outcome).Y
-	if len(inliers) < len(d.Y) && p.Outcomes[outcome].Role == history.Minimized {
-		// Outliers stay in as just clearly bad, so that the model does not call their settings good.
-		lowest, highest := slices.Min(inliers), slices.Max(inliers)
-		for i, y := range d.Y {
-			d.Y[i] = min(y, highest+(highest-lowest))
-		}
+	usual := p.Data(inliers, outcome).Y
+	lowest, highest := slices.Min(usual), slices.Max(usual)
+	for i, y := range d.Y {
+		d.Y[i] = min(y, highest+(highest-lowest))
 	}
 	return d
 }
 
-// withExtremes adds the trials that have an outcome's lowest and highest value to those chosen.
-func (p Problem) withExtremes(chosen, all []int, outcome int) []int {
-	d := p.Data(all, outcome)
-	if !d.Varies() {
-		return chosen
+// overview chooses about size of the data's places, by shares that rank those.
+func (d Data) overview(size int, shares ...share) Data {
+	places := blend(indexes(len(d.Y)), size, shares...)
+	if !d.pick(places).Varies() { // the few that differ were left out
+		places = append(places, floats.MinIdx(d.Y), floats.MaxIdx(d.Y))
+		slices.Sort(places)
 	}
-	joined := append(slices.Clone(chosen), d.Trials[floats.MinIdx(d.Y)], d.Trials[floats.MaxIdx(d.Y)])
-	slices.Sort(joined)
-	return slices.Compact(joined)
+	return d.pick(slices.Compact(places))
 }
 
 // Size is the number of trials that the model has seen.
@@ -113,21 +129,6 @@ func (p *Posterior) Estimates(us [][]float64) []Estimate {
 		estimates[i] = p.estimate(means[i], stds[i])
 	}
 	return estimates
-}
-
-// Surest returns the one of some trials with the lowest mean plus half a deviation.
-func (p *Posterior) Surest(trials []int) (int, Estimate) {
-	// A model can be wrong about a trial, so only the better half by measurement comes into question.
-	measured := func(i int) float64 { return p.problem.Observations[i].Outcomes[p.outcome] }
-	trials = Least(trials, min((len(trials)+1)/2, 2*posteriorSize), measured)
-	means, stds := p.predict(p.problem.Settings(trials))
-	best := 0
-	for k := range trials {
-		if means[k]+stds[k]/2 < means[best]+stds[best]/2 {
-			best = k
-		}
-	}
-	return trials[best], p.estimate(means[best], stds[best])
 }
 
 // LeftOut yields each trial's index, and its measurement as the other trials predict it.

@@ -8,7 +8,9 @@
 //	source     the model of an earlier study; trust, how far it counts and how it enters a kernel
 //	cost       the model of what a trial costs; censored, of values that are only lower bounds
 //	selection  the choice among specifications, by their evidence
-//	posterior  the model that is shown to people, with its test for noise and its Sobol indices
+//	posterior  the model that is shown to people, with its Sobol indices
+//	pool       repeats of a setting as one value; surest, the setting that is best under noise
+//	drift      results that move with time; signal, whether the settings move them at all; intime, their models
 package model
 
 import (

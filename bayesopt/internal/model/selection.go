@@ -31,12 +31,10 @@ func (s *Selection) Select(ctx context.Context, p Problem, task Task) (*Model, e
 	if !s.suits(task) {
 		*s = Selection{Logs: make([][]float64, len(task.Specs))}
 	}
-	if slices.Contains(task.AtLeast, true) {
-		var err error
-		task.Data, err = p.imputed(ctx, task, task.Specs[s.Winner], s.Logs[s.Winner])
-		if err != nil {
-			return nil, err
-		}
+	var err error
+	task.Data, err = p.imputed(ctx, task, task.Specs[s.Winner], s.Logs[s.Winner])
+	if err != nil {
+		return nil, err
 	}
 	evaluations := s.takeTurns(p.Config, task)
 	entrants := slices.Sorted(maps.Keys(evaluations))
@@ -59,6 +57,17 @@ func (s *Selection) Select(ctx context.Context, p Problem, task Task) (*Model, e
 		return nil, errs[0]
 	}
 	return best, nil
+}
+
+// Extend gives the last winner other data, and refits nothing.
+func (s *Selection) Extend(ctx context.Context, p Problem, task Task) (*Model, error) {
+	spec, logs := task.Specs[s.Winner], s.Logs[s.Winner]
+	var err error
+	task.Data, err = p.imputed(ctx, task, spec, logs)
+	if err != nil {
+		return nil, err
+	}
+	return p.fit(ctx, task, spec, &logs, 0)
 }
 
 func (s *Selection) suits(task Task) bool {

@@ -106,10 +106,7 @@ func (p Problem) informed(kernel kernels.Kernel, informants []int) kernels.Kerne
 	if len(p.Informants) == 0 {
 		return kernel
 	}
-	own := make([]int, len(p.Region.Embedding.Inputs()))
-	for k := range own {
-		own[k] = k
-	}
+	own := indexes(len(p.Region.Embedding.Inputs()))
 	kernel = kernels.On(kernel, own...)
 	if len(informants) == 0 {
 		return kernel

@@ -92,11 +92,12 @@ func (w Warp) stretch(y, difference float64) float64 {
 	return min(difference/2/w.unit, largest) * w.Slope(y)
 }
 
-// variances puts the data's standard errors on the model's scale.
+// variances puts the data's standard errors and scatters on the model's scale.
 func (w Warp) variances(d Data) []float64 {
 	variances := make([]float64, len(d.Y))
 	for i, stdErr := range d.StdErrs {
 		variances[i] = math.Pow(w.stretch(d.Y[i], stdErr), 2)
 	}
+	w.addScatter(variances, d)
 	return variances
 }

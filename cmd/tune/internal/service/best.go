@@ -61,6 +61,7 @@ func (s *Study) Status(ctx context.Context) (Status, error) {
 		Counts:      tally.ByState,
 		Importances: analysis.Importances,
 		Sources:     analysis.Sources,
+		Drift:       analysis.Drift,
 		Advice:      analysis.Advice,
 		Tally:       tally,
 		Analysis:    analysis,

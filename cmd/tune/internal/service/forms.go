@@ -63,6 +63,7 @@ type Status struct {
 	Best        *Trial                 `json:"best,omitempty"`
 	Importances []bayesopt.Importance  `json:"importances,omitempty"`
 	Sources     []bayesopt.SourceHelp  `json:"sources,omitempty"`
+	Drift       *bayesopt.Drift        `json:"drift,omitempty"`
 	Advice      []bayesopt.Advice      `json:"advice,omitempty"`
 
 	// Tally and Analysis are what the fields above are taken from.

@@ -1,0 +1,72 @@
+package model
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tune/tune/bayesopt/space"
+)
+
+// Surest returns the one of some trials whose true value has the lowest mean plus half a deviation, and its estimate.
+//
+// The estimate is a posterior, so it needs no correction for having been picked from many: luck is taken out of each
+// measurement by shrinking it towards what the other trials predict there.
+func (p *Posterior) Surest(trials []int) (int, Estimate) {
+	m := p.model
+	trialAt := p.modelled(trials)
+	if len(trialAt) == 0 { // which is rare, as the model has seen all the promising ones
+		best := Least(trials, 1, func(i int) float64 { return p.problem.Observations[i].Outcomes[p.outcome] })
+		return best[0], p.Estimates(p.problem.Settings(best))[0]
+	}
+	// A model can be wrong about a trial, so only the better half by measurement comes into question.
+	places := slices.Sorted(maps.Keys(trialAt))
+	places = Least(places, (len(places)+1)/2, func(k int) float64 { return m.Y[k] })
+
+	means, stds := m.trueValues()
+	best := Least(places, 1, func(k int) float64 { return means[k] + stds[k]/2 })[0]
+	return trialAt[best], p.estimate(means[best], stds[best]*widening(len(m.Y), len(m.X[0])))
+}
+
+// modelled finds the places in the data of some trials' settings, each with the first of those trials.
+func (p *Posterior) modelled(trials []int) map[int]int {
+	placeOf := map[uint64]int{}
+	for k, trial := range p.model.Trials {
+		if o := p.problem.Observations[trial]; !o.Partial {
+			placeOf[space.Key(o.X)] = k
+		}
+	}
+	trialAt := map[int]int{}
+	for _, trial := range slices.Backward(trials) {
+		if k, isModelled := placeOf[space.Key(p.problem.Observations[trial].X)]; isModelled {
+			trialAt[k] = trial
+		}
+	}
+	return trialAt
+}
+
+// chanceShare of what a model leaves unexplained is taken for noise while no repeats tell. The rest is the setting's own.
+const chanceShare = 0.85
+
+// trueValues gives the posterior of each setting's mean result, its own quirk included. The prediction from all the
+// others is its prior, and its measurement the evidence.
+func (m *Model) trueValues() (means, stds []float64) {
+	means, stds = m.LeaveOneOut()
+	unexplained := chanceShare * (1 - m.shownShare()) * m.NoiseVariance()
+	for k, known := range m.Warp.variances(m.Data) {
+		noise := known + unexplained
+		credit := max(1-noise/(stds[k]*stds[k]), 0)
+		means[k] += credit * (m.Warp.Apply(m.Y[k]) - means[k])
+		stds[k] = math.Sqrt(credit * noise)
+	}
+	return means, stds
+}
+
+// widening allows for hyperparameters that were fitted and are taken for known, as Student's t does for a variance.
+func widening(values, inputs int) float64 {
+	const fewestDegrees, misfit = 3, 1.1
+	degrees := max(float64(values-inputs)/3, fewestDegrees)
+	return misfit * distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(0.975) / Tail
+}
