@@ -74,6 +74,8 @@ type progress struct {
 	metric   string // by default the first objective
 	value    float64
 	position *float64 // by default the step's number
+	// isEarlier tells that it is of an interrupted run, which this one goes on from.
+	isEarlier bool
 }
 
 // extend adds steps to a trial's curves, whose arrays must be its own, and names the curves that have grown.
@@ -107,6 +109,7 @@ type curveRecorder struct {
 
 	mu      sync.Mutex
 	trial   Trial // with the curves so far
+	seam    seam
 	verdict error
 	ended   bool
 }
@@ -114,11 +117,11 @@ type curveRecorder struct {
 func (r *curveRecorder) report(step progress) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.ended || r.verdict != nil {
+	if r.ended || (r.verdict != nil && !step.isEarlier) {
 		return r.verdict
 	}
-	grown := r.study.schema.extend(&r.trial, step)
-	if r.judged {
+	grown := r.seam.extend(r.study.schema, &r.trial, step)
+	if r.judged && len(grown) > 0 {
 		r.verdict = r.study.judge(r.trial, grown)
 	}
 	return r.verdict

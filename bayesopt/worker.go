@@ -34,7 +34,17 @@ type Worker struct {
 type leasedTrial struct {
 	trial    Trial
 	measured delivery
+	seam     seam
 	inStint  bool // Next has started it
+}
+
+// extend adds steps to the curves. It returns the trial with them, and names those that are to be judged.
+func (l *leasedTrial) extend(s *schema, steps ...progress) (t Trial, toJudge []string) {
+	t = l.trial
+	t.Curves = cloneCurves(l.measured.Curves)
+	toJudge = l.seam.extend(s, &t, steps...)
+	l.measured.Curves = t.Curves
+	return t, toJudge
 }
 
 // NewWorker first stores the results that earlier workers had to leave in the spool.
@@ -106,11 +116,7 @@ func (w *Worker) Report(ctx context.Context, number int, position float64, metri
 	if len(leased.measured.Repeats) > 0 { // only the first run has curves
 		return nil, nil
 	}
-	t := leased.trial
-	t.Curves = cloneCurves(leased.measured.Curves)
-	grown := w.study.schema.extend(&t, steps...)
-	leased.measured.Curves = t.Curves
-	return w.study.judge(t, grown), nil
+	return w.study.judge(leased.extend(w.study.schema, steps...)), nil
 }
 
 // Finish stores the result of a run that Start has returned. After an error, the run is still under way.

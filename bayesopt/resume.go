@@ -1,0 +1,82 @@
+package bayesopt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+)
+
+// ReportEarlier is ReportAt for a step that an interrupted run of the trial had reported, where this run goes on from
+// a checkpoint. The run's first step of its own replaces the earlier ones from its position on.
+// The run is not judged again until it has got as far as they did.
+func ReportEarlier(ctx context.Context, position float64, metric string, value float64) error {
+	if err := checkPosition(position); err != nil {
+		return err
+	}
+	return reportTo(ctx, progress{metric: metric, value: value, position: &position, isEarlier: true})
+}
+
+// ReportEarlier is the function of that name, for a trial's first run that Start has returned.
+func (w *Worker) ReportEarlier(number int, position float64, metric string, value float64) error {
+	if err := cmp.Or(w.check(number, Result{Metrics: Metrics{metric: value}}), checkPosition(position)); err != nil {
+		return err
+	}
+	leased, isLeased := w.running[number]
+	if !isLeased {
+		return fmt.Errorf("trial %d: %w", number, ErrNotRunning)
+	}
+	if len(leased.measured.Repeats) == 0 {
+		step := progress{metric: metric, value: value, position: &position, isEarlier: true}
+		leased.extend(w.study.schema, step)
+	}
+	return nil
+}
+
+// A seam joins a run's steps to those of the interrupted run that it goes on from. The zero value has none.
+type seam struct {
+	reached  map[string]float64 // the position of the last earlier step, by metric
+	isJoined map[string]bool    // the run has had a step of its own
+}
+
+// extend is that of the schema, but names only the curves that are to be judged.
+func (m *seam) extend(s *schema, t *Trial, steps ...progress) (toJudge []string) {
+	isOldGround := false
+	for _, step := range steps {
+		metric := cmp.Or(step.metric, t.Objective)
+		reached, hasEarlier := m.reached[metric]
+		switch {
+		case step.isEarlier:
+			m.note(metric, *step.position)
+			isOldGround = true
+		case hasEarlier && step.position != nil:
+			if !m.isJoined[metric] {
+				s.cutCurves(t, metric, *step.position)
+				m.isJoined[metric] = true
+			}
+			isOldGround = isOldGround || *step.position < reached
+		}
+	}
+	grown := s.extend(t, steps...)
+	if isOldGround {
+		return nil
+	}
+	return grown
+}
+
+func (m *seam) note(metric string, position float64) {
+	if m.reached == nil {
+		m.reached = map[string]float64{}
+		m.isJoined = map[string]bool{}
+	}
+	m.reached[metric] = position
+}
+
+// cutCurves drops the steps from a position on, of a metric and of the formulas that depend on it.
+func (s *schema) cutCurves(t *Trial, metric string, position float64) {
+	for name, curve := range t.Curves {
+		if slices.Contains(s.Measurements(name), metric) {
+			t.Curves[name] = curve.Before(position)
+		}
+	}
+}
