@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, SupportsFloat, Union
 
@@ -39,7 +40,9 @@ class Trial(Mapping[str, Any]):
         self.limit: float | None = task.get("limit")
         self._call = call
         self._steps = 0
-        self._stopped = False  # by a report
+        self._checkpoint: str | None = None
+        self._resumed = False  # from a checkpoint, so that a count of its steps would not tell where it is
+        self._stopped = False  # by a report, or by stop
         self._told = False
 
     def __getitem__(self, name: str) -> Any:
@@ -64,15 +67,36 @@ class Trial(Mapping[str, Any]):
     def __getstate__(self) -> dict[str, object]:
         return {**self.__dict__, "_call": None}
 
+    @property
+    def checkpoint(self) -> str:
+        """A folder that survives the trial's interruptions, and otherwise starts empty. It needs a stored study."""
+        if self._checkpoint is None:
+            self._checkpoint = str(self._send("checkpoint")["path"])
+            self._resumed = bool(os.listdir(self._checkpoint))  # noqa: PTH208 (pathlib is slow to import)
+        return self._checkpoint
+
+    def stop(self, result: Result | None = None, reason: str | None = None) -> None:
+        """Record the trial as stopped before its end, as at its `limit`, with what it has cost.
+
+        A further result for it is ignored.
+        """
+        if not self._stopped:
+            self._send("tell", stopped=True, reason=reason, **result_params(result))
+            self._stopped = True
+
     def report(self, result: Result, step: SupportsFloat | None = None) -> bool:
         """Add a step to the learning curves, and return whether to stop. Without `step`, they count from 1.
 
         After True, the trial has been recorded as ended, and a result for it is ignored.
         """
-        if self._call is None:
-            raise UsageError("a trial can report only in the process that asked for it")
-        if not self._stopped:
+        has_position = step is not None or not self._resumed
+        if has_position and not self._stopped:
             self._steps += 1
             position = self._steps if step is None else _number(step, "the step")
-            self._stopped = self._call("report", trial=self.number, step=position, **result_params(result))["stop"]
+            self._stopped = self._send("report", step=position, **result_params(result))["stop"]
         return self._stopped
+
+    def _send(self, method: str, **params: object) -> Any:
+        if self._call is None:
+            raise UsageError("a trial can report, stop or get its checkpoint only in the process that asked for it")
+        return self._call(method, trial=self.number, **params)

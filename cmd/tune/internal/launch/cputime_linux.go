@@ -16,6 +16,16 @@ func (p process) ownCPUTime() time.Duration {
 	return cpuTimeOf(p.pid)
 }
 
+// treeCPUTime adds to ownCPUTime that of the descendants which still run. An interruption ends those before they are
+// waited for.
+func (p process) treeCPUTime() time.Duration {
+	total := p.ownCPUTime()
+	for _, r := range descendants(p.pid) {
+		total += cpuTimeOf(r.pid)
+	}
+	return total
+}
+
 func cpuTimeOf(pid int) time.Duration {
 	const (
 		// utime, stime, cutime and cstime are the fields 14 to 17 of proc_pid_stat(5), whose name is the second.

@@ -4,5 +4,7 @@ package launch
 
 import "time"
 
-// ownCPUTime is known only on Linux.
-func (process) ownCPUTime() time.Duration { return 0 }
+// Only on Linux is the CPU time of a running process known.
+
+func (process) ownCPUTime() time.Duration  { return 0 }
+func (process) treeCPUTime() time.Duration { return 0 }

@@ -165,8 +165,13 @@ func (e *execution) await(ctx context.Context, step Step, p process, watch *stop
 	if step.Name == CommandStep {
 		limit = e.Limit
 	}
+	var ticker ticker
+	if step.Name == CommandStep && e.Ticks {
+		ticker.to = e.outputs(UsageOutput, Stdout)
+	}
 	for {
 		running := watch.read()
+		ticker.tick(p, running)
 		spent, next := limit.check(p, running)
 		if next == 0 && !isClosed(exited) {
 			return limit.reached(spent)

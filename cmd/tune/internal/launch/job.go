@@ -24,6 +24,8 @@ type Job struct {
 	Steps   []Step
 	Timeout time.Duration // for each step
 	Limit   Limit         // for the command
+	// Ticks asks for the UsageOutput.
+	Ticks bool
 	// Needs names the metrics that the study cannot do without. A run whose wall time is needed, and not known,
 	// is cancelled. A peak of memory that is needed is measured whatever that costs.
 	Needs []string

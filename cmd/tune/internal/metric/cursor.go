@@ -248,6 +248,7 @@ func (c *cursor) reading() Reading {
 		c.err = c.lastDoubt()
 	}
 	r := Reading{Name: c.metric.Name, Value: c.result, Unit: c.metric.keptUnit, Line: c.last.excerpt(), Err: c.err}
+	r.Count = c.finite
 	if !isFinite(c.last.value) { // the run has diverged, however good it was before
 		r.Value = c.last.value
 	} else if c.source.text != nil {

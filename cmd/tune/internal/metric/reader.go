@@ -44,6 +44,8 @@ type Hooks struct {
 	// Step is told each value of a metric's learning curve. The step is the number that Spec.Step names,
 	// or else counts from 1.
 	Step func(metric string, step, value float64)
+	// Aside, if it is set, is told each value that lacks the number which Spec.Step names.
+	Aside func(metric string, value float64)
 }
 
 // The outputs of a run.
@@ -104,6 +106,7 @@ func (r *Reader) Output(i int) io.Writer {
 type Reading struct {
 	Name  string
 	Value float64 // not finite if the last value was not
+	Count int     // of the finite values that it was taken from
 	Unit  string
 	Line  string // that the value came from
 	Err   error

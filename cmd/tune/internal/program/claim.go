@@ -83,13 +83,14 @@ func (p Program) buildsApart() bool {
 	return slices.ContainsFunc(ownPlaces, func(place string) bool {
 		// A variable reaches every step, so a slot or a number in one does not say where the build goes.
 		inPrepare := mentions(strings.Join(p.Prepare, " "), place)
-		buildsThere := inPrepare || place == trialDir && p.gives(p.Prepare, place)
+		isFolder := place == trialDir || place == trialCheckpoint
+		buildsThere := inPrepare || isFolder && p.gives(p.Prepare, place)
 		return buildsThere && p.gives(p.Command, place)
 	})
 }
 
 // ownPlaces are the placeholders that differ between any two runs that hold their claims.
-var ownPlaces = []string{trialSlot, trialDir, trialNumber}
+var ownPlaces = []string{trialSlot, trialDir, trialNumber, trialCheckpoint}
 
 // keepsApart reports whether a text names a place that is a run's own.
 func keepsApart(text string) bool { return mentions(text, ownPlaces...) }

@@ -52,11 +52,12 @@ func (p Program) newExpander(params []bayesopt.Spec, point bayesopt.Point) expan
 func (p Program) runExpander(params []bayesopt.Spec, run bayesopt.Run, dir string, slot int) expander {
 	e := p.newExpander(params, run.Point)
 	values := map[string]string{
-		trialSlot:   p.slot(slot),
-		trialNumber: strconv.Itoa(run.Trial),
-		trialSeed:   strconv.Itoa(run.Seed),
-		trialDir:    dir,
-		trialParams: filepath.Join(dir, paramsName),
+		trialSlot:       p.slot(slot),
+		trialNumber:     strconv.Itoa(run.Trial),
+		trialSeed:       strconv.Itoa(run.Seed),
+		trialDir:        dir,
+		trialParams:     filepath.Join(dir, paramsName),
+		trialCheckpoint: filepath.Join(dir, checkpointName),
 	}
 	maps.Copy(values, e.values) // a study that was made in Go may have a parameter of such a name
 	e.values = values

@@ -41,6 +41,14 @@ const (
 
 func (p Program) trialFolder(trial int) string { return filepath.Join(p.Folder, strconv.Itoa(trial)) }
 
+// runFolder is the trial's folder or, for a further repeat, one within it.
+func (p Program) runFolder(run bayesopt.Run) string {
+	if run.Repeat == 0 {
+		return p.trialFolder(run.Trial)
+	}
+	return filepath.Join(p.trialFolder(run.Trial), fmt.Sprint(repeatPrefix, run.Repeat+1))
+}
+
 // AsideFolder holds the folders of Runner.EvaluateAside.
 func (p Program) AsideFolder() string { return filepath.Join(p.Folder, "confirm") }
 

@@ -42,6 +42,8 @@ type metricFile struct {
 	specs    []metric.Spec
 	hooks    metric.Hooks
 	baseline *filewatch.Baseline // nil if the path holds an inactive parameter
+	// isInCheckpoint tells that what it held before the run is the same trial's, and no other's.
+	isInCheckpoint bool
 
 	oldReadings []metric.Reading   // of the file as it was before the run, if it had anything
 	reported    map[string]float64 // the highest step so far, by metric
@@ -60,6 +62,7 @@ func (p Program) openMetricFiles(e expander, hooks metric.Hooks) (metricFiles, e
 		if !active {
 			continue
 		}
+		f.isInCheckpoint = isWithin(e.values[trialCheckpoint], p.path(path))
 		shown, _ := e.withVariables(unfilled).text(spelling)
 		f.name = p.shortName(p.path(shown))
 		var err error
@@ -114,7 +117,8 @@ func (f *metricFile) follow(ctx context.Context) {
 		if err != nil { // only how the run leaves the file can be a fault
 			continue
 		}
-		if mayBeOthers := written.Kinship == filewatch.Derived || written.Kinship == filewatch.Alike; !mayBeOthers {
+		mayBeOthers := written.Kinship == filewatch.Derived || written.Kinship == filewatch.Alike
+		if !mayBeOthers || f.isInCheckpoint {
 			tail.CatchUp(ctx, written)
 		}
 		written.Close()
@@ -125,6 +129,7 @@ func (f *metricFile) follow(ctx context.Context) {
 func (f *metricFile) newReader(header []byte) *metric.Reader {
 	earlier := maps.Clone(f.reported)
 	hooks := f.hooks
+	hooks.Aside = nil // it could not tell which it has had before
 	hooks.Step = func(name string, step, value float64) {
 		if highest, exists := earlier[name]; exists && step <= highest {
 			return
@@ -163,7 +168,11 @@ func (f *metricFile) read(wasCutShort bool) []metric.Reading {
 	if wasCutShort {
 		content = written.WholeLines()
 	}
-	if written.Kinship == filewatch.Derived {
+	kinship := written.Kinship
+	if f.isInCheckpoint {
+		kinship = filewatch.Plain
+	}
+	if kinship == filewatch.Derived {
 		f.hooks.Step = func(string, float64, float64) {} // the curve may have other trials' rows
 	}
 	header := oldHeader(written.Old, f.specs)
@@ -178,7 +187,7 @@ func (f *metricFile) read(wasCutShort bool) []metric.Reading {
 			readings[i].Err = f.explain(reading, slices.Concat(header, written.Ends()))
 		}
 	}
-	switch written.Kinship {
+	switch kinship {
 	case filewatch.Continued:
 		f.refuseIfWholeDiffers(readings, written.Whole(content))
 	case filewatch.Derived:

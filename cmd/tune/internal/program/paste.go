@@ -22,7 +22,7 @@ const FillCommand = "fill"
 // pastedExpander gives the placeholders of a trial's pasted command.
 func (p Program) pastedExpander(params []bayesopt.Spec, trial bayesopt.Run) expander {
 	dir := p.trialFolder(trial.Trial)
-	if p.pastedNeedsFolder() {
+	if p.pastedNeedsFolder() || p.usesCheckpoint(params) {
 		dir += ".rerun"
 	}
 	run := bayesopt.Run{Trial: NoTrial, Point: trial.Point, Seed: trial.Seed}
@@ -78,6 +78,10 @@ func (p Program) pastedSetUp(e expander, trial int) (commands [][]string) {
 		if slices.Contains(p.passed(), trialParams) {
 			commands = append(commands, []string{"cp", filepath.Join(folder, paramsName), dir})
 		}
+	}
+	if p.usesCheckpoint(e.params) { // the second time that it is pasted, it must start over too
+		checkpoint := e.values[trialCheckpoint]
+		commands = append(commands, []string{"rm", "-rf", checkpoint}, []string{"mkdir", checkpoint})
 	}
 	for _, source := range p.sources() {
 		destination, active := e.text(p.Templates[source])

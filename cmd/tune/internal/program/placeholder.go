@@ -16,12 +16,14 @@ const (
 	trialDir    = "trial.dir"
 	trialSeed   = "trial.seed"
 	trialParams = "trial.params"
+	// trialCheckpoint is a folder within trialDir that survives interruptions.
+	trialCheckpoint = "trial.checkpoint"
 	// envPrefix starts {env.NAME}.
 	envPrefix = "env."
 )
 
 // Builtins lists the placeholders that are not parameters, but for {env.NAME}.
-var Builtins = []string{allArgs, trialSlot, trialNumber, trialDir, trialSeed, trialParams}
+var Builtins = []string{allArgs, trialSlot, trialNumber, trialDir, trialSeed, trialParams, trialCheckpoint}
 
 var (
 	// braces matches {x}, and what must not be taken for it: the escape {{x}}, and a shell's ${x}.

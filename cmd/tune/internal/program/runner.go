@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +20,8 @@ import (
 type Runner struct {
 	// Parallel is how many trials run at once.
 	Parallel int
+	// Database tells the study's storage from any other.
+	Database string
 
 	program    Program
 	study      *bayesopt.Study
@@ -68,6 +69,7 @@ type placedRun struct {
 	slot   int
 	dir    string
 	logDir string
+	part   *part // nil unless the program uses its checkpoint
 }
 
 func (p Program) placedExpander(params []bayesopt.Spec, run placedRun) expander {
@@ -79,10 +81,7 @@ func (p Program) placedExpander(params []bayesopt.Spec, run placedRun) expander 
 // Evaluate is a bayesopt.Evaluator. The repeats of a trial share its log.
 func (r *Runner) Evaluate(ctx context.Context, run bayesopt.Run) bayesopt.Result {
 	logDir := r.program.trialFolder(run.Trial)
-	dir := logDir
-	if run.Repeat > 0 {
-		dir = filepath.Join(logDir, fmt.Sprint(repeatPrefix, run.Repeat+1))
-	}
+	dir := r.program.runFolder(run)
 	r.tellIfStillFilled(run.Trial, unfillWithRepeats(dir)) // an earlier run may have been killed
 	if err := makeFreshFolder(dir); err != nil {
 		return abort(err)
@@ -150,6 +149,13 @@ func (r *Runner) expandAndRun(ctx context.Context, run placedRun) bayesopt.Resul
 	job.Parallel = r.Parallel
 	job.Note = r.note
 
+	if r.program.usesCheckpoint(params) {
+		if run.part, err = r.beginPart(run, e); err != nil {
+			return abort(err)
+		}
+		defer r.closePart(run)
+		job = run.part.prepare(job)
+	}
 	if err := r.program.noteUnfilled(run.dir, e); err != nil {
 		return abort(err)
 	}
@@ -164,6 +170,12 @@ func (r *Runner) expandAndRun(ctx context.Context, run placedRun) bayesopt.Resul
 		r.tellCommand(run.Trial, e)
 	}
 	return r.runJob(ctx, run, job, e)
+}
+
+func (r *Runner) closePart(run placedRun) {
+	if err := run.part.Close(); err != nil {
+		r.notef("some steps of trial %d will not outlast an interruption: %v", run.Trial, err)
+	}
 }
 
 func (r *Runner) tellIfStillFilled(trial int, err error) {
@@ -184,6 +196,9 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 	defer stop(nil)
 	units := &runUnits{study: r.study, trial: run.number, used: map[string]string{}}
 	hooks := newHooks(ctx, units, stop)
+	if run.part != nil {
+		hooks = run.part.follow(ctx, hooks)
+	}
 	reader, err := metric.NewReader(r.program.metricsIn(""), hooks)
 	if err != nil {
 		return abort(err)
@@ -209,6 +224,8 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 				stop(err)
 			}
 			return io.MultiWriter(log, reader.Output(stream))
+		case launch.UsageOutput:
+			return run.part
 		default:
 			return log
 		}
@@ -218,6 +235,9 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 		r.notef("the log of trial %d is not whole: %v", run.Trial, err)
 	}
 	readings := append(reader.Close(), files.read(end.Verdict != launch.Succeeded)...)
+	if run.part != nil {
+		run.part.finish(ctx, end.Usage, readings)
+	}
 
 	commandRan := end.Usage != nil
 	if commandRan && checkBuild() != nil {

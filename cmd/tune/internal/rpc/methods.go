@@ -20,6 +20,8 @@ var methods = map[string]method{
 	"tell":   (*server).tell,
 	"close":  (*server).close,
 
+	"checkpoint": (*server).checkpoint,
+
 	"begin": (*server).begin,
 	"next":  (*server).next,
 	"end":   (*server).end,
@@ -49,6 +51,9 @@ type (
 	}
 	reported struct {
 		Stop bool `json:"stop"`
+	}
+	located struct {
+		Path string `json:"path"`
 	}
 	done struct{}
 )
@@ -136,6 +141,16 @@ func (s *server) tell(ctx context.Context, params object) (any, error) {
 		return nil, err
 	}
 	return done{}, session.Tell(ctx, trial, told)
+}
+
+func (s *server) checkpoint(_ context.Context, params object) (any, error) {
+	var trial int
+	_, session, err := s.session(params, required("trial", anInteger, &trial))
+	if err != nil {
+		return nil, err
+	}
+	path, err := session.Checkpoint(trial)
+	return located{Path: path}, err
 }
 
 func (s *server) close(ctx context.Context, params object) (any, error) {

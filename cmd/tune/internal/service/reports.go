@@ -6,6 +6,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/metric"
+	"github.com/tune/tune/cmd/tune/internal/program"
 )
 
 // reports are what a client has reported of one run. Unlike its stored curves, they have every step.
@@ -14,10 +15,15 @@ type reports struct {
 	values   map[string][]float64 // the finite ones, by metric
 }
 
-// newReports is for a trial that has just taken a client's first step.
-func newReports(trial bayesopt.Trial, step float64, metrics bayesopt.Metrics) *reports {
+// newReports is for a trial that has just taken a client's first step, perhaps after an interruption.
+func newReports(trial bayesopt.Trial, earlier []program.Step, step float64, metrics bayesopt.Metrics) *reports {
 	r := &reports{lastStep: step, values: map[string][]float64{}}
 	if trial.State != bayesopt.Pending {
+		for _, e := range earlier {
+			if e.Position < step {
+				r.add(e.Position, bayesopt.Metrics{e.Metric: e.Value})
+			}
+		}
 		r.add(step, metrics)
 		return r
 	}

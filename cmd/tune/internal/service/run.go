@@ -136,6 +136,7 @@ func (r *Run) runTrials(ctx context.Context) error {
 func (s *Study) newRunner(notify func(string)) *program.Runner {
 	runner := program.NewRunner(s.view.Program, s.ledger, s.watch, notify)
 	runner.Parallel = s.campaign.Options.Parallel
+	runner.Database = s.store.ID()
 	return runner
 }
 

@@ -15,9 +15,13 @@ import (
 // A Session is a study that stays open for a client, which runs the trials itself.
 // It is for one goroutine at a time, and must be closed.
 type Session struct {
-	study   *Study
-	worker  *bayesopt.Worker
-	reports map[int]*reports // of the runs under way, by trial
+	study  *Study
+	worker *bayesopt.Worker
+	// These are of the runs under way, by trial.
+	reports map[int]*reports
+	leased  map[int]*leasedRun
+
+	toldOfUnkept bool
 }
 
 // OpenSession opens a study as Open does.
@@ -30,11 +34,14 @@ func (s Service) OpenSession(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, errors.Join(err, study.Close())
 	}
-	return &Session{study: study, worker: worker, reports: map[int]*reports{}}, nil
+	return &Session{study: study, worker: worker, reports: map[int]*reports{}, leased: map[int]*leasedRun{}}, nil
 }
 
 // Close hands back the leased trials that have no result, even if ctx has ended, and closes the study.
 func (s *Session) Close(ctx context.Context) error {
+	for trial := range s.leased {
+		s.suspend(trial)
+	}
 	return errors.Join(s.worker.Close(context.WithoutCancel(ctx)), s.study.Close())
 }
 
@@ -82,7 +89,7 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 }
 
 func (s *Session) task(run bayesopt.Run) Task {
-	delete(s.reports, run.Trial) // an interrupted trial starts over
+	s.resume(run)
 	params := program.PointJSON(s.study.view.Params, run.Point)
 	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Limit: run.Limit}
 }
@@ -113,11 +120,12 @@ func (s *Session) Report(ctx context.Context, trial int, step float64, measured 
 	if err != nil {
 		return false, markSlip(err)
 	}
+	s.keepStep(trial, step, metrics)
 	if hasReported {
 		earlier.add(step, metrics)
 	} else {
 		stored, _ := s.study.ledger.Trial(trial) // it has just taken the step
-		s.reports[trial] = newReports(stored, step, metrics)
+		s.reports[trial] = newReports(stored, s.earlierSteps(trial), step, metrics)
 	}
 	if verdict == nil {
 		return false, nil
@@ -136,7 +144,7 @@ func (s *Session) Tell(ctx context.Context, trial int, told Telling) error {
 		if err := s.record(ctx, trial, told); err != nil {
 			return markSlip(err)
 		}
-		delete(s.reports, trial)
+		s.conclude(trial)
 	}
 	if told.Excluded == nil {
 		return nil
