@@ -1,6 +1,7 @@
 // System times the product through its interfaces, at sizes from small to far beyond the usual.
 //
 // Usage, from the top of the checkout: system [suggest] [memory] [commands] [overhead] [workers] [stopping]
+// [cutoffs] [cutoffs-cpu]
 //
 // TUNE_BENCH_POSTGRES, if set, is the URL of a database to use as well.
 package main
@@ -26,6 +27,9 @@ var parts = map[string]func(){
 	"overhead": timeOverhead,
 	"workers":  timeWorkers,
 	"stopping": compareStopping,
+
+	"cutoffs":     func() { compareCutOffs("wall_time") },
+	"cutoffs-cpu": func() { compareCutOffs("cpu_time") },
 }
 
 func main() {
