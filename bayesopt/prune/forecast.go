@@ -29,6 +29,9 @@ func Forecast(study *history.Snapshot, point space.Point, curves map[string]hist
 // the less of the gain counts: a run that was given up stays behind, or the search would go back to it.
 func (p peers) forecast(r run) float64 {
 	o, ok := p.outlookOf(r)
+	if o.certain {
+		return o.level
+	}
 	gap := o.level - p.best
 	if !ok || gap <= 0 {
 		return p.level(r.curve.Values)

@@ -15,11 +15,16 @@ type outlook struct {
 	// trust is under 1 if the model would have given even the best run less than an even chance to end as it did.
 	// A small chance then says little against a run, as in a warm-up, where a new one would look no better.
 	trust float64
+	// certain tells that the level is where the run ends.
+	certain bool
 }
 
 // chanceBelow is the probability that the run ends below a value, raised as far as the model is in doubt.
 func (o outlook) chanceBelow(value float64) float64 {
-	if o.level <= value || o.trust == 0 {
+	switch {
+	case o.certain && o.level >= value:
+		return 0
+	case o.level <= value:
 		return 1
 	}
 	return min(o.logGain.Survival(math.Log(o.level-value))/o.trust, 1)
@@ -43,12 +48,17 @@ const (
 	stillShare = 0.05
 	// leastYield keeps the logarithm of a yield, or of a room, finite.
 	leastYield = 0.05
+	// leastTrust lets hopeless runs be stopped even after the best one came as a surprise.
+	leastTrust = 0.25
 )
 
 // outlookOf predicts a run's gain. Its reach is what it would gain if each doubling of its way brought as much as the
 // last, and its yield is the gain over that reach. The other runs teach what yield to expect.
 // It reports false if there is too little to go by.
 func (p peers) outlookOf(r run) (outlook, bool) {
+	if result, ok := p.twinsResult(r); ok {
+		return outlook{level: result, certain: true}, true
+	}
 	share := r.curve.End() / r.length
 	own, ok := p.standingAt(r.curve, r.curve.End())
 	if !ok || !(share > 0 && share < 1) || math.IsInf(p.best, 1) {
@@ -78,7 +88,8 @@ func (p peers) outlookOf(r run) (outlook, bool) {
 	}
 	winner := slices.MinFunc(examples, func(a, b example) int { return cmp.Compare(a.level-a.gain, b.level-b.gain) })
 	foreseen := model.logGain(inputOf(winner.standing, winner.x)).Survival(math.Log(winner.gain))
-	return outlook{level: own.level, logGain: model.logGain(inputOf(own, r.x)), trust: min(2*foreseen, 1)}, true
+	trust := min(max(2*foreseen, leastTrust), 1)
+	return outlook{level: own.level, logGain: model.logGain(inputOf(own, r.x)), trust: trust}, true
 }
 
 // examplesAt gathers the latest runs that have gone to their end, or well past a share of their way.

@@ -17,6 +17,8 @@ type peers struct {
 	best float64
 	// keepsBest tells that no result was worse than its curve's best value, so a run cannot lose what it has gained.
 	keepsBest bool
+	// idle marks the parameters that have been seen to leave a whole curve as it was.
+	idle []bool
 }
 
 // A run is a curve, and what is known of its end.
@@ -35,6 +37,7 @@ func peersIn(study *history.Snapshot, objective history.Objective) peers {
 			p.add(t, study.Observations[i], objective.Name)
 		}
 	}
+	p.idle = p.idleParams(len(study.Definition.Params))
 	return p
 }
 

@@ -216,6 +216,31 @@ func TestOnlyAFeasibleTrialThatIsAsGoodInAllObjectivesStopsARun(t *testing.T) {
 	}
 }
 
+func TestARunThatRetracesTheBestIsStoppedUnlessItsParametersMayActLate(t *testing.T) {
+	study := emptyStudy(history.Definition{
+		Params:     []space.Spec{space.Float("unused", 0, 1).Spec(), space.Float("late", 0, 1).Spec()},
+		Objectives: []history.Objective{{Name: "loss"}},
+	})
+	at := func(unused, late float64) space.Point { return space.Point{"unused": unused, "late": late} }
+	best := losses(falling(0.3, 5), wholeRun)
+	complete(study, at(0, 0), best)
+	complete(study, at(0, 1), losses(falling(0.5, 5), wholeRun))
+	if step := stopOf(study, at(1, 0), best); step != 0 {
+		t.Errorf("the first twin is stopped at %d", step)
+	}
+	complete(study, at(1, 0), best)
+	if step := stopOf(study, at(0.5, 0), best); step != 3 {
+		t.Errorf("the second twin is stopped at %d", step)
+	}
+	if step := stopOf(study, at(0.5, 0.5), best); step != 0 {
+		t.Errorf("a run that may yet part from the best is stopped at %d", step)
+	}
+	start := map[string]history.Curve{"loss": best["loss"].Before(4)}
+	if got := prune.Forecast(study, at(0.5, 0), start); got["loss"] != 0.3 {
+		t.Errorf("a twin's forecast is %v", got)
+	}
+}
+
 // Each run has a new snapshot, and is judged to its end.
 func BenchmarkAStepAmongAThousandCurves(b *testing.B) {
 	const trials, steps = 1000, 1000
