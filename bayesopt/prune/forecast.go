@@ -25,16 +25,32 @@ func Forecast(study *history.Snapshot, point space.Point, curves map[string]hist
 	return forecasts
 }
 
-// forecast is a run's level, less the gain that is to be expected. The nearer that brings it to the best result,
-// the less of the gain counts: a run that was given up stays behind, or the search would go back to it.
+const (
+	// leastBehind is the share of its gap to the best result that a run keeps. One that was given up stays behind,
+	// or the search would go back to it.
+	leastBehind = 0.05
+	// twinBehind is that share for a run that retraces another. Told the very same result, the search would take
+	// the plateau for a place to refine.
+	twinBehind = 0.5
+)
+
+// forecast is where a run ends if it gains as much as the complete run that was nearest to it at that point.
+// The outlook's median would mislead the search. It goes by the pace, whose noise is what gets a good run stopped,
+// so the best setting would seem to be a spike among bad ones.
 func (p peers) forecast(r run) float64 {
-	o, ok := p.outlookOf(r)
-	if o.certain {
-		return o.level
+	level := p.level(r.curve.Values)
+	if result, ok := p.twinsResult(r); ok {
+		return result + twinBehind*(level-result)
 	}
-	gap := o.level - p.best
-	if !ok || gap <= 0 {
-		return p.level(r.curve.Values)
+	share := r.curve.End() / r.length
+	if level <= p.best || math.IsNaN(share) {
+		return level
 	}
-	return p.best + gap*math.Exp(-math.Exp(o.logGain.Mu)/gap)
+	end, nearest := level, math.Inf(1)
+	for _, e := range p.examplesAt(share) {
+		if distance := math.Abs(e.level - level); !e.stopped && distance < nearest {
+			end, nearest = level-e.gain, distance
+		}
+	}
+	return max(end, p.best+leastBehind*(level-p.best))
 }

@@ -33,8 +33,9 @@ func (o outlook) chanceBelow(value float64) float64 {
 // An example is a run at the share of its way that is being judged.
 type example struct {
 	standing
-	x    []float64
-	gain float64 // from there to its end
+	x       []float64
+	gain    float64 // from there to its end
+	stopped bool
 }
 
 const (
@@ -102,7 +103,8 @@ func (p peers) examplesAt(share float64) []example {
 			continue
 		}
 		if s, ok := p.standingAt(r.curve, position); ok {
-			examples = append(examples, example{standing: s, x: r.x, gain: max(s.level-r.result, 0)})
+			gain := max(s.level-r.result, 0)
+			examples = append(examples, example{standing: s, x: r.x, gain: gain, stopped: r.stopped})
 			taken[r.stopped]++
 		}
 	}

@@ -29,7 +29,9 @@ type Predictive struct {
 
 const (
 	// leastChance is the chance of mattering that is worth a whole run. A shorter rest needs less, in proportion.
-	leastChance = 0.2
+	leastChance = 0.3
+	// earlyShare is the start of the way, in which less is needed too: a few more steps cost little and tell much.
+	earlyShare = 0.15
 	// graceDivisor makes the default grace a fiftieth of the way. Past that, the model's doubt protects a run.
 	graceDivisor = 50
 	// rungGrowth has a run judged each time that its steps have grown by a quarter. A look at each of
@@ -61,7 +63,8 @@ func (m *Predictive) Prune(study *history.Snapshot, step Step) error {
 	}
 	outlooks, ok := outlooksOf(study, all, step)
 	rest := (length - curve.End()) / lengths.typical
-	if !ok || chanceOfMattering(study, outlooks) >= leastChance*min(rest, 1) {
+	needed := leastChance * min(rest, 1) * min(max(share, 1.0/graceDivisor)/earlyShare, 1)
+	if !ok || chanceOfMattering(study, outlooks) >= needed {
 		return nil
 	}
 	return fmt.Errorf("%w at step %.10g", ErrStopped, curve.End())

@@ -236,7 +236,7 @@ func TestARunThatRetracesTheBestIsStoppedUnlessItsParametersMayActLate(t *testin
 		t.Errorf("a run that may yet part from the best is stopped at %d", step)
 	}
 	start := map[string]history.Curve{"loss": best["loss"].Before(4)}
-	if got := prune.Forecast(study, at(0.5, 0), start); got["loss"] != 0.3 {
+	if got := prune.Forecast(study, at(0.5, 0), start); got["loss"] <= 0.3 {
 		t.Errorf("a twin's forecast is %v", got)
 	}
 }
@@ -257,6 +257,18 @@ func BenchmarkAStepAmongAThousandCurves(b *testing.B) {
 		}
 		curves["loss"] = curves["loss"].Extend(falling(0.2, 5)(float64(curves["loss"].Length()+1) / steps))
 		_ = pruner.Prune(study, prune.Step{Point: middle, Metric: "loss", Curves: curves})
+	}
+}
+
+// Else the search would see a spike at the best setting, and stay on it.
+func TestARunThatWasCloseToTheBestIsForecastToEndCloseToIt(t *testing.T) {
+	study := studyOf(1, 1.1)
+	best := losses(falling(0.1, 5), wholeRun)
+	complete(study, middle, best)
+	unlucky := history.Curve{}.Extend(best["loss"].Values[0]).Extend(best["loss"].Values[1] + 0.05)
+	got := prune.Forecast(study, middle, map[string]history.Curve{"loss": unlucky})["loss"]
+	if got <= 0.1 || got > 0.2 {
+		t.Errorf("the forecast is %v", got)
 	}
 }
 

@@ -20,11 +20,12 @@ type input struct {
 // The prior of a yield's logarithm. It has no units, and is not fitted, as a study has few complete runs.
 const (
 	usualLogYield = -0.7 // most curves flatten
+	reachSlope    = -0.3 // a pace is partly noise
 	roomSlope     = 0.6  // 1 if all runs end alike, and 0 if each keeps its distance
 
 	// These are the deviations of its terms.
 	commonDeviation  = 1.5 // what all of a study's runs share
-	trendDeviation   = 0.2 // for each unit of the reach's logarithm
+	trendDeviation   = 0.3 // for each unit of the reach's logarithm
 	roomDeviation    = 0.4 // for each unit of the room's
 	settingDeviation = 0.4 // what runs of similar settings share
 	curveDeviation   = 0.5 // what runs with similar curves share
@@ -86,7 +87,7 @@ func (y *yields) logGain(at input) distuv.Normal {
 }
 
 func (y *yields) priorMean(at input) float64 {
-	return usualLogYield + roomSlope*(at.logRoom-y.centre.logRoom)
+	return usualLogYield + reachSlope*(at.logReach-y.centre.logReach) + roomSlope*(at.logRoom-y.centre.logRoom)
 }
 
 func (y *yields) covariance(a, b input) float64 {

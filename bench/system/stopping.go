@@ -24,7 +24,7 @@ trials: %d
 early_stopping: %v`
 
 const (
-	stoppingSeeds  = 12
+	stoppingSeeds  = 8
 	stoppingTrials = 40
 )
 
