@@ -313,8 +313,9 @@ func (r *reserver) retake(l *ledger, p plan) (Trial, error) {
 		t.Keep("the setting had left the space", l.now)
 		t.Reset(Running)
 	}
-	if t.Setup != r.schema.Setup && len(t.Repeats) > 0 {
+	if t.Setup != r.schema.Setup && t.HasRuns() {
 		t.Metrics, t.StdErrs = average(t.Repeats)
+		t.Metrics = merged(t.Round.Metrics, t.Metrics)
 		t.Keep("the set-up changed before its last repeat", l.now)
 		t.Reset(Running)
 	}

@@ -168,6 +168,9 @@ func (c *campaign) countFailures(t Trial, cause error) error {
 		c.failures.Store(0)
 		return nil
 	}
+	if errors.Is(cause, ErrNoMean) {
+		return fmt.Errorf("%w: in trial %d, %w", ErrAbort, t.Number, cause)
+	}
 	n := int(c.failures.Add(1))
 	if n != c.limits.MaxFailures {
 		return nil

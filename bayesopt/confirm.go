@@ -42,7 +42,7 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 	}
 	e := experiment{
 		schema:      s.schema,
-		evaluate:    evaluate,
+		evaluate:    s.schema.onAllWorkloads(evaluate),
 		baseline:    arm{name: "the baseline", point: s.Baseline()},
 		recommended: arm{name: fmt.Sprint("trial ", number), point: t.Point},
 	}

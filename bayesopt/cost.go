@@ -23,10 +23,12 @@ func (s *Study) ExpectedCosts(ctx context.Context, points ...Point) ([]float64, 
 	return analysis.ExpectedCosts(ctx, s.Snapshot(), points...)
 }
 
-// newRun is a run of a trial. Only the first has the trial's own seed, and a limit: the further repeats
+// newRun is the next run of a trial. Only the first has the trial's own seed, and a limit: the further repeats
 // are of a setting that may win.
-func (s *Study) newRun(t Trial, repeat int) Run {
+func (s *Study) newRun(t Trial, measured delivery) Run {
+	repeat := len(measured.Repeats)
 	run := Run{Trial: t.Number, Point: t.Clone().Point, Seed: t.Seed, Repeat: repeat}
+	run.Workload = s.schema.nextWorkload(measured.Round.Metrics)
 	if repeat == 0 {
 		run.Limit = s.Limit(t.Point)
 	} else {

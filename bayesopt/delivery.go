@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tune/tune/bayesopt/history"
 )
 
 // A delivery is what a worker has measured, on its way to the store.
@@ -24,9 +26,10 @@ type delivery struct {
 	Revision int64 `json:"revision,omitzero"`
 
 	Repeats []Metrics         `json:"repeats,omitempty"`
+	Round   history.Round     `json:"round,omitzero"`
 	Curves  map[string]Curve  `json:"curves,omitempty"`
 	Units   map[string]string `json:"units,omitempty"`
-	// Partial tells that further repeats are to come.
+	// Partial tells that further runs are to come.
 	Partial bool `json:"partial,omitzero"`
 }
 
@@ -39,6 +42,7 @@ func (d delivery) applyTo(l *ledger, t *Trial) bool {
 	if d.Partial {
 		if holds && agreeUnits(l, t, d.Units) {
 			t.Repeats = d.Repeats
+			t.Round = d.Round
 			t.Curves = d.Curves
 		}
 		return holds

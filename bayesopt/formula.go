@@ -10,6 +10,9 @@ import (
 // derive returns measurements with the metrics that formulas give from them. A formula that lacks an input gives
 // nothing. One that fails gives NaN, and its error if the study needs its value.
 func (s *schema) derive(p Point, measured Metrics) (metrics Metrics, failure error) {
+	if len(s.Workloads) > 0 {
+		return s.deriveOnWorkloads(p, measured)
+	}
 	if len(s.derivations) == 0 {
 		return measured, nil
 	}
@@ -70,7 +73,8 @@ func valuesAt(curves map[string]Curve, position float64) Metrics {
 
 // changedFormulas names the derived metrics that an older definition did not have, or derived otherwise.
 func (s *schema) changedFormulas(old *Definition) []string {
-	return slices.DeleteFunc(s.Derived(), func(metric string) bool { return s.DerivesAlike(*old, metric) })
+	changed := slices.DeleteFunc(s.Derived(), func(metric string) bool { return s.DerivesAlike(*old, metric) })
+	return slices.Concat(changed, s.PerWorkload(changed...))
 }
 
 // rederive works out a trial's outdated metrics again, and reports whether it had any results.
@@ -81,17 +85,21 @@ func (s *schema) rederive(t *Trial, outdated []string) bool {
 		metrics, _ = s.derive(s.encoding.Typed(t.Point), metrics) // one that fails is not finite
 		return finiteOnly(metrics)
 	}
-	if !t.State.Finished() && len(t.Repeats) == 0 {
+	if !t.State.Finished() && !t.HasRuns() {
 		return false
+	}
+	if len(t.Round.Metrics) > 0 {
+		t.Round.Metrics = again(t.Round.Metrics)
 	}
 	t.Repeats = slices.Clone(t.Repeats)
 	for i, run := range t.Repeats {
 		t.Repeats[i] = again(run)
 	}
 	if len(t.Repeats) > 0 && t.State == Complete {
-		t.Metrics, t.StdErrs = average(t.Repeats)
+		t.Metrics, t.StdErrs = s.averageRepeats(t.Repeats)
 	} else if t.State.Finished() {
 		t.Metrics = again(t.Metrics)
+		t.StdErrs = finiteOnly(s.CombineStdErrs(t.Metrics, t.StdErrs))
 	}
 	t.Curves = without(t.Curves, outdated)
 	t.Forecast = without(t.Forecast, outdated)

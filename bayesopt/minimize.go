@@ -56,6 +56,9 @@ func optimize(ctx context.Context, f Func, space Space, options Options, maximiz
 // singleObjective checks that a definition suits a Func, and sets its direction.
 func singleObjective(options Options, maximize bool) adjustment {
 	return func(d *Definition) error {
+		if len(d.Workloads) > 0 {
+			return errors.New("the study has workloads, and the function is not told of them: use Study.Optimize")
+		}
 		if names := d.Required(); len(names) != 1 {
 			const several = "the study needs the metrics %s, and the function gives one value: use Study.Optimize"
 			return fmt.Errorf(several, strings.Join(names, ", "))

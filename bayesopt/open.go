@@ -115,6 +115,7 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 		Formulas:    o.Formulas,
 		Sources:     stored.Sources,
 		Cost:        o.Cost,
+		Workloads:   o.Workloads,
 		Seed:        cmp.Or(o.Seed, stored.Seed),
 		Setup:       cmp.Or(o.Setup, stored.Setup),
 		Metadata:    merged(stored.Metadata, o.Metadata),
@@ -131,12 +132,18 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 			d.Constraints = stored.Constraints
 		}
 		d.Cost = cmp.Or(o.Cost, stored.Cost)
+		if o.Workloads == nil {
+			d.Workloads = stored.Workloads
+		}
 		if o.Formulas == nil {
 			d.Formulas = stored.Formulas
 		}
 	}
 	if d.Setup == stored.Setup {
 		d.Program = stored.Program
+	}
+	if len(d.Workloads) > 0 && o.pruner() != nil {
+		return Definition{}, ErrStoppingWorkloads
 	}
 	d = d.Clone() // what follows must not write to the caller's slices
 	d.ParseRules()

@@ -14,6 +14,8 @@ type Run struct {
 	Seed   int
 	Repeat int // from 0
 	Worker int // from 0, and under Options.Parallel
+	// Workload is one of Options.Workloads, or empty if there are none. The workloads of a repeat share its seed.
+	Workload string
 	// Limit, unless it is 0, is the cost past which the run cannot win. The run should end there,
 	// with ErrStopped and what it has cost.
 	Limit float64
@@ -46,6 +48,7 @@ func (s *Study) Optimize(ctx context.Context, evaluate Evaluator) error {
 	if err := s.replica.update(ctx, s.requeueFailures); err != nil {
 		return err
 	}
+	s.noteNoCutOff(ctx)
 	return c.run(ctx)
 }
 

@@ -49,6 +49,10 @@ type Options struct {
 	// Cost names a metric, such as a time or a price, of which the search spends as little as it can. If it is the one
 	// objective, each Run has a Limit. It defaults as the Constraints do.
 	Cost string
+	// Workloads name inputs. Each trial runs once on each, as Run.Workload, and has each metric once for each, by the
+	// names of OnWorkload. An objective is then the geometric mean, the cost the sum, and a constraint must hold
+	// on all. They default as the Constraints do.
+	Workloads []string
 	// Rules forbid settings. A rule that reads an inactive parameter with Of does not apply.
 	Rules []Rule
 

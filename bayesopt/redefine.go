@@ -38,6 +38,7 @@ func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edi
 	})
 	schema := newSchema(d)
 	outdated := schema.changedFormulas(l.stored)
+	combinesAlike := schema.combinesAlike(l.stored)
 	filler := backfiller{encoding: schema.encoding, old: l.stored, unknown: map[string]bool{}}
 	remeasured := remeasurings(*l.stored, d)
 	for _, current := range l.trials {
@@ -48,6 +49,9 @@ func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edi
 			changed = true
 		}
 		if len(outdated) > 0 && schema.rederive(&t, outdated) {
+			changed = true
+		}
+		if !combinesAlike && schema.recombine(l, &t) {
 			changed = true
 		}
 		if changed {

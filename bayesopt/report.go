@@ -80,6 +80,9 @@ type progress struct {
 
 // extend adds steps to a trial's curves, whose arrays must be its own, and names the curves that have grown.
 func (s *schema) extend(t *Trial, steps ...progress) (grown []string) {
+	if len(s.Workloads) > 0 { // no one run's curve is the trial's
+		return nil
+	}
 	for _, step := range steps {
 		metric := cmp.Or(step.metric, t.Objective)
 		if step.position == nil {

@@ -39,6 +39,8 @@ type (
 	NoiseKind = analysis.NoiseKind
 	// An Estimate is the model's belief about a metric's true value, with a 95% interval.
 	Estimate = analysis.Estimate
+	// A WorkloadResult is a recommendation's value and gain on one workload.
+	WorkloadResult = analysis.WorkloadResult
 	// An Analysis is what a study's trials show about its first objective.
 	Analysis = analysis.Analysis
 	// An Importance holds a parameter's Sobol indices.

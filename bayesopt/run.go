@@ -7,10 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tune/tune/bayesopt/history"
+
 	"github.com/tune/tune/bayesopt/internal/model"
 )
 
-// runTrial runs a trial's repeats, and stores each. An error ends the campaign.
+// runTrial runs a trial's repeats and workloads, and stores each. An error ends the campaign.
 func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 	storing := context.WithoutCancel(ctx) // a result outlives the campaign's context
 	d := delivery{
@@ -19,11 +21,12 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 		Nonce:   c.study.holder.nonce,
 		Setup:   t.Setup,
 		Repeats: t.Repeats,
+		Round:   t.Round,
 		Curves:  t.Curves,
 	}
 	for {
 		repeat := len(d.Repeats)
-		result, curves := c.runOnce(ctx, t, repeat, worker)
+		result, curves := c.runOnce(ctx, t, d, worker)
 		var abort error
 		if errors.Is(result.Err, ErrAbort) {
 			abort = result.Err
@@ -51,25 +54,33 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 }
 
 // runOnce calls the objective. Only a trial's first run may be stopped early.
-func (c *campaign) runOnce(ctx context.Context, t Trial, repeat, worker int) (Result, map[string]Curve) {
-	run := c.study.newRun(t, repeat)
+func (c *campaign) runOnce(ctx context.Context, t Trial, d delivery, worker int) (Result, map[string]Curve) {
+	run := c.study.newRun(t, d)
 	run.Worker = worker
-	recorder := &curveRecorder{study: c.study, trial: t, judged: repeat == 0}
-	return recorder.record(ctx, c.evaluate, run)
+	recorder := &curveRecorder{study: c.study, trial: t, judged: run.Repeat == 0}
+	result, curves := recorder.record(ctx, c.evaluate, run)
+	run.Point = t.Point // the objective may have changed its copy
+	return c.study.schema.gather(d.Round, run, result), curves
 }
 
-// addRun makes a run's result part of what is delivered.
+// addRun makes a run's result, as gather gives it, part of what is delivered.
 func (c *campaign) addRun(d *delivery, p Point, result Result) {
+	d.Units = merged(d.Units, result.Units)
+	d.Round = history.Round{}
+	d.Partial = c.study.schema.isMidRound(result)
+	if d.Partial {
+		d.Round = history.Round{Metrics: result.Metrics, StdErrs: result.StdErrs}
+		d.Outcome = Outcome{State: Running, Point: p, Metrics: result.Metrics}
+		return
+	}
 	outcome, err := c.study.schema.outcome(p, result)
 	if err != nil {
 		outcome = Outcome{State: Failed, Point: p, Reason: err.Error()}
 	}
 	d.Outcome = outcome
-	d.Units = merged(d.Units, result.Units)
-	d.Partial = false
 	if repeats := c.study.options.Repeats; repeats > 1 && outcome.State == Complete {
 		d.Repeats = append(slices.Clone(d.Repeats), outcome.Metrics)
-		d.Metrics, d.StdErrs = average(d.Repeats)
+		d.Metrics, d.StdErrs = c.study.schema.averageRepeats(d.Repeats)
 		d.Partial = len(d.Repeats) < repeats
 	}
 }

@@ -22,18 +22,25 @@ type schema struct {
 	outcomes    []history.OutcomeSpec
 	derivations []history.Derivation
 	cache       history.Cache
-	required    []string // the metrics that each run must measure
+	required    []string // the metrics that each result must have; with workloads, on each
+	// ofOneWorkload is the schema without the workloads, or nil if there are none.
+	ofOneWorkload *schema
 }
 
 func newSchema(d Definition) *schema {
 	derivations, _ := d.Derivations() // the definition was validated before it was stored
-	return &schema{
+	s := &schema{
 		Definition:  d,
 		encoding:    d.Encoding(),
 		outcomes:    d.Outcomes(),
 		derivations: derivations,
-		required:    d.Required(),
+		required:    d.PerWorkload(d.Required()...),
 	}
+	if len(d.Workloads) > 0 {
+		d.Workloads = nil
+		s.ofOneWorkload = newSchema(d)
+	}
+	return s
 }
 
 // checkRules tells why no setting can be chosen, if a rule or a condition has no function.
@@ -113,6 +120,7 @@ func (s *schema) outcome(suggested Point, result Result) (Outcome, error) {
 	}
 	var failure error
 	result.Metrics, failure = s.derive(point, result.Metrics)
+	result.StdErrs = s.CombineStdErrs(result.Metrics, result.StdErrs)
 	result.Err = cmp.Or(result.Err, failure)
 	o := Outcome{Point: point, Metrics: finiteOnly(result.Metrics), StdErrs: finiteOnly(result.StdErrs)}
 	o.State, o.Reason = s.stateOf(result)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/prune"
 )
 
@@ -140,6 +141,7 @@ func conclude(l *ledger, t *Trial, outcome Outcome) {
 	t.Outcome = outcome
 	t.Finished = l.now
 	t.Lease = nil
+	t.Round = history.Round{}
 	t.Forecast = nil
 	if t.State == Stopped {
 		t.Forecast = prune.Forecast(l.snapshotOfResults(), t.Point, t.Curves)

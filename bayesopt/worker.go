@@ -60,7 +60,7 @@ func (s *Study) NewWorker(ctx context.Context) (*Worker, error) {
 	return w, nil
 }
 
-// Start returns the run to make next: a trial's further repeat, or else an interrupted trial, or else a new one.
+// Start returns the run to make next: a trial's further run, or else an interrupted trial, or else a new one.
 // The trial's lease is renewed until its last run is finished, or the Worker is closed.
 func (w *Worker) Start(ctx context.Context) (Run, error) { return w.StartWith(ctx, nil) }
 
@@ -76,7 +76,7 @@ func (w *Worker) StartWith(ctx context.Context, fixed Point) (Run, error) {
 func (w *Worker) start(next *leasedTrial) Run {
 	t := next.trial
 	w.running[t.Number] = next
-	return w.study.newRun(t, len(next.measured.Repeats))
+	return w.study.newRun(t, next.measured)
 }
 
 func (w *Worker) next(ctx context.Context, from *reserver, fixed Point) (*leasedTrial, error) {
@@ -91,7 +91,8 @@ func (w *Worker) next(ctx context.Context, from *reserver, fixed Point) (*leased
 		return nil, err
 	}
 	measured := delivery{Number: t.Number, Seed: t.Seed, Nonce: w.study.holder.nonce, Setup: t.Setup}
-	if len(t.Repeats) > 0 {
+	if t.HasRuns() {
+		measured.Round = t.Round
 		measured.Repeats = t.Repeats
 		measured.Curves = t.Curves
 	}
@@ -133,11 +134,13 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 	if len(result.Point) > 0 {
 		return w.finishElsewhere(ctx, number, result)
 	}
-	if err := w.study.schema.checkComplete(number, result); err != nil {
+	if err := w.study.schema.oneRun().checkComplete(number, result); err != nil {
 		return err
 	}
 
 	measured := leased.measured
+	run := Run{Point: leased.trial.Point, Workload: w.study.schema.nextWorkload(measured.Round.Metrics)}
+	result = w.study.schema.gather(measured.Round, run, result)
 	w.campaign.addRun(&measured, leased.trial.Point, result)
 	stored, err := w.campaign.outbox.send(ctx, measured)
 	if err != nil {
@@ -159,8 +162,8 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 
 // finishElsewhere ends a leased trial that was run with another setting than its own.
 func (w *Worker) finishElsewhere(ctx context.Context, number int, result Result) error {
-	if w.study.options.Repeats > 1 {
-		return fmt.Errorf("%w: the repeats of trial %d must have its setting", ErrBadResult, number)
+	if w.study.options.Repeats > 1 || len(w.study.schema.Workloads) > 0 {
+		return fmt.Errorf("%w: the repeats and workloads of trial %d must have its setting", ErrBadResult, number)
 	}
 	if err := w.study.Record(ctx, number, result); err != nil {
 		return err

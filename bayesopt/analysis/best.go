@@ -20,6 +20,8 @@ type Recommendation struct {
 	Baseline *history.Trial
 	// Confirmed is the latest of the trial's Confirmations that is of today's defaults and program, if there is one.
 	Confirmed *history.Confirmation
+	// Workloads has its value and its gain on each workload, if there are any.
+	Workloads []WorkloadResult
 	// Outside tells that today's ranges and rules exclude this trial, and every other that could be recommended.
 	Outside bool
 }
@@ -62,6 +64,7 @@ func recommend(ctx context.Context, study *history.Snapshot, fitted lazyModel) (
 // recommendation describes a chosen trial, as far as that needs no model.
 func recommendation(study *history.Snapshot, index int) Recommendation {
 	r := Recommendation{Trial: study.Trials[index].Clone(), Baseline: baselineTrial(study)}
+	r.Workloads = ByWorkload(study.Definition, r.Trial, r.Baseline)
 
 	// The chosen trial is infeasible only if all are. Then any that was measured could have been chosen.
 	feasible := study.Observations[index].Feasible

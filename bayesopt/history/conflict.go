@@ -16,7 +16,7 @@ func (d Definition) ChangesSetup(old Definition) bool {
 
 // Conflicts lists the changes since an older version that would mix results which do not compare.
 func (d Definition) Conflicts(old Definition) []string {
-	var conflicts []string
+	conflicts := d.workloadConflicts(old)
 	before, after := describeObjectives(old.Objectives), describeObjectives(d.Objectives)
 	if before != after {
 		conflicts = append(conflicts, fmt.Sprintf("the objective was to %s, and is now to %s", before, after))

@@ -26,16 +26,24 @@ func (d Definition) Wanted() []string {
 
 // CostOf is what a trial has cost, or 0 if that is not known: its cost metric is missing, or is not positive.
 // For one that did not run to its end, it is less than the whole would have cost.
-func (d Definition) CostOf(t *Trial) float64 {
-	return max(t.Metrics[d.Cost], 0)
+func (d Definition) CostOf(t *Trial) float64 { return d.costIn(t.Metrics) }
+
+// costIn adds up the cost on the workloads.
+func (d Definition) costIn(metrics Metrics) float64 {
+	cost := 0.0
+	for _, name := range d.PerWorkload(d.Cost) {
+		cost += max(metrics[name], 0)
+	}
+	return min(cost, math.MaxFloat64)
 }
 
 // Spent adds up what is known of some trials' costs, with each of their repeats.
 func (d Definition) Spent(trials []Trial) float64 {
 	spent := 0.0
 	for _, t := range trials {
+		spent += d.costIn(t.Round.Metrics)
 		for _, repeat := range t.Repeats {
-			spent += max(repeat[d.Cost], 0)
+			spent += d.costIn(repeat)
 		}
 		if hasMeans := t.State == Complete && len(t.Repeats) > 0; !hasMeans {
 			spent += d.CostOf(&t)
@@ -45,9 +53,10 @@ func (d Definition) Spent(trials []Trial) float64 {
 }
 
 // CostIsObjective reports whether the cost is all that the study minimizes. A run that has cost more than the best
-// can then no longer win.
+// can then no longer win. With workloads it is not: the cost is their sum, and the objective their geometric mean.
 func (d Definition) CostIsObjective() bool {
-	return len(d.Objectives) == 1 && d.Objectives[0].Name == d.Cost && !d.Objectives[0].Maximize
+	isMinimized := len(d.Objectives) == 1 && d.Objectives[0].Name == d.Cost && !d.Objectives[0].Maximize
+	return isMinimized && len(d.Workloads) == 0
 }
 
 const (

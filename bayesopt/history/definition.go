@@ -18,6 +18,8 @@ type Definition struct {
 	Seed        uint64       `json:"seed,string"`
 	// Cost names the metric that a trial is paid in, if any.
 	Cost string `json:"cost,omitempty"`
+	// Workloads name the inputs that each trial runs on, if there are several.
+	Workloads []string `json:"workloads,omitempty"`
 	// Start lists the settings to run first, whole or in part.
 	Start []space.Point `json:"start,omitempty"`
 	// Sources are what the study keeps of those that it learns from. They never change, so in a store, a version has
@@ -74,6 +76,7 @@ func (d Definition) Clone() Definition {
 	d.Objectives = slices.Clone(d.Objectives)
 	d.Constraints = slices.Clone(d.Constraints)
 	d.Formulas = slices.Clone(d.Formulas)
+	d.Workloads = slices.Clone(d.Workloads)
 	d.Start = slices.Clone(d.Start)
 	d.Sources = slices.Clone(d.Sources)
 	d.Metadata = maps.Clone(d.Metadata)

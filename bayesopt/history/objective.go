@@ -87,6 +87,8 @@ func (d Definition) Measured(t Trial) bool {
 
 // Feasible reports whether a trial is measured, is not excluded and keeps the constraints.
 func (d Definition) Feasible(t Trial) bool {
-	isBroken := func(c Constraint) bool { return c.excess(t.Metrics[c.Metric]) > 0 }
+	isBroken := func(c Constraint) bool {
+		return c.excess(t.Metrics[c.outcome(false).worstOn(d.Workloads, t.Metrics)]) > 0
+	}
 	return d.Measured(t) && !t.Excluded && !slices.ContainsFunc(d.Constraints, isBroken)
 }

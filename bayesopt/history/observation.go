@@ -86,7 +86,8 @@ func (t *Trial) Teaches() bool {
 
 // estimate is a metric's value, or NaN, and its standard error. For a stopped trial's objective it is the forecast.
 func (t *Trial) estimate(spec OutcomeSpec) (value, stdErr float64) {
-	value, measured := t.Metrics[spec.Metric]
+	name := spec.worstOn(spec.Workloads, t.Metrics)
+	value, measured := t.Metrics[name]
 	if !measured || !t.Teaches() {
 		value = math.NaN()
 	}
@@ -95,5 +96,5 @@ func (t *Trial) estimate(spec OutcomeSpec) (value, stdErr float64) {
 		// Each is scaled first, as their difference might overflow.
 		return forecast, math.Abs(forecastDoubt*forecast - forecastDoubt*value)
 	}
-	return value, t.StdErrs[spec.Metric]
+	return value, t.StdErrs[name]
 }

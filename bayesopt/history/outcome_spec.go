@@ -11,6 +11,8 @@ type OutcomeSpec struct {
 	Noisy, Exact bool
 	// IsCost tells that it grows while a trial runs, so that a stopped trial's value is a lower bound.
 	IsCost bool
+	// Workloads are those on each of which a constraint must hold.
+	Workloads []string
 }
 
 // A Role is what an outcome is for.
@@ -45,7 +47,9 @@ func (d Definition) Outcomes() []OutcomeSpec {
 		outcomes[0].IsCost = true
 	}
 	for _, c := range d.Constraints {
-		outcomes = append(outcomes, c.outcome(noisy[c.Metric]))
+		outcome := c.outcome(noisy[c.Metric])
+		outcome.Workloads = d.Workloads
+		outcomes = append(outcomes, outcome)
 	}
 	return outcomes
 }

@@ -79,8 +79,10 @@ type Trial struct {
 
 	// Setup is that of the definition under which Optimize ran the trial.
 	Setup string `json:"setup,omitempty"`
-	// Repeats holds the metrics of each run, where there are several.
+	// Repeats holds the metrics of each run, where there are several; with workloads, those of each round.
 	Repeats []Metrics `json:"repeats,omitempty"`
+	// Round holds the finished runs of the round that is under way, where there are workloads.
+	Round Round `json:"round,omitzero"`
 	// Curves holds learning curves by metric; with repeats, those of the first run.
 	Curves map[string]Curve `json:"curves,omitempty"`
 	// Units names the units of the metrics that this trial was the first to measure.
@@ -122,12 +124,16 @@ func (t Trial) Clone() Trial {
 	t.Curves = maps.Clone(t.Curves)
 	t.Units = maps.Clone(t.Units)
 	t.Forecast = maps.Clone(t.Forecast)
+	t.Round = Round{Metrics: maps.Clone(t.Round.Metrics), StdErrs: maps.Clone(t.Round.StdErrs)}
 	t.Repeats = slices.Clone(t.Repeats)
 	t.Changes = slices.Clone(t.Changes)
 	t.Confirmations = slices.Clone(t.Confirmations)
 	t.Reruns = slices.Clone(t.Reruns)
 	return t
 }
+
+// HasRuns reports whether some of a trial's several runs are finished.
+func (t *Trial) HasRuns() bool { return len(t.Repeats) > 0 || len(t.Round.Metrics) > 0 }
 
 // Keep records the trial's outcome before a change.
 func (t *Trial) Keep(cause string, now time.Time) {
@@ -142,6 +148,7 @@ func (t *Trial) Reset(state State) {
 	t.Metrics = nil
 	t.StdErrs = nil
 	t.Repeats = nil
+	t.Round = Round{}
 	t.Curves = nil
 	t.Forecast = nil
 }

@@ -43,6 +43,9 @@ func (d Definition) Validate() error {
 	if _, err := d.Derivations(); err != nil {
 		return err
 	}
+	if err := d.CheckWorkloads(); err != nil {
+		return err
+	}
 	return d.ValidateMetadata()
 }
 
