@@ -28,6 +28,7 @@ trials: 50
 # timeout: 20m                      # for one trial
 # parallel: 2
 # repeats: 3                        # runs of each trial
+# workloads: [small, large]         # each trial runs once for each, as {workload}
 # early_stopping: true              # stop trials whose learning curves fall behind
 # seed: 1
 # prepare: make -B                  # before the command, untimed

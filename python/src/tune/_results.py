@@ -35,6 +35,8 @@ class Record:
         self.excluded: bool = form.get("excluded", False)
         #: The objective without its noise. Only the best trial of a noisy study has it.
         self.estimate = Estimate.from_json(form["estimate"]) if "estimate" in form else None
+        #: The value and the gain on each workload, by name. Only the best trial has them.
+        self.workloads: dict[str, dict[str, Any]] = {entry["name"]: entry for entry in form.get("workloads", [])}
 
     def __repr__(self) -> str:
         return f"Record(number={self.number}, state={self.state!r}, params={self.params}, metrics={self.metrics})"

@@ -36,6 +36,8 @@ class Trial(Mapping[str, Any]):
         self.params = params
         #: For the objective's own randomness. Each repeat has another.
         self.seed: int = task["seed"]
+        #: The input to run on, if the study has `workloads`. A trial comes once for each.
+        self.workload: str | None = task.get("workload")
         #: Where the cost is the objective: the value past which the trial is not worth finishing.
         self.limit: float | None = task.get("limit")
         self._call = call

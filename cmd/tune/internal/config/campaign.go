@@ -75,6 +75,7 @@ func (c *Campaign) Definition() bayesopt.Definition {
 		Constraints: c.Options.Constraints,
 		Formulas:    c.Options.Formulas,
 		Cost:        c.Options.Cost,
+		Workloads:   c.Options.Workloads,
 	}
 }
 

@@ -157,6 +157,11 @@ var keys = []key[Campaign]{
 		value: readBy(readStopping, anyOf(booleanSchema, object(stoppingKeys)), switchFlag),
 	},
 	{
+		name:  "workloads",
+		help:  "inputs to run each trial on, once each, as {workload}",
+		value: readBy(readWorkloads, wordsSchema, "NAME"),
+	},
+	{
 		name:  "max_failures",
 		help:  "stop after this many failures in a row; 0 never stops (default 10)",
 		value: aCount(0, mostTrials, func(c *Campaign) *int { return &c.Options.MaxFailures }),

@@ -19,6 +19,7 @@ var listKeys = map[string]func(string) ([]string, error){
 	"constraints":    atCommas,
 	"ignore_changes": atCommas,
 	"slots":          atCommas,
+	"workloads":      atCommas,
 	"rules":          whole,
 	"start":          whole,
 	"from":           wholeOrNone,

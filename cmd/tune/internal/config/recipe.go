@@ -80,6 +80,7 @@ func (c *Campaign) StoredRecipe(earlier Recipe, salt string) Recipe {
 	recipe := c.Recipe
 	if c.Command == nil && earlier.Command != nil {
 		recipe.Program = earlier.Program
+		recipe.Workloads = c.Workloads
 		recipe.Metrics = withMetrics(earlier.Metrics, c.Metrics...)
 	} else {
 		recipe.Program = c.Stored(c.Params, salt)

@@ -18,6 +18,9 @@ func (c *Campaign) Differs(stored bayesopt.Definition) bool {
 	own.Objectives = c.Options.Objectives
 	own.Constraints = c.Options.Constraints
 	own.Formulas = c.Options.Formulas
+	if !own.SameWorkloads(c.Definition()) {
+		return true
+	}
 
 	storedJSON, _ := json.Marshal(stored) // both are validated, so they encode
 	ownJSON, _ := json.Marshal(own)
@@ -40,6 +43,8 @@ func (c *Campaign) Follow(stored bayesopt.Definition) error {
 	c.Options.Constraints = stored.Constraints
 	c.Options.Formulas = stored.Formulas
 	c.Options.Cost = stored.Cost
+	c.Options.Workloads = stored.Workloads
+	c.Workloads = stored.Workloads
 	return nil
 }
 

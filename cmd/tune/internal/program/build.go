@@ -33,6 +33,7 @@ func (p Program) builds(params []bayesopt.Spec) bool {
 	if p.Prepare == nil {
 		return false
 	}
+	params = p.withWorkload(params)
 	return varies(p.given(p.Prepare), params) || slices.ContainsFunc(p.sources(), func(source string) bool {
 		return varies(p.texts[source].text, params) && p.prepareFinds(p.Templates[source])
 	})
@@ -69,6 +70,7 @@ func (p Program) newBuildCheck(params []bayesopt.Spec) *buildCheck {
 	if !p.builds(params) {
 		return nil
 	}
+	params = p.withWorkload(params)
 	prepare := strings.Join(p.Prepare, " ")
 	call := upToMake.FindString(prepare)
 	b := &buildCheck{inWords: varies(cmp.Or(call, prepare), params), callsMake: call != ""}

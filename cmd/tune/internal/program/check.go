@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -32,8 +33,8 @@ type checker struct {
 
 // Check finds what would go wrong with the placeholders, before any trial runs. Its error is a *KeyError.
 func (p Program) Check(params []bayesopt.Spec) error {
-	c := checker{program: p, params: params, placeholders: slices.Clone(Builtins)}
-	for _, spec := range params {
+	c := checker{program: p, params: p.withWorkload(params), placeholders: slices.Clone(Builtins)}
+	for _, spec := range c.params {
 		c.placeholders = append(c.placeholders, spec.Name)
 	}
 	for _, step := range p.steps() {
@@ -56,7 +57,7 @@ func (p Program) Check(params []bayesopt.Spec) error {
 			return blame(err, "metrics", spec.Name, "file")
 		}
 	}
-	return p.checkReach(params)
+	return cmp.Or(p.checkReach(params), p.checkWorkloads(params))
 }
 
 func (c checker) command(words []string) error {

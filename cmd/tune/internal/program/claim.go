@@ -58,7 +58,7 @@ func (p Program) needs(params []bayesopt.Spec) needs {
 // Shared says what trials would overwrite for each other if they ran together. It is empty if there is nothing.
 func (p Program) Shared(params []bayesopt.Spec) string {
 	for _, path := range p.metricPaths() {
-		if isConstant(path, params) {
+		if isConstant(path, p.withWorkload(params)) {
 			return path
 		}
 	}

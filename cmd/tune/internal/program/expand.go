@@ -21,6 +21,8 @@ type expander struct {
 	args   []string          // the words of {args}
 	// wordless has the parameters whose empty value stands for no word, and not for an empty one.
 	wordless map[string]bool
+	// workload is the run's, if it has one.
+	workload string
 	// variable gives the text of {env.NAME}.
 	variable func(name string) string
 }
@@ -59,8 +61,13 @@ func (p Program) runExpander(params []bayesopt.Spec, run bayesopt.Run, dir strin
 		trialParams:     filepath.Join(dir, paramsName),
 		trialCheckpoint: filepath.Join(dir, checkpointName),
 	}
+	if run.Workload != "" {
+		values[workloadName] = run.Workload
+		e.workload = run.Workload
+	}
 	maps.Copy(values, e.values) // a study that was made in Go may have a parameter of such a name
 	e.values = values
+	e.params = p.withWorkload(params)
 	return e
 }
 

@@ -41,12 +41,13 @@ const (
 
 func (p Program) trialFolder(trial int) string { return filepath.Join(p.Folder, strconv.Itoa(trial)) }
 
-// runFolder is the trial's folder or, for a further repeat, one within it.
+// runFolder is the trial's folder or, for a further repeat or a workload, one within it.
 func (p Program) runFolder(run bayesopt.Run) string {
-	if run.Repeat == 0 {
-		return p.trialFolder(run.Trial)
+	dir := p.trialFolder(run.Trial)
+	if run.Repeat > 0 {
+		dir = filepath.Join(dir, fmt.Sprint(repeatPrefix, run.Repeat+1))
 	}
-	return filepath.Join(p.trialFolder(run.Trial), fmt.Sprint(repeatPrefix, run.Repeat+1))
+	return filepath.Join(dir, workloadFolder(run.Workload))
 }
 
 // AsideFolder holds the folders of Runner.EvaluateAside.
@@ -77,9 +78,9 @@ func writeParams(dir string, params []bayesopt.Spec, point bayesopt.Point) error
 	return os.WriteFile(filepath.Join(dir, paramsName), content, fileMode)
 }
 
-// writeTemplates writes each template to its destination, and keeps a copy in the run's folder for the pasted
+// writeTemplates writes each template to its destination, and keeps a copy in keptDir for the pasted
 // command, which the second expander gives.
-func (p Program) writeTemplates(dir string, run, pasted expander) error {
+func (p Program) writeTemplates(dir, keptDir string, run, pasted expander) error {
 	for source, template := range p.texts {
 		destination, active := run.text(p.Templates[source])
 		if !active {
@@ -94,7 +95,7 @@ func (p Program) writeTemplates(dir string, run, pasted expander) error {
 		}
 		err := errors.Join(
 			template.write(path, content),
-			template.write(keptCopy(dir, source), pasted.file(template.text)),
+			template.write(keptCopy(keptDir, run.workload, source), pasted.file(template.text)),
 		)
 		if err != nil {
 			return err

@@ -38,9 +38,14 @@ const (
 // namedFiles lists what the words of the commands may name: each word, each part of one, and the program itself.
 func (p Program) namedFiles(params []bayesopt.Spec) []filewatch.File {
 	files := map[string]filewatch.File{}
+	params = p.withWorkload(params)
 	roles := p.roles(params)
 	for _, step := range p.steps() {
-		spelled := p.spelledFiles(p.stepSpellings(step.Words, params), params)
+		named := p.stepSpellings(step.Words, params)
+		if len(p.Workloads) > 0 { // however it reaches the program
+			named = append(named, braced(workloadName))
+		}
+		spelled := p.spelledFiles(named, params)
 		for _, file := range slices.Concat(spelled, p.filesOnPath(step.Words[0], params)) {
 			file.Role = roles[file.Name]
 			files[file.Name] = file

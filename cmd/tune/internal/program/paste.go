@@ -25,9 +25,9 @@ func (p Program) pastedExpander(params []bayesopt.Spec, trial bayesopt.Run) expa
 	if p.pastedNeedsFolder() || p.usesCheckpoint(params) {
 		dir += ".rerun"
 	}
-	run := bayesopt.Run{Trial: NoTrial, Point: trial.Point, Seed: trial.Seed}
+	run := bayesopt.Run{Trial: NoTrial, Point: trial.Point, Seed: trial.Seed, Workload: trial.Workload}
 	const firstSlot = 0
-	return p.runExpander(params, run, dir, firstSlot).withVariables(unfilled)
+	return p.runExpander(params, run, p.pastedFolder(dir, run.Workload), firstSlot).withVariables(unfilled)
 }
 
 // pastedNeedsFolder reports whether a pasted command would write into its {trial.dir}.
@@ -37,24 +37,27 @@ func (p Program) pastedNeedsFolder() bool {
 }
 
 // keptCopy is a template as the pasted command needs it, with {env.NAME} unfilled.
-func keptCopy(dir, source string) string {
-	return filepath.Join(dir, keptCopyPrefix+url.PathEscape(source))
+func keptCopy(dir, workload, source string) string {
+	name := url.PathEscape(source)
+	if workload != "" {
+		name += "," + workloadFolder(workload) // no escaped source has a comma
+	}
+	return filepath.Join(dir, keptCopyPrefix+name)
 }
 
 // CommandLine is a trial's command, ready to paste into a shell in the working directory, or empty if there is
-// none. It leaves the trial's own files alone. needs says what the command lacks, in phrases.
+// none. It has a line for each workload, and leaves the trial's own files alone.
+// needs says what the command lacks, in phrases.
 func (p Program) CommandLine(params []bayesopt.Spec, t bayesopt.Trial) (line string, needs []string) {
 	public, hidden := p.public(params)
-	e := public.pastedExpander(params, bayesopt.Run{Trial: t.Number, Point: t.Point, Seed: t.Seed})
-	e = e.withVariables(marked)
-	job, err := public.job(e)
-	if err != nil || public.Command == nil {
+	var lines []string
+	for _, run := range p.pastedRuns(t) {
+		lines = append(lines, public.pastedLine(params, run))
+	}
+	if slices.Contains(lines, "") {
 		return "", nil
 	}
-	for _, command := range public.pastedSetUp(e, t.Number) {
-		line += shell.Join(command) + " && "
-	}
-	line = unmark(line + shellLine(job))
+	line = strings.Join(lines, "\n")
 
 	for _, name := range public.Withheld {
 		needs = append(needs, name+", as under env")
@@ -67,6 +70,20 @@ func (p Program) CommandLine(params []bayesopt.Spec, t bayesopt.Trial) (line str
 		needs = append(needs, "the credential for "+text.Mask)
 	}
 	return line, needs
+}
+
+// pastedLine is the pasted command of one run, or empty if there is none.
+func (p Program) pastedLine(params []bayesopt.Spec, run bayesopt.Run) string {
+	e := p.pastedExpander(params, run).withVariables(marked)
+	job, err := p.job(e)
+	if err != nil || p.Command == nil {
+		return ""
+	}
+	var line string
+	for _, command := range p.pastedSetUp(e, run.Trial) {
+		line += shell.Join(command) + " && "
+	}
+	return unmark(line + shellLine(job))
 }
 
 // pastedSetUp lists the commands that put a trial's files where its pasted command reads them.
@@ -97,7 +114,7 @@ func (p Program) pastedSetUp(e expander, trial int) (commands [][]string) {
 		if p.holdsVariables(source) {
 			copier = []string{"tune", FillCommand}
 		}
-		commands = append(commands, append(copier, keptCopy(folder, source), destination))
+		commands = append(commands, append(copier, keptCopy(folder, e.workload, source), destination))
 	}
 	return commands
 }

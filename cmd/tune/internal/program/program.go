@@ -31,6 +31,8 @@ type Program struct {
 	Templates map[string]string `json:"templates,omitempty"` // from a source to its destination
 	Bools     map[string]Bool   `json:"bools,omitempty"`
 	Slots     []string          `json:"slots,omitempty"`
+	// Workloads are the values of {workload}.
+	Workloads []string `json:"workloads,omitempty"`
 	// Slurm holds the options of srun. It is nil, and not just empty, where trials run locally.
 	Slurm []string `json:"slurm,omitzero"`
 

@@ -36,16 +36,16 @@ func (c carrier) errLostWith(companion string) error {
 		"pass each by itself, or use {trial.params}", companion, text.Clip(strings.TrimSpace(c.text), longestQuote))
 }
 
-// checkReach makes sure that each parameter reaches the program whenever it is active.
-func (p Program) checkReach(params []bayesopt.Spec) error {
+// reach tells which placeholders reach the program whenever they are active, and how others are lost.
+func (p Program) reach(params []bayesopt.Spec) (reaches map[string]bool, lost map[string]error) {
 	conditions := map[string]string{}
 	for _, spec := range params {
 		if spec.When != nil {
 			conditions[spec.Name] = strings.Join(strings.Fields(spec.When.Text), "")
 		}
 	}
-	reaches := map[string]bool{}
-	lost := map[string]error{}
+	reaches = map[string]bool{}
+	lost = map[string]error{}
 	for _, c := range p.carriers() {
 		companions := bracedNames(c.text + " " + c.destination)
 		for _, name := range bracedNames(c.text) {
@@ -59,6 +59,12 @@ func (p Program) checkReach(params []bayesopt.Spec) error {
 			lost[name] = c.errLostWith(companions[i])
 		}
 	}
+	return reaches, lost
+}
+
+// checkReach makes sure that each parameter reaches the program whenever it is active.
+func (p Program) checkReach(params []bayesopt.Spec) error {
+	reaches, lost := p.reach(params)
 	if reaches[allArgs] || reaches[trialParams] {
 		return nil
 	}

@@ -82,6 +82,9 @@ func (p Program) placedExpander(params []bayesopt.Spec, run placedRun) expander 
 func (r *Runner) Evaluate(ctx context.Context, run bayesopt.Run) bayesopt.Result {
 	logDir := r.program.trialFolder(run.Trial)
 	dir := r.program.runFolder(run)
+	if err := r.makeTrialFolder(run); err != nil {
+		return abort(err)
+	}
 	r.tellIfStillFilled(run.Trial, unfillWithRepeats(dir)) // an earlier run may have been killed
 	if err := makeFreshFolder(dir); err != nil {
 		return abort(err)
@@ -163,7 +166,8 @@ func (r *Runner) expandAndRun(ctx context.Context, run placedRun) bayesopt.Resul
 	if err := writeParams(run.dir, params, run.Point); err != nil {
 		return abort(err)
 	}
-	if err := r.program.writeTemplates(run.dir, e, r.program.pastedExpander(params, run.Run)); err != nil {
+	pasted := r.program.pastedExpander(params, run.Run)
+	if err := r.program.writeTemplates(run.dir, run.keptFolder(), e, pasted); err != nil {
 		return abort(err)
 	}
 	if !r.toldCommand.Swap(true) {
@@ -212,6 +216,7 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 	if err != nil {
 		return abort(err)
 	}
+	headLog(log, run.Workload)
 	buildOutput, checkBuild := r.followBuild(job, run.slot)
 
 	stopFollowing := files.follow(ctx)

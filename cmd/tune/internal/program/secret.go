@@ -62,6 +62,7 @@ type secrets struct {
 
 // public returns the program as it may be shown and stored.
 func (p Program) public(params []bayesopt.Spec) (Program, secrets) {
+	params = p.withWorkload(params)
 	hidden := secrets{constants: map[string]string{}, credentials: map[string][]string{}}
 	mask := func(key string, words []string) []string {
 		masked, credentials := maskCredentials(words, params)

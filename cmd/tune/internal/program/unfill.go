@@ -53,12 +53,14 @@ func unfill(dir string) error {
 	return errors.Join(append(errs, os.Remove(notePath))...)
 }
 
-// unfillWithRepeats is unfill for a folder that may hold those of a trial's repeats.
+// unfillWithRepeats is unfill for a folder that may hold those of a trial's repeats and workloads.
 func unfillWithRepeats(dir string) error {
 	errs := []error{unfill(dir)}
-	repeats, _ := fs.Glob(os.DirFS(dir), repeatPrefix+"*/"+unfilledName) // the pattern is well formed
-	for _, note := range repeats {
-		errs = append(errs, unfill(filepath.Join(dir, filepath.Dir(note))))
+	for _, folders := range []string{repeatPrefix + "*/", workloadPrefix + "*/", repeatPrefix + "*/*/"} {
+		notes, _ := fs.Glob(os.DirFS(dir), folders+unfilledName) // the pattern is well formed
+		for _, note := range notes {
+			errs = append(errs, unfill(filepath.Join(dir, filepath.Dir(note))))
+		}
 	}
 	return errors.Join(errs...)
 }

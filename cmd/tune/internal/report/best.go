@@ -42,6 +42,7 @@ func (s Study) bestText(best bayesopt.Recommendation, feasible bool) string {
 	if best.Luckier != nil {
 		say(s.luckier(*best.Luckier))
 	}
+	say(s.workloadsText(best.Workloads))
 
 	command, needs := s.Program.CommandLine(s.Params, best.Trial)
 	say(s.filesRemoved(best.Trial))

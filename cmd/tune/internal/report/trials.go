@@ -80,11 +80,9 @@ func paramColumn(spec bayesopt.Spec) column {
 func (s Study) metricColumns(trials []bayesopt.Trial) []column {
 	metrics := func(t bayesopt.Trial) bayesopt.Metrics { return t.Metrics }
 	stdErrs := func(t bayesopt.Trial) bayesopt.Metrics { return t.StdErrs }
-	needed := s.Metrics()
-	for _, input := range slices.Concat(s.Required(), s.CostInputs()) {
-		if !slices.Contains(needed, input) {
-			needed = append(needed, input)
-		}
+	needed := s.neededMetrics()
+	if len(s.Workloads) > 0 {
+		needed = slices.Concat(needed, s.PerWorkload(needed...))
 	}
 	withStdErr := keysOf(trials, stdErrs)
 
@@ -101,6 +99,17 @@ func (s Study) metricColumns(trials []bayesopt.Trial) []column {
 		}
 	}
 	return columns
+}
+
+// neededMetrics are the objectives and the constrained metrics, and then what those and the cost are computed from.
+func (s Study) neededMetrics() []string {
+	needed := s.Metrics()
+	for _, input := range slices.Concat(s.Required(), s.CostInputs()) {
+		if !slices.Contains(needed, input) {
+			needed = append(needed, input)
+		}
+	}
+	return needed
 }
 
 func metricColumn(title, name string, of func(bayesopt.Trial) bayesopt.Metrics) column {
@@ -143,7 +152,7 @@ func (s Study) Trials(trials []bayesopt.Trial) Result {
 // or is empty.
 func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.Estimate) Result {
 	columns := append([]column{numberColumn}, s.contentColumns(trials)...) // all have the same state
-	columns = slices.DeleteFunc(columns, func(c column) bool { return slices.Contains(s.Derived(), c.title) })
+	columns = slices.DeleteFunc(columns, func(c column) bool { return s.isWorkedOut(c.title) })
 	table := tabulate(columns, trials)
 	if len(predictions) == 0 {
 		return Result{Table: table}

@@ -36,6 +36,8 @@ type Trial struct {
 	Outside  bool               `json:"outside,omitzero"`
 	Command  string             `json:"command,omitempty"`
 	Needs    []string           `json:"needs,omitempty"`
+	// Workloads has the value and the gain on each workload.
+	Workloads []bayesopt.WorkloadResult `json:"workloads,omitempty"`
 	// FilesRemoved tells that keep had the trial's files removed before it came to be recommended.
 	FilesRemoved bool `json:"files_removed,omitzero"`
 }
@@ -113,6 +115,7 @@ func (s *Study) recommendedForm(best bayesopt.Recommendation, feasible bool) Tri
 	form.Estimate = best.Estimate
 	form.Feasible = &feasible
 	form.Outside = best.Outside
+	form.Workloads = best.Workloads
 	form.FilesRemoved = s.view.Program.FilesRemoved(best.Number)
 	form.Command, form.Needs = s.view.Program.CommandLine(s.view.Params, best.Trial)
 	return form

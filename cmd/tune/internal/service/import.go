@@ -22,7 +22,7 @@ type Imported struct {
 // Import reads a CSV of results. With amend, it may correct finished trials.
 // An error of the kind Usage is a fault of the sheet, and nothing was imported then.
 func (s *Study) Import(ctx context.Context, from io.Reader, amend bool) (Imported, error) {
-	rows, err := sheet.Read(from, s.definitionAsWritten(), s.ledger.Trial, s.optionalMetrics())
+	rows, err := sheet.Read(from, asTold(s.definitionAsWritten()), s.ledger.Trial, s.optionalMetrics())
 	if err != nil {
 		return Imported{}, &UsageError{Err: err}
 	}

@@ -48,7 +48,7 @@ func (s *Study) ParseParams(params map[string]json.RawMessage) (bayesopt.Point, 
 // ParseResult reads metrics, their standard errors, and parameters that were set otherwise than suggested.
 func (s *Study) ParseResult(assignments []Assignment) (bayesopt.Result, error) {
 	result := bayesopt.Result{Point: bayesopt.Point{}, Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}}
-	scales := sheet.Scales(s.view.Definition, s.ledger.Trial)
+	scales := sheet.Scales(asTold(s.view.Definition), s.ledger.Trial)
 	for _, a := range assignments {
 		if err := s.assign(&result, a, scales); err != nil {
 			return bayesopt.Result{}, Usagef("%s: %w", a.Name, err)
@@ -65,10 +65,15 @@ func (s *Study) assign(result *bayesopt.Result, a Assignment, scales map[string]
 	}
 
 	metric, isStdErr := strings.CutSuffix(a.Name, sheet.StdErrSuffix)
-	if slices.Contains(s.view.Derived(), metric) {
-		return fmt.Errorf("it has a formula: give %s", strings.Join(s.view.Measurements(metric), ", "))
+	own, workload := s.view.SplitWorkload(metric)
+	inputs := strings.Join(s.view.PerWorkload(s.view.Measurements(own)...), ", ")
+	if slices.Contains(s.view.Derived(), own) {
+		return fmt.Errorf("it has a formula: give %s", inputs)
 	}
-	known := slices.Concat(s.view.Required(), s.optionalMetrics(), s.paramNames())
+	if len(s.view.Workloads) > 0 && workload == "" && slices.Contains(s.view.Wanted(), own) {
+		return fmt.Errorf("the study has workloads: give %s", inputs)
+	}
+	known := slices.Concat(s.view.PerWorkload(s.view.Required()...), s.optionalMetrics(), s.paramNames())
 	if !slices.Contains(known, metric) {
 		return fmt.Errorf("there is no such parameter or metric (list further metrics under metrics in %s): %s",
 			config.DefaultFile, text.Suggest(metric, known))
@@ -97,8 +102,9 @@ func (s *Study) optionalMetrics() []string {
 		}
 	}
 	needed := s.view.Required()
-	return slices.DeleteFunc(names, func(name string) bool {
+	names = slices.DeleteFunc(names, func(name string) bool {
 		_, isParam := s.view.Param(name)
 		return isParam || slices.Contains(needed, name)
 	})
+	return s.view.PerWorkload(names...)
 }

@@ -59,6 +59,8 @@ type Task struct {
 	Number int             `json:"number"`
 	Params json.RawMessage `json:"params"`
 	Seed   int             `json:"seed"`
+	// Workload is the one to run on, if the study has workloads.
+	Workload string `json:"workload,omitempty"`
 	// Limit is the cost past which the run is not worth finishing, if there is one.
 	Limit float64 `json:"limit,omitzero"`
 }
@@ -91,7 +93,7 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 func (s *Session) task(run bayesopt.Run) Task {
 	s.resume(run)
 	params := program.PointJSON(s.study.view.Params, run.Point)
-	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Limit: run.Limit}
+	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Workload: run.Workload, Limit: run.Limit}
 }
 
 func (s *Session) askPending(ctx context.Context, fixed bayesopt.Point) (bayesopt.Run, error) {

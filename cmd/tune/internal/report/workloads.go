@@ -1,0 +1,71 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/text"
+)
+
+// workloadTable has a recommendation's value on each workload, with the defaults' and the gain if they are known.
+func (s Study) workloadTable(results []bayesopt.WorkloadResult) Table {
+	table := Table{Header: []string{"workload", s.Objectives[0].Name}}
+	if slices.ContainsFunc(results, func(r bayesopt.WorkloadResult) bool { return r.Gain != nil }) {
+		table.Header = append(table.Header, "defaults", "measured gain")
+	}
+	for _, r := range results {
+		row := []any{r.Name, r.Value}
+		if r.Gain != nil {
+			share := math.NaN()
+			if r.Relative != nil {
+				share = *r.Relative
+			}
+			row = append(row, *r.Baseline, withPercentage(*r.Gain, share))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+// worseWorkloads names those on which a recommendation has lost. It is empty if there are none.
+func worseWorkloads(results []bayesopt.WorkloadResult) string {
+	var names []string
+	for _, r := range results {
+		if r.Worse {
+			names = append(names, r.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return text.Plain(fmt.Sprintf("It measured worse on %s.", strings.Join(names, ", ")))
+}
+
+// workloadsText is all that a terminal shows of a recommendation's workloads. It is empty if there are none.
+func (s Study) workloadsText(results []bayesopt.WorkloadResult) string {
+	if results == nil {
+		return ""
+	}
+	return strings.TrimSuffix("\n"+s.workloadTable(results).String()+worseWorkloads(results), "\n")
+}
+
+// WorkloadCells are the page's table of the recommendation's workloads, or nil.
+func (p *page) WorkloadCells() [][]string {
+	if p.Analysis.Best.Workloads == nil {
+		return nil
+	}
+	return p.workloadTable(p.Analysis.Best.Workloads).cells(Number, text.Plain)
+}
+
+// WorseWorkloads is the page's sentence under that table.
+func (p *page) WorseWorkloads() string { return worseWorkloads(p.Analysis.Best.Workloads) }
+
+// isWorkedOut reports whether a column's metric comes from others, so that no one is asked for it.
+func (s Study) isWorkedOut(title string) bool {
+	metric, workload := s.SplitWorkload(title)
+	isCombined := len(s.Workloads) > 0 && workload == "" && slices.Contains(s.neededMetrics(), metric)
+	return isCombined || slices.Contains(s.Derived(), metric)
+}
