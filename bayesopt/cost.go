@@ -29,10 +29,10 @@ func (s *Study) newRun(t Trial, measured delivery) Run {
 	repeat := len(measured.Repeats)
 	run := Run{Trial: t.Number, Point: t.Clone().Point, Seed: t.Seed, Repeat: repeat}
 	run.Workload = s.schema.nextWorkload(measured.Round.Metrics)
-	if repeat == 0 {
-		run.Limit = s.Limit(t.Point)
-	} else {
+	if repeat > 0 {
 		run.Seed = deriveSeed(uint64(t.Seed), repeat)
+	} else if t.Origin != FromSimplify { // which must know how much is lost
+		run.Limit = s.Limit(t.Point)
 	}
 	return run
 }

@@ -47,7 +47,7 @@ func isLive(lease *Lease, now time.Time) bool {
 
 // firstAbandoned returns the trial to run again, or nil.
 func (h leaseholder) firstAbandoned(l *ledger) *Trial {
-	for _, t := range l.unfinishedTrials() {
+	for _, t := range l.unfinishedOf(FromOptimize) {
 		if !t.Excluded && h.isAbandoned(t, l.now) {
 			return t
 		}
@@ -57,7 +57,7 @@ func (h leaseholder) firstAbandoned(l *ledger) *Trial {
 
 // othersAreRunning reports whether a trial that counts is another holder's.
 func (h leaseholder) othersAreRunning(l *ledger) bool {
-	return slices.ContainsFunc(l.unfinishedTrials(), func(t *Trial) bool {
+	return slices.ContainsFunc(l.unfinishedOf(FromOptimize), func(t *Trial) bool {
 		return t.State == Running && !t.Excluded && !h.holds(t)
 	})
 }

@@ -167,6 +167,11 @@ func (l *ledger) unfinishedTrials() []*Trial {
 	return trials
 }
 
+// unfinishedOf is unfinishedTrials of one origin.
+func (l *ledger) unfinishedOf(origin Origin) []*Trial {
+	return slices.DeleteFunc(l.unfinishedTrials(), func(t *Trial) bool { return t.Origin != origin })
+}
+
 // hasTried reports whether any trial has an encoded setting.
 func (l *ledger) hasTried(setting []float64) bool { return l.tried[space.Key(setting)] > 0 }
 

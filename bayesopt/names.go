@@ -117,6 +117,7 @@ const (
 // The origins of a trial.
 const (
 	FromOptimize = history.FromOptimize
+	FromSimplify = history.FromSimplify
 	FromAsk      = history.FromAsk
 	FromAdd      = history.FromAdd
 )

@@ -41,7 +41,7 @@ func (o Options) pruner() Pruner {
 // judge asks the pruner whether a run goes on, for each of its curves that has grown. The study is not locked
 // meanwhile, so a pruner may take its time.
 func (s *Study) judge(t Trial, grown []string) error {
-	if s.pruner == nil {
+	if s.pruner == nil || t.Origin == FromSimplify {
 		return nil
 	}
 	results := read(s.replica, (*ledger).snapshotOfResults)

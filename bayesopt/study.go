@@ -65,5 +65,5 @@ func (s *Study) Trial(number int) (Trial, error) {
 func (s *Study) Progress() (done, budget int) {
 	l := s.replica.lock()
 	defer s.replica.unlock()
-	return l.spent - len(l.unfinished), s.options.Trials
+	return l.spent - len(l.unfinishedOf(FromOptimize)), s.options.Trials
 }

@@ -90,13 +90,18 @@ func (w *Worker) next(ctx context.Context, from *reserver, fixed Point) (*leased
 	if err != nil {
 		return nil, err
 	}
+	return w.lease(t), nil
+}
+
+// lease takes up a trial that has been reserved.
+func (w *Worker) lease(t Trial) *leasedTrial {
 	measured := delivery{Number: t.Number, Seed: t.Seed, Nonce: w.study.holder.nonce, Setup: t.Setup}
 	if t.HasRuns() {
 		measured.Round = t.Round
 		measured.Repeats = t.Repeats
 		measured.Curves = t.Curves
 	}
-	return &leasedTrial{trial: t, measured: measured}, nil
+	return &leasedTrial{trial: t, measured: measured}
 }
 
 // Report adds a step at a position to the learning curves of a run that Start has returned, or of a pending trial.
@@ -154,7 +159,7 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 	}
 	w.study.notifier.finished(stored)
 	w.study.noteCost(ctx, stored)
-	if leased.inStint {
+	if leased.inStint && !isToSimplify(leased) {
 		w.stint.count(w.campaign.countFailures(stored, result.Err))
 	}
 	return nil

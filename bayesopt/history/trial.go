@@ -31,11 +31,15 @@ type Origin string
 // The origins of a trial.
 const (
 	FromOptimize Origin = "run"
+	FromSimplify Origin = "simplify"
 	FromAsk      Origin = "ask"
 	FromAdd      Origin = "add"
 	// FromConfirm marks a setting that was first run by a confirmation. Its metrics are the means of those runs.
 	FromConfirm Origin = "confirm"
 )
+
+// RunsProgram reports whether the study itself runs the trials of this origin.
+func (o Origin) RunsProgram() bool { return o == FromOptimize || o == FromSimplify }
 
 // Metrics are measurements by name.
 type Metrics map[string]float64
@@ -96,6 +100,8 @@ type Trial struct {
 	Changes       []Change       `json:"changes,omitempty"`
 	Confirmations []Confirmation `json:"confirmations,omitempty"`
 	Reruns        []Rerun        `json:"reruns,omitempty"`
+	// SimplifyPlan is set if a search for fewer changes has started from this trial. It never changes.
+	SimplifyPlan *SimplifyPlan `json:"simplify_plan,omitzero"`
 
 	// Objective names the metric that Value gives: the study's first objective.
 	Objective string `json:"objective,omitempty"`

@@ -1,0 +1,8 @@
+package analysis
+
+import "github.com/tune/tune/bayesopt/history"
+
+// Describe presents a measured trial that was chosen in another way than by Best. It fits no model.
+func Describe(study *history.Snapshot, number int) Recommendation {
+	return recommendation(study, number-1)
+}
