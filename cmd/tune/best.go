@@ -33,6 +33,7 @@ func (a *app) printBest(study *service.Study, best *service.Best, f format) erro
 	case best.Recommendation == nil:
 		return write(a.stdout, f, best.Trials, study.View().Front(storedTrials(best.Trials)))
 	default:
+		defer a.noteSimpler(best.Trials[0])
 		return write(a.stdout, f, best.Trials, study.View().Best(*best.Recommendation, best.Feasible))
 	}
 }

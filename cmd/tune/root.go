@@ -34,7 +34,7 @@ func (a *app) root() *cobra.Command {
 
 	cobra.EnableCommandSorting = false // the help lists them in this order
 	root.AddCommand(
-		a.run(), a.best(), a.trials(), a.status(), a.logs(), a.confirm(),
+		a.run(), a.best(), a.trials(), a.status(), a.logs(), a.simplify(), a.confirm(),
 		a.ask(), a.tell(), a.importSheet(), a.predict(),
 		a.report(), a.serve(), a.rpc(),
 		a.copyStudy(), a.deleteStudy(), a.fill(), a.initConfig(), a.schema(),

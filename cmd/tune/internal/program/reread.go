@@ -82,7 +82,7 @@ func (p Program) unitsInLog(params []bayesopt.Spec, t bayesopt.Trial) map[string
 func runsOf(t bayesopt.Trial) []bayesopt.Metrics {
 	wasChanged := slices.ContainsFunc(t.Changes, func(c bayesopt.Change) bool { return !isRetry(c) })
 	switch {
-	case t.Origin != bayesopt.FromOptimize || t.Excluded || wasChanged:
+	case !t.Origin.RunsProgram() || t.Excluded || wasChanged:
 		return nil
 	case t.State == bayesopt.Failed || t.State == bayesopt.Stopped:
 		return nil

@@ -26,6 +26,8 @@ var methods = map[string]method{
 	"next":  (*server).next,
 	"end":   (*server).end,
 
+	"simplify": (*server).simplify,
+
 	"best":    (*server).best,
 	"trials":  (*server).trials,
 	"status":  (*server).status,

@@ -28,7 +28,9 @@ func (s *Study) Best(ctx context.Context) (*Best, error) {
 		return nil, err
 	}
 	feasible := err == nil
-	return &Best{Trials: []Trial{s.recommendedForm(best, feasible)}, Recommendation: &best, Feasible: feasible}, err
+	form := s.recommendedForm(best, feasible)
+	form.Simplest = s.simplestFound()
+	return &Best{Trials: []Trial{form}, Recommendation: &best, Feasible: feasible}, err
 }
 
 func (s *Study) front() (*Best, error) {

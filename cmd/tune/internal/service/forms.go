@@ -26,6 +26,8 @@ type Trial struct {
 
 	// Start is always empty, and hides the stored mark likewise.
 	Start string `json:"start,omitempty"`
+	// SimplifyPlan is always nil, and hides the stored one likewise.
+	SimplifyPlan *struct{} `json:"simplify_plan,omitempty"`
 
 	// Predicted is set by Ask, once there is a model.
 	Predicted map[string]bayesopt.Estimate `json:"predicted,omitempty"`
@@ -40,6 +42,8 @@ type Trial struct {
 	Workloads []bayesopt.WorkloadResult `json:"workloads,omitempty"`
 	// FilesRemoved tells that keep had the trial's files removed before it came to be recommended.
 	FilesRemoved bool `json:"files_removed,omitzero"`
+	// Simplest is what a simplification has found, if one has ended. That may be another trial.
+	Simplest *Simplification `json:"simplest,omitempty"`
 }
 
 // A Prediction is the model's estimate of one metric.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/simplify"
 )
 
 // To learn which trial is recommended takes a model, which in a large study may cost more than a trial.
@@ -73,7 +74,7 @@ func (s *sweeper) choose(ctx context.Context) []bayesopt.Trial {
 	view := s.study.view
 	var finished []bayesopt.Trial
 	for _, trial := range s.study.ledger.Snapshot().Trials {
-		if trial.Origin == bayesopt.FromOptimize && trial.State.Finished() { // no other has files to take a place
+		if trial.Origin.RunsProgram() && trial.State.Finished() { // no other has files to take a place
 			finished = append(finished, *trial)
 		}
 	}
@@ -107,6 +108,11 @@ func (s *sweeper) recommended(ctx context.Context) map[int]bool {
 	if !objectives[0].Exact || len(objectives) > 1 { // otherwise that is the recommendation, and needs no model
 		best, _ := s.study.ledger.Best(ctx)
 		numbers[best.Number] = true
+	}
+	snapshot := s.study.ledger.Snapshot()
+	if plan, exists := simplify.Stored(snapshot); exists {
+		step, _ := plan.Next(snapshot)
+		numbers[step.Trial] = true // the simplest so far
 	}
 	return numbers
 }

@@ -17,7 +17,7 @@ func (s *Study) Log(ctx context.Context, number int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if trial.Origin != bayesopt.FromOptimize || s.view.Program.Command == nil {
+	if !trial.Origin.RunsProgram() || s.view.Program.Command == nil {
 		return nil, fmt.Errorf("trial %d has no log, as tune run did not run it", number)
 	}
 	return os.ReadFile(s.placeOf(trial.Trial, s.places(ctx)).LogPath(number))

@@ -80,7 +80,7 @@ func (r *reader) endedUnset(row row, point bayesopt.Point) bool {
 // isResultOf reports whether a row with a trial's number is about that trial. A number that this study
 // did not hand out belongs to another, or is the sheet's own.
 func isResultOf(trial bayesopt.Trial, point bayesopt.Point) bool {
-	if trial.Origin == bayesopt.FromOptimize {
+	if trial.Origin.RunsProgram() {
 		return maps.Equal(point, trial.Point)
 	}
 	return trial.Origin == bayesopt.FromAsk
