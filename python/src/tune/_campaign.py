@@ -51,6 +51,14 @@ class Campaign:
         except Error as error:
             raise error from self._last_failure
 
+    def simplify(self) -> dict[str, Any]:
+        """Make the runs of a simplification, and return the JSON form of the trial that it finds."""
+        try:
+            return dict(self._work("simplify")["simplest"])
+        finally:
+            with contextlib.suppress(Error):
+                self._end()
+
     def _call(self, method: str, /, **params: object) -> Any:
         self._connection.check_process()  # a fork may have copied the lock while it was held
         with self._lock:
@@ -88,16 +96,18 @@ class Campaign:
         if first_error:
             raise first_error
 
-    def _work(self) -> None:
+    def _work(self, method: str = "next") -> Any:
+        """Make the runs that a method hands out, and return its last answer."""
         while not self._winding_down:
-            turn = self._call("next")
+            turn = self._call(method)
             if turn["trials"]:
                 task = turn["trials"][0]
                 self._run(Trial(task, self._space.from_json(task["params"]), self._call))
             elif turn["wait"]:
                 time.sleep(_PAUSE)
             else:
-                return
+                return turn
+        return None
 
     def _run(self, trial: Trial) -> None:
         try:

@@ -70,11 +70,25 @@ class Study:
         if time is not None and not isinstance(time, str):
             time = f"{time:f}s"
         limits = {"trials": trials, "time": time, "target": target, "parallel": parallel, "max_failures": max_failures}
+        self._check_idle()
+        with self._optimizing:
+            Campaign(self._connection, self._id, self._space, objective).run(limits)
+
+    def simplify(self, objective: Callable[[Trial], Result | None]) -> Record:
+        """Run trials as `tune simplify` does, and return the one with the fewest changes that keeps the gain.
+
+        Its `json["simplest"]` lists the changes. An exception fails its trial, so that a change counts as needed.
+        """
+        from ._campaign import Campaign
+
+        self._check_idle()
+        with self._optimizing:
+            return self._records([Campaign(self._connection, self._id, self._space, objective).simplify()])[0]
+
+    def _check_idle(self) -> None:
         if self._optimizing.locked():
             self._connection.check_process()
             raise UsageError("optimize is already running on this study: for several threads, give it parallel")
-        with self._optimizing:
-            Campaign(self._connection, self._id, self._space, objective).run(limits)
 
     def ask(self, params: Mapping[str, object] | None = None, *, pending: bool = False) -> Trial:
         """Reserve the most promising setting, with any `params` held fixed. No budget binds it.
