@@ -47,9 +47,11 @@ func eachBlock(t *testing.T, visit func(p project, language, code string)) {
 
 func TestTheManualsConfigurationsAndCommandsWork(t *testing.T) {
 	network := filepath.Join(t.TempDir(), "network")
+	words, _ := filepath.Abs(root + "/examples/flags/words.c")
 	project{T: t}.system("go", "build", "-o", network, root+"/examples/network")
 	eachBlock(t, func(p project, language, code string) {
 		_ = os.Symlink(network, filepath.Join(p.dir, "network"))
+		_ = os.Symlink(words, filepath.Join(p.dir, "words.c"))
 		switch language {
 		case "yaml":
 			p.write("config.yaml", code)
