@@ -95,22 +95,18 @@ func (im *importer) addForeign(foreign Trial, outcome Outcome) {
 	im.added = append(im.added, t)
 }
 
-// forecastPeers is how many complete trials an import's forecasts go by. With all, its time would be quadratic.
-const forecastPeers = 100
-
 // forecastStopped gives the stopped among some new trials their forecasts, from the latest complete trials.
 func forecastStopped(l *ledger, added []Trial) {
 	all := slices.Clone(l.trials)
 	for i := range added {
 		all = append(all, &added[i])
 	}
-	peers := &Snapshot{Definition: l.schema.Definition, Encoding: l.schema.encoding, Outcomes: l.schema.outcomes}
-	for _, t := range slices.Backward(all) {
-		if len(peers.Trials) < forecastPeers && len(t.Curves) > 0 && l.schema.Feasible(*t) {
-			peers.Trials = append(peers.Trials, t)
-			peers.Observations = append(peers.Observations, history.Observe(t, peers.Encoding, peers.Outcomes))
-		}
+	study := &Snapshot{Definition: l.schema.Definition, Encoding: l.schema.encoding, Outcomes: l.schema.outcomes}
+	study.Trials = slices.DeleteFunc(all, func(t *Trial) bool { return len(t.Curves) == 0 })
+	for _, t := range study.Trials {
+		study.Observations = append(study.Observations, history.Observe(t, study.Encoding, study.Outcomes))
 	}
+	peers := study.ForecastPeers()
 	for i, t := range added {
 		if t.State != Stopped || len(t.Curves) == 0 {
 			continue

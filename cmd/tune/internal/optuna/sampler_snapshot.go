@@ -105,7 +105,7 @@ func (s *Sampler) setResult(result *bayesopt.Trial, t *liveTrial, earlier *bayes
 		result.Curves = map[string]bayesopt.Curve{names.values[0]: t.curve}
 	}
 	if t.state == bayesopt.Stopped && t.forecast == nil {
-		t.forecast = prune.Forecast(forecastPeers(earlier), result.Point, result.Curves)
+		t.forecast = prune.Forecast(earlier.ForecastPeers(), result.Point, result.Curves)
 	}
 	result.Forecast = t.forecast
 	if !t.isRefused && t.isFruitless(len(names.values)) {
@@ -161,22 +161,4 @@ func (s *Sampler) addExcesses(metrics bayesopt.Metrics, t *liveTrial) {
 			metrics[p.highName()] = axis.Encode(value) - axis.Encode(d.spec.Max+margin)
 		}
 	}
-}
-
-// mostPeers bounds the time of a forecast, so that loading a study does not take quadratic time.
-const mostPeers = 100
-
-// forecastPeers is a study's latest trials that ran to their end, and have a curve.
-func forecastPeers(study *bayesopt.Snapshot) *bayesopt.Snapshot {
-	peers := &bayesopt.Snapshot{Definition: study.Definition, Encoding: study.Encoding, Outcomes: study.Outcomes}
-	for i, t := range slices.Backward(study.Trials) {
-		if len(t.Curves) > 0 && study.Observations[i].Eligible() {
-			peers.Trials = append(peers.Trials, t)
-			peers.Observations = append(peers.Observations, study.Observations[i])
-		}
-		if len(peers.Trials) == mostPeers {
-			break
-		}
-	}
-	return peers
 }
