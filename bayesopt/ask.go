@@ -222,9 +222,7 @@ func (r *reserver) sample(ctx context.Context, p plan) (Suggestion, error) {
 	if errors.Is(err, ErrNoSetting) && len(p.fixed) > 0 {
 		err = fmt.Errorf("%w: with them, %w", ErrBadSetting, err)
 	}
-	if err == nil && suggestion.ModelErr != nil {
-		const failed = "the model failed (%v), so this trial fills a gap in the space instead"
-		text := fmt.Sprintf(failed, suggestion.ModelErr)
+	if text := suggestion.Notice(); err == nil && text != "" {
 		r.notifier.notice(ctx, slog.LevelWarn, text, trialAttr(p.number), slog.Any("error", suggestion.ModelErr))
 	}
 	return suggestion, err

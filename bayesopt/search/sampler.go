@@ -17,6 +17,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -43,6 +44,14 @@ type Suggestion struct {
 	Memo []byte
 	// ModelErr tells that a model failed, so that the setting only fills a gap.
 	ModelErr error
+}
+
+// Notice tells a person of ModelErr. It is empty if no model failed.
+func (s Suggestion) Notice() string {
+	if s.ModelErr == nil {
+		return ""
+	}
+	return fmt.Sprintf("the model failed (%v), so this trial fills a gap in the space instead", s.ModelErr)
 }
 
 // fewTrials are quicker to look through than a setting is to decode.

@@ -17,7 +17,9 @@ import (
 // Optuna asks for one parameter at a time. The sampler plans a whole setting at a trial's first, in the space that
 // the trials have shown. It plans again, with the values so far held, whenever the trial takes another course.
 type Sampler struct {
-	seed uint64
+	seed     uint64
+	search   bayesopt.Sampler
+	onNotice func(string)
 
 	params   map[string]*parameter // by Optuna's names
 	ordered  []*parameter          // by their first use
@@ -35,13 +37,15 @@ type Sampler struct {
 	clock int
 }
 
-// NewSampler takes the study's directions, each MINIMIZE or MAXIMIZE.
-func NewSampler(directions []string, seed uint64) (*Sampler, error) {
+// NewSampler takes the study's directions, each MINIMIZE or MAXIMIZE. onNotice is told when a model fails.
+func NewSampler(directions []string, seed uint64, onNotice func(string)) (*Sampler, error) {
 	if len(directions) == 0 {
 		return nil, errNoDirection
 	}
 	s := &Sampler{
 		seed:        seed,
+		search:      search.GP{},
+		onNotice:    onNotice,
 		params:      map[string]*parameter{},
 		byNumber:    map[int]*liveTrial{},
 		constraints: map[string]int{},
@@ -119,9 +123,12 @@ func (s *Sampler) plan(ctx context.Context, t *liveTrial, p *parameter) error {
 	if err != nil {
 		return err
 	}
-	found, err := sample(ctx, request)
+	found, err := s.sample(ctx, request)
 	if err != nil {
 		return err
+	}
+	if notice := found.Notice(); notice != "" {
+		s.onNotice(fmt.Sprintf("Trial %d: %s", t.number, notice))
 	}
 	if found.Memo != nil && (t.plan == nil || !p.moves()) { // a fit to one range is a poor start for their cover
 		s.memo = found.Memo
@@ -136,11 +143,11 @@ func (s *Sampler) plan(ctx context.Context, t *liveTrial, p *parameter) error {
 }
 
 // sample suggests nothing if no setting has the held values, as when an enqueued one lies outside its range.
-func sample(ctx context.Context, request bayesopt.Request) (bayesopt.Suggestion, error) {
-	suggestion, err := search.GP{}.Sample(ctx, request)
+func (s *Sampler) sample(ctx context.Context, request bayesopt.Request) (bayesopt.Suggestion, error) {
+	suggestion, err := s.search.Sample(ctx, request)
 	if errors.Is(err, bayesopt.ErrExhausted) { // Optuna needs a value all the same
 		request.Tried = func(bayesopt.Point) bool { return false }
-		suggestion, err = search.GP{}.Sample(ctx, request)
+		suggestion, err = s.search.Sample(ctx, request)
 	}
 	if errors.Is(err, bayesopt.ErrNoSetting) {
 		return bayesopt.Suggestion{}, nil

@@ -19,7 +19,7 @@ func (s *server) openOptuna(_ context.Context, params object) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.sampler, err = service.NewOptunaSampler(directions, seed)
+	s.sampler, err = s.service.NewOptunaSampler(directions, seed)
 	return done{}, err
 }
 

@@ -11,8 +11,8 @@ import (
 type OptunaSampler struct{ sampler *optuna.Sampler }
 
 // NewOptunaSampler takes the study's directions, each MINIMIZE or MAXIMIZE.
-func NewOptunaSampler(directions []string, seed uint64) (*OptunaSampler, error) {
-	sampler, err := optuna.NewSampler(directions, seed)
+func (s *Service) NewOptunaSampler(directions []string, seed uint64) (*OptunaSampler, error) {
+	sampler, err := optuna.NewSampler(directions, seed, s.notify)
 	if err != nil {
 		return nil, &UsageError{Err: err}
 	}
