@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"unicode/utf8"
@@ -164,6 +165,9 @@ func (s *server) call(ctx context.Context, r request) *response {
 	if next := service.SuccessorIn(err); next != nil {
 		const offer = "%w\nA new study can learn from this one: give name %q and from [%q]"
 		err = fmt.Errorf(offer, err, next.Name, next.From)
+	}
+	if e, ok := errors.AsType[*service.UnknownStudyError](err); ok {
+		err = fmt.Errorf("%w\nChoose with name: %s", err, text.Suggest(e.Name, e.Known))
 	}
 	if err != nil {
 		return refusal(r.id, codeOfKind[service.KindOf(err)], "%v", err)
