@@ -23,3 +23,9 @@ def test_the_settings_to_start_with_come_first():
     with tune.Study(PARAMETERS, minimize="loss", start=[{"x": 0.25, "layers": [64, 64]}, {"x": 0.75}]) as study:
         assert study.ask().params == {"x": 0.25, "layers": [64, 64]}
         assert study.ask()["x"] == 0.75
+
+
+def test_one_setting_to_start_with_needs_no_list():
+    assert tune.Study(PARAMETERS, minimize="loss", start={"x": 0.75}).ask()["x"] == 0.75
+    with pytest.raises(tune.UsageError, match="must be a dict"):
+        tune.Study(PARAMETERS, minimize="loss", start=[0.75])

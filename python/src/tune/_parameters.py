@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import enum
 import json
+import operator
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict
 
@@ -48,7 +50,7 @@ class Parameter:
         return value
 
     def _from_json(self, value: object) -> object:
-        return value
+        return _copied(value) if isinstance(value, list) else value
 
 
 class Float(Parameter):
@@ -96,7 +98,19 @@ class Choice(Parameter):
         return repr(str(value)) if self._quotes and isinstance(value, str) else _stored(value)
 
     def _from_json(self, value: object) -> object:
-        return self._by_spelling.get(_spelling(value), value)  # a former value stays as it is stored
+        return _copied(self._by_spelling.get(_spelling(value), value))  # a former value stays as it is stored
+
+
+def _copied(value: object) -> object:
+    """Return a value that a trial may change, as by adding a layer to a list, without harm to the next trial."""
+    if type(value) is list:
+        return [_copied(item) for item in value]
+    if type(value) is dict:
+        return {key: _copied(item) for key, item in value.items()}
+    if type(value) is tuple:
+        items = tuple(map(_copied, value))
+        return value if all(map(operator.is_, items, value)) else items
+    return copy.deepcopy(value) if hasattr(type(value), "tolist") else value  # an array or a tensor
 
 
 def _stored(value: object) -> object:
@@ -127,6 +141,8 @@ class Space:
         self._typed = {name: p for name, p in parameters.items() if isinstance(p, Parameter)}
 
     def to_json(self, params: Mapping[str, object]) -> dict[str, object]:
+        if not hasattr(params, "items"):
+            raise UsageError(f"a setting must be a dict of values by name, and is {params!r}")
         return {name: self._typed.get(name, _UNTYPED)._to_json(value) for name, value in params.items()}
 
     def from_json(self, params: Mapping[str, object]) -> dict[str, Any]:

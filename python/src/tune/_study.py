@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import threading
@@ -11,10 +12,12 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn, SupportsFloat
 
 from ._connection import Connection
-from ._errors import Error, UsageError
+from ._errors import ConflictError, Error, UsageError
 from ._parameters import Parameter, Space
 from ._results import Estimate, Record, Report
 from ._trial import Result, Trial, result_params
+
+_CONFLICT_HINT = "Go on with the earlier results with keep_history=True, or start afresh under a new name"
 
 
 class Study:
@@ -29,7 +32,7 @@ class Study:
         self,
         parameters: Mapping[str, Parameter | Mapping[str, object]] | None = None,
         *,
-        start: Iterable[Mapping[str, object]] | None = None,
+        start: Iterable[Mapping[str, object]] | Mapping[str, object] | None = None,
         keep_history: bool = False,
         **keys: object,
     ) -> None:
@@ -38,13 +41,17 @@ class Study:
         if parameters is not None:
             config["parameters"] = self._space.config
         if start is not None:
-            config["start"] = [self._space.to_json(params) for params in start]
+            settings = [start] if isinstance(start, Mapping) else start
+            config["start"] = [self._space.to_json(params) for params in settings]
+        self._last_replies: dict[str, Any] = {}  # by method, from the end of a with block
         self._optimizing = threading.Lock()
         self._connection = Connection()
         try:
             opened = self._connection.call("open", config=config, keep_history=keep_history)
-        except BaseException:
+        except BaseException as error:
             self._connection.close()
+            if isinstance(error, ConflictError):
+                raise ConflictError(f"{error}\n{_CONFLICT_HINT}") from None
             raise
         self._id: int = opened["study"]
         self._call = functools.partial(self._connection.call, study=self._id)
@@ -105,7 +112,7 @@ class Study:
         """Reserve `n` settings as `ask` does: fewer, or none, once the space is used up."""
         order = _given(params=self._space.to_json(params or {}), pending=pending)
         tasks = self._call("ask", n=n, **order)["trials"]
-        return [Trial(task, self._space.from_json(task["params"]), self._call) for task in tasks]
+        return [self._trial_of(task) for task in tasks]
 
     def tell(
         self,
@@ -119,6 +126,8 @@ class Study:
         amend: bool = False,
     ) -> None:
         """Record a result. `params` are those that were set otherwise, and `amend` corrects a finished trial."""
+        if isinstance(trial, Trial) and trial._asker not in (None, self._connection.pid):
+            self._check_own(trial)
         if isinstance(trial, Trial) and trial._stopped and not amend:
             return
         setting = self._space.to_json(params or {})
@@ -139,20 +148,26 @@ class Study:
         """Read earlier results as `tune import` does, and return how many were new."""
         return int(self._call("import", file=os.path.abspath(path), amend=amend)["fresh"])
 
-    def copy(self, to: str | os.PathLike[str]) -> None:
-        """Copy the study, whole, to another storage. This also saves a study that lives in memory."""
-        place = os.fspath(to)
-        self._call("copy", to=place if "://" in place else os.path.abspath(os.path.expanduser(place)))
+    def copy(self, to: str | os.PathLike[str] | None = None, *, name: str | None = None) -> None:
+        """Copy the study, whole, to another storage, under another name, or both. This also saves one from memory."""
+        place = None if to is None else os.fspath(to)
+        if place is not None and "://" not in place:
+            place = os.path.abspath(os.path.expanduser(place))
+        self._call("copy", to=place, **{"as": name})
+
+    def top(self, count: int, sort: str | None = None) -> list[Record]:
+        """Return the best trials by a metric, or by the first objective, as `tune trials --top --sort` does."""
+        return self._records(self._call("trials", top=count, sort=sort)["trials"])
 
     @property
     def trials(self) -> list[Record]:
         """Every trial, with those of other processes."""
-        return self._records(self._call("trials")["trials"])
+        return self._records(self._read("trials")["trials"])
 
     @property
     def best(self) -> Record:
         """The recommended trial. It raises Error if none has succeeded, or none keeps the constraints."""
-        best = self._call("best")
+        best = self._read("best")
         if best.get("front"):
             raise UsageError("a study with several objectives has no single best trial: use front")
         return self._feasible(best["trials"])[0]
@@ -160,7 +175,7 @@ class Study:
     @property
     def front(self) -> list[Record]:
         """The trials that no other beats in every objective. It raises Error as `best` does."""
-        return self._feasible(self._call("best")["trials"])
+        return self._feasible(self._read("best")["trials"])
 
     def predict(self, params: Mapping[str, object]) -> dict[str, Estimate]:
         """Estimate each objective and constrained metric. Parameters that are left out are as in the best trial."""
@@ -182,11 +197,29 @@ class Study:
     def __enter__(self) -> Study:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, raised: type[BaseException] | None, *_: object) -> None:
+        """Close the study, and keep `trials`, `best` and `front`: one in memory has no other record."""
+        with contextlib.closing(self), contextlib.suppress(Error):
+            if raised is None or issubclass(raised, Exception):  # nothing delays an interrupt
+                for method in ("trials", "best"):
+                    self._last_replies[method] = self._call(method)
 
     def __reduce__(self) -> NoReturn:
         self._connection.__reduce__()
+
+    def _trial_of(self, task: Mapping[str, Any]) -> Trial:
+        trial = Trial(task, self._space.from_json(task["params"]), self._call)
+        trial._asker = self._connection.pid
+        return trial
+
+    def _check_own(self, trial: Trial) -> None:
+        """Refuse a trial that another Study has asked for, unless this one has its setting under its number."""
+        forms = self._call("trials")["trials"]
+        if not any(form["number"] == trial.number and form["params"] == trial._setting for form in forms):
+            raise UsageError(f"{trial} is of another study: to record its result in this one, use add")
+
+    def _read(self, method: str) -> Any:
+        return self._last_replies.get(method) or self._call(method)
 
     def _records(self, forms: list[dict[str, Any]]) -> list[Record]:
         return [Record(form, self._space.from_json(form["params"])) for form in forms]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, SupportsFloat, Union
 
@@ -17,8 +18,19 @@ def result_params(result: Result | None) -> dict[str, object]:
     if result is None:
         return {}
     if isinstance(result, Mapping):
-        return {"metrics": {name: _number(value, f"the metric {name}") for name, value in result.items()}}
+        return {"metrics": _numbers(result)}
     return {"value": _number(result, "a result that is no dict of metrics")}
+
+
+def _numbers(metrics: Mapping[str, SupportsFloat]) -> dict[str, float]:
+    """Leave out what is no number, so that a remark does not cost a trial its result."""
+    numbers = {}
+    for name, value in metrics.items():
+        try:
+            numbers[name] = _number(value, name)
+        except UsageError:
+            warnings.warn(f"the metric {name} is left out: a {type(value).__name__} is no number", stacklevel=1)
+    return numbers
 
 
 def _number(value: SupportsFloat, what: str) -> float:
@@ -41,6 +53,8 @@ class Trial(Mapping[str, Any]):
         #: Where the cost is the objective: the value past which the trial is not worth finishing.
         self.limit: float | None = task.get("limit")
         self._call = call
+        self._setting = task["params"]  # as the server has it
+        self._asker: int | None = None  # the server's process, if `ask` has made the trial
         self._steps = 0
         self._checkpoint: str | None = None
         self._resumed = False  # from a checkpoint, so that a count of its steps would not tell where it is
