@@ -57,14 +57,16 @@ func (s *Study) metricNames(trials []bayesopt.Trial) []string {
 
 // goalOf gives a metric's direction: an objective's own, or else away from the bound of its constraints.
 func goalOf(d bayesopt.Definition, metric string) (goal bayesopt.Objective, isDeclared bool) {
+	own, _ := d.SplitWorkload(metric)
 	for _, objective := range d.Objectives {
-		if objective.Name == metric {
+		if objective.Name == own {
+			objective.Name = metric
 			return objective, true
 		}
 	}
 	var hasFloor, hasCeiling bool
 	for _, constraint := range d.Constraints {
-		if constraint.Metric == metric {
+		if constraint.Metric == own {
 			hasFloor = hasFloor || constraint.AtLeast
 			hasCeiling = hasCeiling || !constraint.AtLeast
 		}
