@@ -53,7 +53,15 @@ func basis(study *history.Snapshot) string {
 	digest := sha256.New()
 	encoder := json.NewEncoder(digest) // all of this has been stored, so it encodes
 	d := study.Definition
-	_ = encoder.Encode([]any{d.Params, d.Rules, d.Objectives, d.Constraints, d.Formulas, d.Workloads, d.Setup})
+	_ = encoder.Encode(history.Definition{ // as it is stored, where an empty list is the same as none
+		Params:      d.Params,
+		Rules:       d.Rules,
+		Objectives:  d.Objectives,
+		Constraints: d.Constraints,
+		Formulas:    d.Formulas,
+		Workloads:   d.Workloads,
+		Setup:       d.Setup,
+	})
 	for _, t := range study.Trials {
 		if t.Origin != history.FromSimplify && !t.Excluded && d.Measured(*t) {
 			_ = encoder.Encode([]any{t.Point, t.Metrics})

@@ -64,6 +64,23 @@ func Found(study *history.Snapshot) (Finding, bool) {
 	return step.Finding, err == nil && step.Run == nil
 }
 
+// Contenders numbers the trials that a search has found, or may yet find. Under noise, it chooses among a setting's
+// trials only after the last of them.
+func Contenders(study *history.Snapshot) []int {
+	plan, exists := Stored(study)
+	if !exists {
+		return nil
+	}
+	step, _ := plan.Next(study)
+	numbers := []int{step.Trial}
+	for _, t := range study.Trials[plan.After:] {
+		if step.Noisy && step.Run != nil && t.Origin == history.FromSimplify {
+			numbers = append(numbers, t.Number)
+		}
+	}
+	return numbers
+}
+
 // Next tells what to run next, or what has been found.
 func (p Plan) Next(study *history.Snapshot) (Step, error) {
 	start := study.Trials[p.From-1]

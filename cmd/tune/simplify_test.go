@@ -35,6 +35,9 @@ func TestSimplifyResumesAfterAKill(t *testing.T) {
 	if found := p.tune("simplify", "--format=csv"); !strings.HasSuffix(found, ",a d\n") {
 		t.Errorf("it found %s", found)
 	}
+	if best := p.tune("best", "--format=json"); !strings.Contains(best, `"simplest":`) {
+		t.Errorf("a reader does not see it: %s", best)
+	}
 	trials := len(p.trials())
 	p.wantExactly(trials)
 	if runs := strings.Count(p.read("runs"), "\n"); runs != trials+1 {

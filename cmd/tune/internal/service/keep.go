@@ -109,10 +109,8 @@ func (s *sweeper) recommended(ctx context.Context) map[int]bool {
 		best, _ := s.study.ledger.Best(ctx)
 		numbers[best.Number] = true
 	}
-	snapshot := s.study.ledger.Snapshot()
-	if plan, exists := simplify.Stored(snapshot); exists {
-		step, _ := plan.Next(snapshot)
-		numbers[step.Trial] = true // the simplest so far
+	for _, number := range simplify.Contenders(s.study.ledger.Snapshot()) {
+		numbers[number] = true
 	}
 	return numbers
 }
