@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tune/tune/bayesopt"
+	samplers "github.com/tune/tune/bayesopt/search"
 )
 
 var wellSpace = bayesopt.Space{
@@ -148,5 +149,31 @@ func TestSourcesWorkWithConstraintsObjectivesNoiseAndBatches(t *testing.T) {
 	front, err := study.Front()
 	if err != nil || front[0].Value() > bestFeasible+0.15 {
 		t.Errorf("the front is %v: %v", front, err)
+	}
+}
+
+func TestTheSearchLeavesAPlateauThatASourceHasLedItOnto(t *testing.T) {
+	// The source's best region is flat here.
+	flat := func(_ context.Context, run bayesopt.Run) bayesopt.Result {
+		return bayesopt.Result{Metrics: bayesopt.Metrics{"value": max(well(run.Point), 0.45)}}
+	}
+	ties := map[float64]int{}
+	for _, weight := range []float64{0, samplers.DefaultConfig().PlateauWeight} {
+		config := samplers.DefaultConfig()
+		config.PlateauWeight = weight
+		for seed := range uint64(4) {
+			options := bayesopt.Options{Seed: seed + 1, Trials: 25, From: []bayesopt.Source{relative(seed, 60, 1)}}
+			options.Sampler = samplers.GP{Config: &config}
+			study := must(bayesopt.Open(t.Context(), wellSpace, options))
+			check(t, study.Optimize(t.Context(), flat))
+			for _, trial := range study.Trials() {
+				if trial.Value() == 0.45 {
+					ties[weight]++
+				}
+			}
+		}
+	}
+	if with := ties[samplers.DefaultConfig().PlateauWeight]; with > ties[0]*3/4 {
+		t.Errorf("trials on the plateau, by the weight: %v", ties)
 	}
 }

@@ -27,6 +27,8 @@ type Config struct {
 	CentrePrior float64
 	// SourcePrior weighs the belief that what did well in a trusted source will do well again. It fades too.
 	SourcePrior float64
+	// PlateauWeight weighs the chance that a trial of a study with sources ties with the best.
+	PlateauWeight float64
 	// CostWeight is the power of its expected cost by which a point's worth is divided, for the first CostCooling
 	// trials. After those it falls, so that the search ends at the best setting however dear (Lee et al., 2020).
 	CostWeight  float64
@@ -69,6 +71,7 @@ func DefaultConfig() Config {
 		NoiseDiscount:    true,
 		CentrePrior:      1.2,
 		SourcePrior:      1.4,
+		PlateauWeight:    3,
 		CostWeight:       1,
 		CostCooling:      20,
 		FailureModel:     true,

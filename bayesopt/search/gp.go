@@ -52,6 +52,7 @@ type fits struct {
 	Outcomes []model.Selection `json:"outcomes"`
 	Failures model.Selection   `json:"crash"`
 	Cost     model.Selection   `json:"cost,omitzero"`
+	Ties     model.Selection   `json:"ties,omitzero"`
 	// Rough and Ranked are the committee's.
 	Rough  model.Selection `json:"rough,omitzero"`
 	Ranked model.Selection `json:"ranked,omitzero"`

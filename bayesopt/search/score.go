@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tune/tune/acquisition"
@@ -52,25 +53,27 @@ func (s step) score(ctx context.Context, f *fits) (sc score, err error) {
 		f.Incumbent = sc.leaders[0]
 	}
 
-	sc.terms = append(sc.terms, s.centrePrior(sc.isRough))
+	further, err := s.furtherTerms(ctx, f, w, sc.isRough)
+	sc.terms = append(sc.terms, further...)
+	return sc, err
+}
+
+// furtherTerms are those besides the improvement and the constraints.
+func (s step) furtherTerms(ctx context.Context, f *fits, w model.Window, isRough bool) ([]acquisition.Surface, error) {
+	terms := []acquisition.Surface{s.centrePrior(isRough)}
 	if len(s.Informants) > 0 {
-		sc.terms = append(sc.terms, s.sourcePrior())
+		terms = append(terms, s.sourcePrior())
 	}
-	cheapness, err := s.cheapness(ctx, f, w)
-	if err != nil {
-		return sc, err
-	}
-	if cheapness != nil {
-		sc.terms = append(sc.terms, cheapness)
-	}
+	offPlateau, plateauErr := s.offPlateau(ctx, f, w)
+	cheapness, costErr := s.cheapness(ctx, f, w)
+	var success acquisition.Surface
+	var failureErr error
 	if len(w.Failed) > 0 && s.config.FailureModel {
-		success, err := s.success(ctx, f, w)
-		if err != nil {
-			return sc, err
-		}
-		sc.terms = append(sc.terms, success)
+		success, failureErr = s.success(ctx, &f.Failures, w)
 	}
-	return sc, nil
+	terms = append(terms, offPlateau, cheapness, success)
+	isAbsent := func(term acquisition.Surface) bool { return term == nil }
+	return slices.DeleteFunc(terms, isAbsent), errors.Join(plateauErr, costErr, failureErr)
 }
 
 // pending are the trials under way.
@@ -109,9 +112,9 @@ func (s step) feasibility(ctx context.Context, f *fits, w model.Window, p pendin
 }
 
 // success is the log probability that a trial does not fail.
-func (s step) success(ctx context.Context, f *fits, w model.Window) (acquisition.Surface, error) {
+func (s step) success(ctx context.Context, fit *model.Selection, w model.Window) (acquisition.Surface, error) {
 	const halfway = 0.5 // between a success and a failure
-	m, err := f.Failures.Select(ctx, s.Problem, model.Task{Data: s.Failures(w), Specs: []model.Spec{model.Plain}})
+	m, err := fit.Select(ctx, s.Problem, model.Task{Data: s.Failures(w), Specs: []model.Spec{model.Plain}})
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,7 @@ func (p *Posterior) modelled(trials []int) map[int]int {
 	return trialAt
 }
 
-// chanceShare of what a model leaves unexplained is taken for noise while no repeats tell. The rest is the setting's own.
+// chanceShare of what a model leaves unexplained is taken for noise while no repeats tell. The rest is a quirk.
 const chanceShare = 0.85
 
 // trueValues gives the posterior of each setting's mean result, its own quirk included. The prediction from all the
