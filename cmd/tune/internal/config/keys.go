@@ -149,7 +149,7 @@ var keys = []key[Campaign]{
 	{
 		name:  "cost",
 		help:  "a metric, such as wall_time, of which the search spends as little as it can",
-		value: readBy(readCost, typed("string"), "METRIC"),
+		value: readBy(readCost, anyScalar, "METRIC"),
 	},
 	{
 		name:  "early_stopping",
