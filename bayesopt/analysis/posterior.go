@@ -66,7 +66,7 @@ func (p *posterior) asMetric(e model.Estimate) Estimate {
 	convert := func(outcome float64) float64 {
 		value := p.outcome.ToMetric(outcome)
 		if 0 < p.lowest && value < p.lowest { // what has always been positive only approaches zero
-			value = max(p.lowest*math.Exp(value/p.lowest-1), math.SmallestNonzeroFloat64)
+			value = p.lowest / (2 - value/p.lowest)
 		}
 		return min(max(value, -math.MaxFloat64), math.MaxFloat64) // JSON has no infinity
 	}

@@ -125,8 +125,9 @@ func (p *Posterior) predict(us [][]float64) (means, stds []float64) {
 func (p *Posterior) Estimates(us [][]float64) []Estimate {
 	means, stds := p.predict(us)
 	estimates := make([]Estimate, len(us))
+	widening := p.widening()
 	for i := range us {
-		estimates[i] = p.estimate(means[i], stds[i])
+		estimates[i] = p.estimate(means[i], widening*stds[i])
 	}
 	return estimates
 }

@@ -27,7 +27,7 @@ func (p *Posterior) Surest(trials []int) (int, Estimate) {
 
 	means, stds := m.trueValues()
 	best := Least(places, 1, func(k int) float64 { return means[k] + stds[k]/2 })[0]
-	return trialAt[best], p.estimate(means[best], stds[best]*widening(len(m.Y), len(m.X[0])))
+	return trialAt[best], p.estimate(means[best], stds[best]*p.widening())
 }
 
 // modelled finds the places in the data of some trials' settings, each with the first of those trials.
@@ -65,8 +65,12 @@ func (m *Model) trueValues() (means, stds []float64) {
 }
 
 // widening allows for hyperparameters that were fitted and are taken for known, as Student's t does for a variance.
-func widening(values, inputs int) float64 {
-	const fewestDegrees, misfit = 3, 1.1
-	degrees := max(float64(values-inputs)/3, fewestDegrees)
+func (p *Posterior) widening() float64 {
+	const (
+		valuesPerDegree = 3   // as a search's trials lie close together, and tell much the same
+		fewestDegrees   = 3   // below which t has no variance
+		misfit          = 1.1 // no kernel is quite true
+	)
+	degrees := max(float64(len(p.model.Y)-len(p.model.X[0]))/valuesPerDegree, fewestDegrees)
 	return misfit * distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(0.975) / Tail
 }
