@@ -33,7 +33,7 @@ func (o *Observation) Has(outcome int) bool {
 // Eligible reports whether the trial could be recommended.
 func (o *Observation) Eligible() bool { return o.Measured && o.Feasible && !o.Outside }
 
-// forecastDoubt is a forecast's standard error, as a share of its distance from the last measured value.
+// forecastDoubt is a forecast's standard error, as a share of its distance from the best value on the way.
 const forecastDoubt = 0.25
 
 // Observe gives a trial as models see it.
@@ -93,6 +93,11 @@ func (t *Trial) estimate(spec OutcomeSpec) (value, stdErr float64) {
 	}
 	forecast, hasForecast := t.Forecast[spec.Metric]
 	if hasForecast && spec.Role == Minimized && !spec.IsCost {
+		// The metric may be of a step that the program got to after its verdict, and so depend on timing.
+		curve := t.Curves[spec.Metric]
+		if lowest, ok := curve.Lowest(curve.Length(), spec.Sign); ok {
+			value = spec.Sign * lowest
+		}
 		// Each is scaled first, as their difference might overflow.
 		return forecast, math.Abs(forecastDoubt*forecast - forecastDoubt*value)
 	}
