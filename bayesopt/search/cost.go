@@ -10,10 +10,24 @@ import (
 	"github.com/tune/tune/bayesopt/internal/model"
 )
 
-// cheapness is minus the logarithm of the expected cost, times its weight. It is nil if nothing is known of costs,
-// or if they are the objective, whose improvement favours the cheap already.
+// weighsCost reports whether the study has a cost that is not its objective. If it is, the improvement favours the
+// cheap already.
+func (s step) weighsCost() bool { return s.Costs != nil && !s.Outcomes[0].IsCost }
+
+// forCost gives the constants of a search that weighs cost. Cheap trials lie at the edges, which the usual caution
+// shuns, and each trial that is chosen blindly may be dear.
+func (c Config) forCost() Config {
+	const mostPessimism, mostInitialTrials = 0.3, 3
+	c.CentrePrior = 0
+	c.Pessimism = min(c.Pessimism, mostPessimism)
+	c.InitialTrials = min(c.InitialTrials, mostInitialTrials)
+	return c
+}
+
+// cheapness is minus the logarithm of the expected cost, times its weight. It is nil if that does not count,
+// or nothing is known of it.
 func (s step) cheapness(ctx context.Context, f *fits, w model.Window) (acquisition.Surface, error) {
-	if s.Costs == nil || s.Outcomes[0].IsCost {
+	if !s.weighsCost() {
 		return nil, nil
 	}
 	m, err := s.FitCost(ctx, &f.Cost, w)

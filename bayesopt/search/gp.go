@@ -106,6 +106,9 @@ func (g GP) newStep(ctx context.Context, r Request) (s step, err error) {
 		exploration: config.Exploration,
 		rng:         r.Random,
 	}
+	if s.weighsCost() {
+		s.config = new(config.forCost())
+	}
 	s.tried = r.triedIn(s.Region)
 	if s.acquisition == nil {
 		s.acquisition = acquisition.EI{}

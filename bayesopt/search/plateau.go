@@ -14,11 +14,12 @@ import (
 const fewestTies = 3
 
 // offPlateau is the weighted log probability that a trial does not just give the best value again. Sources lead onto
-// such a plateau at once, and a model of smooth functions then expects a small gain all over it. It is nil if there
-// is no plateau, or no source.
+// such a plateau at once, and a low cost keeps the search there, where a model of smooth functions expects a small
+// gain all over. It is nil if there is no plateau, or neither of those.
 func (s step) offPlateau(ctx context.Context, f *fits, w model.Window) (acquisition.Surface, error) {
 	d := s.Data(w.Done, 0)
-	if len(s.Informants) == 0 || s.Objectives > 1 || s.hasConstraints() || d.Noisy || !d.Varies() {
+	isLed := len(s.Informants) > 0 || s.weighsCost()
+	if !isLed || s.Objectives > 1 || s.hasConstraints() || d.Noisy || !d.Varies() {
 		return nil, nil
 	}
 	var sides model.Window

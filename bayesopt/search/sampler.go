@@ -10,7 +10,7 @@
 //	committee    that of one which is rough, by three models
 //	prior        what is believed of a point without a model
 //	transfer     what earlier studies say: of the initial trials, of the candidates, and as a prior
-//	plateau      the way off a plateau that they have led onto
+//	plateau      the way off a plateau that they, or a low cost, have led onto
 //	cost         what a point is expected to cost
 //	maximize     the search for the point that is worth most
 package search
