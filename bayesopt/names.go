@@ -120,6 +120,7 @@ const (
 	FromSimplify = history.FromSimplify
 	FromAsk      = history.FromAsk
 	FromAdd      = history.FromAdd
+	FromConfirm  = history.FromConfirm
 )
 
 // AtMost is the constraint metric ≤ bound.

@@ -13,10 +13,11 @@ import (
 
 func TestUnderNoiseTheModelChoosesBetterThanLuck(t *testing.T) {
 	byModel, byLuck, covered := 0.0, 0.0, 0
+	said := []b.Objective{{Name: "value", Noisy: true}}
 	for seed := range uint64(20) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		noisy := func(p b.Point) float64 { return bowl(p) + 0.05*rng.NormFloat64() }
-		best, trials := search(t, noisy, plane, b.Options{Trials: 40, Seed: 1 + seed})
+		best, trials := search(t, noisy, plane, b.Options{Trials: 40, Seed: 1 + seed, Objectives: said})
 		byModel += bowl(best.Point) / 20
 		luckiest := slices.MinFunc(trials, func(a, b b.Trial) int { return cmp.Compare(a.Value(), b.Value()) })
 		byLuck += bowl(luckiest.Point) / 20
@@ -31,50 +32,13 @@ func TestUnderNoiseTheModelChoosesBetterThanLuck(t *testing.T) {
 	}
 }
 
-func TestWithoutNoiseTheBestMeasuredIsRecommended(t *testing.T) {
-	for seed := range uint64(12) {
-		rugged := func(p b.Point) float64 {
-			ripple := 0.03 * math.Sin(float64(20+10*seed)*x.Of(p)) * math.Cos(70*y.Of(p))
-			return bowl(p) + ripple + 0.02*math.Floor(9*y.Of(p))
-		}
-		best, trials := search(t, rugged, plane, b.Options{Trials: 40, Seed: 1 + seed})
-		beaten := slices.ContainsFunc(trials, func(t b.Trial) bool { return t.Value() < best.Value() })
-		if beaten || best.Estimate != nil {
-			t.Errorf("seed %d: trial %d is recommended, with the estimate %v", seed, best.Number, best.Estimate)
-		}
-	}
-}
-
-func TestAChaoticProgramWithTiesIsExactAndSoIsOneSaidToBe(t *testing.T) {
-	for seed := range uint64(8) {
-		// As with a compressor, a setting's size is repeatable, erratic, and often the same as its neighbour's.
-		size := func(p b.Point) float64 {
-			cell := rand.New(rand.NewPCG(uint64(60*x.Of(p)), uint64(8*y.Of(p))))
-			return math.Round(1e5*bowl(p)/5e3)*5e3 + float64(4*cell.IntN(2000))
-		}
-		rng := rand.New(rand.NewPCG(seed, 1))
-		said := b.Options{Trials: 40, Seed: 1 + seed, Objectives: []b.Objective{{Name: "value", Exact: true}}}
-		judged, _ := search(t, size, plane, b.Options{Trials: 40, Seed: 1 + seed})
-		told, _ := search(t, func(p b.Point) float64 { return bowl(p) + 0.05*rng.NormFloat64() }, plane, said)
-		if judged.Estimate != nil || told.Estimate != nil {
-			t.Errorf("seed %d: the estimates are %v and %v", seed, judged.Estimate, told.Estimate)
-		}
-	}
-}
-
-func TestRoundedNoiseIsNoiseInAnyUnit(t *testing.T) {
-	for _, unit := range []float64{1, 1e-3, 1.0 / 797} {
-		found := 0
-		for seed := range uint64(8) {
-			rng := rand.New(rand.NewPCG(seed, 1))
-			timing := func(p b.Point) float64 { return unit * math.Round(5000+600*bowl(p)+30*rng.NormFloat64()) }
-			if best, _ := search(t, timing, plane, b.Options{Trials: 50, Seed: 1 + seed}); best.Estimate != nil {
-				found++
-			}
-		}
-		if found < 7 {
-			t.Errorf("in units of %v, %d of 8 campaigns find the noise", unit, found)
-		}
+func TestAProgramSaidToBeExactGetsItsBestMeasuredTrial(t *testing.T) {
+	r := newRig(t, b.Options{Trials: 10, Repeats: 2, Objectives: []b.Objective{{Name: "value", Exact: true}}},
+		noisy(1, 30, sloped))
+	best := r.campaign()
+	isBeaten := slices.ContainsFunc(r.Trials(), func(t b.Trial) bool { return t.Value() < best.Value() })
+	if isBeaten || best.Estimate != nil || r.runs != 20 {
+		t.Errorf("after %d runs, trial %d is recommended, with the estimate %v", r.runs, best.Number, best.Estimate)
 	}
 }
 
@@ -108,7 +72,7 @@ func TestConfirmTellsGainsFromLuck(t *testing.T) {
 			}
 			s := must(b.Open(t.Context(), b.Space{x.Default(0), y.Default(0.5)}, b.Options{Trials: 15, Seed: 1 + seed}))
 			check(t, s.Optimize(t.Context(), timing))
-			if must(s.Confirm(t.Context(), must(s.Best(t.Context())).Number, 0, timing)).Significant {
+			if must(s.Confirm(t.Context(), must(s.Best(t.Context())).Contender().Number, 0, timing)).Significant {
 				share += 1 / float64(campaigns)
 			}
 		}

@@ -6,8 +6,9 @@ import (
 	"github.com/tune/tune/bayesopt/analysis"
 )
 
-// Best recommends a complete, feasible trial by the first objective: the best measured or, under noise, the one
-// that the model is surest is good. Trials outside today's space come into question only if none is inside.
+// Best recommends a complete, feasible trial by the first objective: the best measured or, where noise is known, one
+// that fresh runs have confirmed, or else the one that the model is surest is good. If the defaults are as good, it
+// is they. Trials outside today's space come into question only if none is inside.
 func (s *Study) Best(ctx context.Context) (Recommendation, error) {
 	return analysis.Best(ctx, s.Snapshot(), s.options.Kernel)
 }
@@ -33,6 +34,10 @@ func (s *Study) Analyze(ctx context.Context) (Analysis, error) {
 type (
 	// A Recommendation is the trial whose setting is best to use.
 	Recommendation = analysis.Recommendation
+	// A Verdict says what has been shown of a recommendation.
+	Verdict = analysis.Verdict
+	// A VerdictKind tells how a recommendation compares with the defaults.
+	VerdictKind = analysis.VerdictKind
 	// Noise is what is known of the first objective's noise.
 	Noise = analysis.Noise
 	// A NoiseKind tells whether the same setting gives the same result.
@@ -59,6 +64,15 @@ type (
 	Advice = analysis.Advice
 	// An AdviceKind names a finding.
 	AdviceKind = analysis.AdviceKind
+)
+
+// The kinds of verdict.
+const (
+	ExactGain      = analysis.ExactGain
+	ConfirmedGain  = analysis.ConfirmedGain
+	Unconfirmed    = analysis.Unconfirmed
+	DefaultsAsGood = analysis.DefaultsAsGood
+	NotCompared    = analysis.NotCompared
 )
 
 // The kinds of noise.

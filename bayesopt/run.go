@@ -129,6 +129,9 @@ func average(repeats []Metrics) (means, stdErrs Metrics) {
 	means, stdErrs = Metrics{}, Metrics{}
 	for name, sample := range samples {
 		mean, deviation := model.MeanAndDeviation(sample)
+		if slices.Min(sample) == slices.Max(sample) { // a sum would round, and turn a tie into a gain
+			mean, deviation = sample[0], 0
+		}
 		means[name] = mean
 		if len(sample) > 1 {
 			stdErrs[name] = stat.StdErr(deviation, float64(len(sample)))

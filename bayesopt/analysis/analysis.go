@@ -68,15 +68,12 @@ func (a *Analysis) explain(ctx context.Context, study *history.Snapshot, objecti
 	a.Checks = crossValidate(study, objective)
 	a.Agreement = rankCorrelation(a.Checks)
 
-	noisy := a.Best.Estimate != nil // the choice of a feasible best has judged that already
-	if !a.Feasible {
-		noisy = objective.isNoisy(ctx)
-	}
+	noisy := a.Best.Noise.Kind == Noisy
 	if noisy {
 		a.Noise = objective.Noise(study.Observations[best].X)
 	}
 
-	if !objective.outcome.Exact && !objective.HasSignal(ctx) {
+	if a.Best.Noise.Kind != Exact && !objective.HasSignal(ctx) {
 		return
 	}
 	a.Importances = importances(study, objective)

@@ -20,14 +20,17 @@ var (
 // the first objective on.
 func Front(study *history.Snapshot) ([]history.Trial, error) {
 	indexes, err := candidates(study)
-	objectives := func(i int) []float64 {
-		return study.Observations[i].Outcomes[:len(study.Definition.Objectives)]
-	}
 	var front []history.Trial
-	for _, i := range history.Undominated(indexes, objectives) {
+	for _, i := range undominated(study, indexes) {
 		front = append(front, study.Trials[i].Clone())
 	}
 	return front, err
+}
+
+func undominated(study *history.Snapshot, among []int) []int {
+	return history.Undominated(among, func(i int) []float64 {
+		return study.Observations[i].Outcomes[:len(study.Definition.Objectives)]
+	})
 }
 
 // candidates indexes the trials that may be recommended. With ErrInfeasible, there is one: the nearest.

@@ -27,7 +27,7 @@ func Compare(study *history.Snapshot, trial history.Trial, recommended, baseline
 		Recommended: recommended,
 		Baseline:    baseline,
 	}
-	sittings := append(trial.ConfirmationsOf(c.Subject), c)
+	sittings := append(slices.DeleteFunc(trial.ConfirmationsOf(c.Subject), history.Confirmation.Failed), c)
 
 	// Only runs of one sitting are compared, as the machine may have changed between them.
 	var gains []float64
@@ -39,14 +39,42 @@ func Compare(study *history.Snapshot, trial history.Trial, recommended, baseline
 	}
 	slices.Sort(gains)
 
-	// Bonferroni's correction keeps asking again from bringing luck.
-	deviate := distuv.UnitNormal.Quantile(1 - tailProbability/float64(len(sittings)))
-	inEachTail := int(float64(len(gains))/2-deviate*math.Sqrt(variance)) - 1
+	// The nth look at any trial gets 1/n² of the risk. However many there are, those add up to less than 5%.
+	looks := float64(1 + countLooks(study))
+	level := 1 - tailProbability/(looks*looks)
 	c.Gain = history.Median(gains)
-	c.Low = gains[inEachTail]
-	c.High = gains[len(gains)-1-inEachTail]
+	inEachTail := int(float64(len(gains))/2-distuv.UnitNormal.Quantile(level)*math.Sqrt(variance)) - 1
+	if inEachTail >= 0 {
+		c.Low = gains[inEachTail]
+		c.High = gains[len(gains)-1-inEachTail]
+	} else { // the ranks of so few runs cannot reach that level
+		margin := studentMargin(sittings, level)
+		c.Low = max(min(gains[0], c.Gain-margin), -math.MaxFloat64)
+		c.High = min(max(gains[len(gains)-1], c.Gain+margin), math.MaxFloat64)
+	}
 	c.Significant = c.Low > 0 && !maps.Equal(trial.Point, study.Encoding.Baseline())
 	return c
+}
+
+// countLooks counts the confirmations that have come to a verdict, under today's defaults and set-up.
+func countLooks(study *history.Snapshot) int {
+	looks := 0
+	for _, t := range study.Trials {
+		looks += len(slices.DeleteFunc(study.ConfirmationsOf(t), history.Confirmation.Failed))
+	}
+	return looks
+}
+
+// studentMargin is half the width of Student's interval for the difference between the two settings.
+func studentMargin(sittings []history.Confirmation, level float64) float64 {
+	var residuals []float64
+	for _, sitting := range sittings {
+		residuals = slices.Concat(residuals, residualsOf(sitting.Recommended), residualsOf(sitting.Baseline))
+	}
+	freedom := len(residuals) - 2*len(sittings)
+	runsOfEach := float64(len(residuals)) / 2
+	stdErr := rootMeanSquare(residuals, freedom) * math.Sqrt(2/runsOfEach)
+	return distuv.StudentsT{Sigma: 1, Nu: float64(freedom)}.Quantile(level) * stdErr
 }
 
 // pairwiseGains tells how much better each run of the recommendation was than each of the baseline.

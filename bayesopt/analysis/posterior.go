@@ -73,15 +73,3 @@ func (p *posterior) asMetric(e model.Estimate) Estimate {
 	low, high := convert(e.Low), convert(e.High)
 	return Estimate{Value: convert(e.Value), Low: min(low, high), High: max(low, high)}
 }
-
-// isNoisy takes the user's word for whether the outcome has noise, and else judges it, which takes two fits.
-func (p *posterior) isNoisy(ctx context.Context) bool {
-	switch {
-	case p.outcome.Noisy:
-		return true
-	case p.outcome.Exact:
-		return false
-	default:
-		return p.Noisy(ctx)
-	}
-}

@@ -12,8 +12,8 @@ import (
 )
 
 // A Confirmation compares fresh runs of a recommendation and of the baseline, on the first objective. Its verdict
-// takes in the trial's earlier ones of the same subject, and grows stricter with each, so that asking again brings
-// no luck.
+// takes in the trial's earlier ones of the same subject. It grows stricter with each confirmation in the study, so
+// that neither asking again nor trying other trials brings luck.
 type Confirmation struct {
 	Time time.Time `json:"time"`
 	// Subject is a digest of what was compared: the two settings, the objective and the set-up.
@@ -25,15 +25,29 @@ type Confirmation struct {
 	Gain float64 `json:"gain"`
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
-	// Significant tells that the whole interval is above zero.
+	// Significant tells that the whole interval is above zero, and that the runs kept the constraints.
 	Significant bool `json:"significant"`
 	// Recommended and Baseline are the values of this confirmation's own runs.
 	Recommended []float64 `json:"recommended"`
 	Baseline    []float64 `json:"baseline"`
+	// Metrics and BaselineMetrics are the means of all that those runs measured.
+	Metrics         Metrics `json:"metrics,omitempty"`
+	BaselineMetrics Metrics `json:"baseline_metrics,omitempty"`
+	// Failure or BaselineFailure says why a run of that setting failed. That ended the confirmation without a verdict.
+	Failure         string `json:"failure,omitempty"`
+	BaselineFailure string `json:"baseline_failure,omitempty"`
+	// ChosenFrom is how many trials the study had, if this was then the most promising of them. Otherwise it is 0.
+	ChosenFrom int `json:"chosen_from,omitzero"`
 }
+
+// Failed reports whether a run of either setting failed.
+func (c Confirmation) Failed() bool { return c.Failure != "" || c.BaselineFailure != "" }
 
 // Relative gives a difference, such as the gain, as a share of the baseline's median.
 func (c Confirmation) Relative(difference float64) float64 {
+	if len(c.Baseline) == 0 {
+		return math.NaN()
+	}
 	return difference / math.Abs(Median(c.Baseline))
 }
 

@@ -10,7 +10,7 @@ type Objective struct {
 	Name     string `json:"name"`
 	Maximize bool   `json:"maximize,omitzero"`
 	// Noisy tells that the same setting gives other values each time, and Exact that it does not. With neither,
-	// that is judged from the trials, which cannot show it where all parameters are coarse and no setting is repeated.
+	// only settings that are measured again can settle it.
 	Noisy bool `json:"noisy,omitzero"`
 	Exact bool `json:"exact,omitzero"`
 }
@@ -87,8 +87,17 @@ func (d Definition) Measured(t Trial) bool {
 
 // Feasible reports whether a trial is measured, is not excluded and keeps the constraints.
 func (d Definition) Feasible(t Trial) bool {
-	isBroken := func(c Constraint) bool {
-		return c.excess(t.Metrics[c.outcome(false).worstOn(d.Workloads, t.Metrics)]) > 0
+	_, isBroken := d.Broken(t.Metrics)
+	return d.Measured(t) && !t.Excluded && !isBroken
+}
+
+// Broken finds a constraint that some metrics break. One whose metric they lack is not broken.
+func (d Definition) Broken(metrics Metrics) (Constraint, bool) {
+	for _, c := range d.Constraints {
+		value, measured := metrics[c.outcome(false).worstOn(d.Workloads, metrics)]
+		if measured && c.excess(value) > 0 {
+			return c, true
+		}
 	}
-	return d.Measured(t) && !t.Excluded && !slices.ContainsFunc(d.Constraints, isBroken)
+	return Constraint{}, false
 }

@@ -18,7 +18,6 @@ type Observation struct {
 
 	Excluded, Pending, Failed bool // with any of these it has no outcomes
 	Partial                   bool // stopped early, so its outcomes are forecasts, or a cost's lower bound
-	Repeated                  bool // measured several times, so a standard error of zero is a finding
 	Outside                   bool // no longer in the space
 
 	Measured bool // it ran to its end, and gave all the objectives
@@ -49,7 +48,6 @@ func Observe(t *Trial, encoding *space.Encoding, outcomes []OutcomeSpec) *Observ
 	}
 	o.Outside = !encoding.Contains(t.Point)
 	o.Partial = t.State == Stopped
-	o.Repeated = len(t.Repeats) > 1
 	o.Runs = len(t.Repeats)
 	o.setOutcomes(t, outcomes)
 	return o
