@@ -37,6 +37,7 @@ func trainingProject(t *testing.T, file, rest string) project {
 parameters: {x: {type: int, min: 1, max: 9, default: 1}}
 command: [sh, train.sh, "{trial.checkpoint}", "`+file+`", "{x}"]
 minimize: loss
+noisy: false
 trials: 1
 `+rest)
 	p.write("train.sh", trainer)

@@ -2,30 +2,36 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tune/tune/cmd/tune/internal/service"
 )
 
-const defaultRuns = 10
-
 func (a *app) confirm() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "confirm",
+		Use:   "confirm [N | NAME=VALUE...]",
 		Short: "Run the recommendation and the defaults afresh, and show the gain",
-		Args:  arguments(0, 0),
+		Long: "Run the recommendation and the defaults afresh, and show the gain. " +
+			"With N, run that trial instead. With NAME=VALUE, run the recommendation with those changes.",
+		Args: arguments(0, anyNumber),
 	}
 	format := formatFlag(cmd)
-	runs := cmd.Flags().IntP("runs", "n", defaultRuns, "runs of each of the two settings")
+	runs := cmd.Flags().IntP("runs", "n", service.DefaultRuns, "runs of each of the two settings")
 	keepHistoryFlag(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := service.CheckRuns(*runs); err != nil {
 			return fmt.Errorf("--runs %w", err)
 		}
 		return a.withStudy(cmd, service.Service.OpenToConfirm, func(study *service.Study) error {
-			confirmation, err := study.Confirm(cmd.Context(), *runs)
+			request, err := confirmRequest(study, args)
+			if err != nil {
+				return err
+			}
+			request.Runs = *runs
+			confirmation, err := study.Confirm(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
@@ -35,6 +41,23 @@ func (a *app) confirm() *cobra.Command {
 	return cmd
 }
 
+func confirmRequest(study *service.Study, args []string) (service.ConfirmRequest, error) {
+	if len(args) == 1 && !strings.Contains(args[0], "=") {
+		trial, err := findTrial(study, args[0])
+		return service.ConfirmRequest{Trial: trial.Number}, err
+	}
+	assignments, err := parseAssignments(args)
+	if err != nil {
+		return service.ConfirmRequest{}, err
+	}
+	changes, err := study.ParsePoint(assignments)
+	return service.ConfirmRequest{Changes: changes}, err
+}
+
 func (a *app) printConfirmation(study *service.Study, c service.Confirmation, f format) error {
-	return write(a.stdout, f, []service.Confirmation{c}, study.View().Confirmed(c.Trial, c.Confirmation))
+	trial, err := study.Trial(c.Trial)
+	if err != nil {
+		return err
+	}
+	return write(a.stdout, f, []service.Confirmation{c}, study.View().Confirmed(trial.Trial, c.Confirmation, c.Text))
 }

@@ -29,8 +29,8 @@ func withRemedy(err error) error {
 			"once a trial has succeeded, add --retry-failed to repeat the failed ones")
 	}
 	if e, ok := errors.AsType[*service.ConfirmError](err); ok {
-		return hinted(err, "its output is under %s; if trial %d's setting is at fault, "+
-			"tune tell %[2]d --exclude keeps it from being recommended", e.Folder, e.Trial)
+		return hinted(err, "its output is under %s; a setting that has failed is not recommended, "+
+			"unless it is confirmed again", e.Folder)
 	}
 	if _, ok := errors.AsType[*service.MisreadError](err); ok {
 		return hinted(err, "an earlier version of tune read these logs otherwise, and maybe more: start afresh under "+

@@ -37,7 +37,7 @@ func (p project) wantFilesOf(kept ...int) {
 }
 
 func TestWorkersKeepOnlyTheBestFiles(t *testing.T) {
-	p := savingProject(t, `[ $3 != 2 ] || exit 1;`, "trials: 12\nkeep: 3\nparallel: 2\nrepeats: 2\nnoisy: false")
+	p := savingProject(t, `[ $3 != 2 ] || exit 1;`, "trials: 12\nkeep: 3\nparallel: 2\nrepeats: 2")
 	for _, worker := range []*process{p.start("run"), p.start("run")} {
 		p.wait(worker, 0)
 	}
@@ -55,7 +55,7 @@ func TestWorkersKeepOnlyTheBestFiles(t *testing.T) {
 }
 
 func TestUnfinishedTrialsKeepTheirFiles(t *testing.T) {
-	p := savingProject(t, heldAt(4)+`[ $3 != 4 ] || exit 1;`, "trials: 4\nkeep: 1\nnoisy: false")
+	p := savingProject(t, heldAt(4)+`[ $3 != 4 ] || exit 1;`, "trials: 4\nkeep: 1")
 	worker := p.start("run")
 	p.awaitHeld(1)
 	kept := append(p.numbersOf("best"), 4)
@@ -90,7 +90,7 @@ parameters: {x: {type: int, min: 0, max: 100}}
 command: [sh, -c, 'echo $1 > "$2/model"; echo loss: $(( $1 + $3 % 60 ))', sh, "{x}", "{trial.dir}", "{trial.seed}"]
 minimize: loss
 noisy: true
-seed: 1
+seed: 4
 trials: 20`)
 	p.tune("run")
 	p.tune("run", "--keep=1")

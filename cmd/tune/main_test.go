@@ -164,6 +164,7 @@ parameters: {x: {type: int, min: -999, max: 999}, y: {type: int, min: -999, max:
 command: [sh, -c, '` + before + ` echo "loss: $(( ($1 - 300) * ($1 - 300) + ($2 + 70) * ($2 + 70) ))"',
   sh, "{x}", "{y}", "{trial.number}"]
 minimize: loss
+noisy: false
 seed: 1
 ` + rest
 }

@@ -58,16 +58,7 @@ func (a *app) runCampaign(ctx context.Context, run *service.Run, display *progre
 		return hinted(runErr, "none was run now: raise --trials")
 	case runErr != nil:
 		return runErr
-	case printErr != nil:
+	default:
 		return printErr
-	case summary.ConfirmNow:
-		confirmation, err := run.ConfirmBest(ctx, summary.Best)
-		if err != nil {
-			return err
-		}
-		return a.printConfirmation(run.Study, confirmation, f)
-	case summary.Unconfirmed:
-		a.note("To see whether the gain holds in fresh runs: tune confirm")
 	}
-	return nil
 }

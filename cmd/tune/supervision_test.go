@@ -66,7 +66,7 @@ func TestATimeThatIsNotKnownIsNotStored(t *testing.T) {
 	for objective, runs := range map[string]int{"wall_time": 2, "loss": 1} {
 		t.Run(objective, func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, oneTrial(held+"echo loss: 1", "timeout: 2s\nminimize: "+objective))
+			p := newProject(t, oneTrial(held+"echo loss: 1", "timeout: 2s\nnoisy: false\nminimize: "+objective))
 			c, supervisor := p.startHeld()
 			p.check(syscall.Kill(supervisor, syscall.SIGSTOP))
 			time.Sleep(3 * pause) // past the timeout

@@ -37,6 +37,8 @@ class Record:
         self.estimate = Estimate.from_json(form["estimate"]) if "estimate" in form else None
         #: The value and the gain on each workload, by name. Only the best trial has them.
         self.workloads: dict[str, dict[str, Any]] = {entry["name"]: entry for entry in form.get("workloads", [])}
+        #: What has been shown of it: its `kind`, any `gain`, a `text` and `notes`. Only the best trial has it.
+        self.verdict: dict[str, Any] | None = form.get("verdict")
 
     def __repr__(self) -> str:
         return f"Record(number={self.number}, state={self.state!r}, params={self.params}, metrics={self.metrics})"

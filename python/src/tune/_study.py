@@ -177,6 +177,27 @@ class Study:
         """The trials that no other beats in every objective. It raises Error as `best` does."""
         return self._feasible(self._read("best")["trials"])
 
+    def settle(self, objective: Callable[[Trial], Result | None]) -> str:
+        """Find out whether the objective is noisy, in at most two calls. It returns "exact", "noisy" or "unsettled"."""
+        return str(self._make_runs(self._call("settle"), objective)["noise"]["kind"])
+
+    def confirm(
+        self,
+        objective: Callable[[Trial], Result | None],
+        trial: Record | int | None = None,
+        *,
+        params: Mapping[str, object] | None = None,
+        runs: int | None = None,
+    ) -> dict[str, Any]:
+        """Run a setting and the defaults afresh, and return what `tune confirm --format json` prints.
+
+        The setting is the trial's, or the recommendation's with any `params` changed. `runs` counts those of each.
+        A run that fails raises Error. `best` heeds the confirmation either way.
+        """
+        number = None if trial is None else _number_of(trial)
+        step = self._call("confirm", trial=number, params=self._space.to_json(params or {}), runs=runs)
+        return dict(self._make_runs(step, objective)["confirmation"])
+
     def predict(self, params: Mapping[str, object]) -> dict[str, Estimate]:
         """Estimate each objective and constrained metric. Parameters that are left out are as in the best trial."""
         predictions = self._call("predict", params=self._space.to_json(params))["predictions"]
@@ -220,6 +241,11 @@ class Study:
 
     def _read(self, method: str) -> Any:
         return self._last_replies.get(method) or self._call(method)
+
+    def _make_runs(self, step: dict[str, Any], objective: Callable[[Trial], Result | None]) -> dict[str, Any]:
+        from ._fresh import make_runs  # its imports would slow the start of all other uses
+
+        return make_runs(step, self._call, self._space, objective)
 
     def _records(self, forms: list[dict[str, Any]]) -> list[Record]:
         return [Record(form, self._space.from_json(form["params"])) for form in forms]

@@ -2,7 +2,7 @@ package report
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
@@ -25,32 +25,25 @@ func (s Study) Best(best bayesopt.Recommendation, feasible bool) Result {
 
 func (s Study) bestText(best bayesopt.Recommendation, feasible bool) string {
 	var out strings.Builder
-	say := func(sentence string) {
-		if sentence != "" {
-			out.WriteString(sentence + "\n")
+	say := func(words string) {
+		if words != "" {
+			out.WriteString(words + "\n")
 		}
 	}
 	if feasible {
 		fmt.Fprintf(&out, "Best: trial %d\n%v", best.Number, s.values(best))
-		say(s.gain(best))
 	} else {
 		fmt.Fprintf(&out, "No trial keeps the constraints. The nearest is trial %d:\n%v", best.Number, s.values(best))
+	}
+	for _, words := range verdict(best) {
+		say(words)
 	}
 	if best.Outside {
 		say(s.outside(best.Trial))
 	}
-	if best.Luckier != nil {
-		say(s.luckier(*best.Luckier))
-	}
 	say(s.workloadsText(best.Workloads))
-
-	command, needs := s.Program.CommandLine(s.Params, best.Trial)
 	say(s.filesRemoved(best.Trial))
-	say(alsoNeeds(needs))
-	if command != "" {
-		lines := mapped(strings.Split(command, "\n"), text.Plain)
-		say("\n" + strings.Join(lines, "\n"))
-	}
+	out.WriteString(s.command(best.Trial))
 	return out.String()
 }
 
@@ -75,14 +68,17 @@ func (s Study) values(best bayesopt.Recommendation) Table {
 	return table
 }
 
-// luckier says why the trial that measured best is not the recommended one.
-func (s Study) luckier(t bayesopt.Trial) string {
-	sentence := fmt.Sprintf("Trial %d measured better (%s), which the model puts down to noise.",
-		t.Number, Number(t.Value()))
-	if !s.Objectives[0].Noisy {
-		sentence += " If a setting always gives the same result, set noisy to false."
+// command is the lines that show how to run a trial's setting. It is empty if the study has no program.
+func (s Study) command(t bayesopt.Trial) string {
+	command, needs := s.Program.CommandLine(s.Params, t)
+	var lines []string
+	if needs != nil {
+		lines = append(lines, alsoNeeds(needs)+"\n")
 	}
-	return sentence
+	if command != "" {
+		lines = append(lines, "\n"+strings.Join(mapped(strings.Split(command, "\n"), text.Plain), "\n")+"\n")
+	}
+	return strings.Join(lines, "")
 }
 
 // filesRemoved says which of some recommended trials have lost their files. It is empty if none has.
@@ -136,62 +132,35 @@ func (t *Table) markOutside() {
 	}
 }
 
-// gain compares a recommendation with the baseline, in a sentence. It is empty if there is none.
-func (s Study) gain(best bayesopt.Recommendation) string {
-	baseline := best.Baseline
+// verdict gives the sentences of a recommendation's verdict, and then how to learn more.
+func verdict(best bayesopt.Recommendation) []string {
+	v := best.Verdict
+	if v.Text == "" && v.Notes == nil && !v.Confirmable {
+		return nil
+	}
+	sentences := mapped(append([]string{v.Text}, v.Notes...), sentence)
 	switch {
-	case best.Confirmed != nil:
-		return s.verdict(*best.Confirmed)
-	case baseline == nil || math.IsNaN(baseline.Value()):
-		return ""
-	case baseline.Number == best.Number:
-		return "These are the defaults: nothing better was found."
+	case best.Noise.Kind == bayesopt.Unsettled && v.Confirmable:
+		sentences = append(sentences, "To settle it, set noisy to true or false, or make fresh runs: tune confirm")
+	case best.Noise.Kind == bayesopt.Unsettled:
+		sentences = append(sentences, "To settle it, set noisy to true or false, or measure a setting again.")
+	case v.Confirmable && best.Challenger != nil:
+		const challenge = "To see whether trial %d shows a gain in fresh runs: tune confirm"
+		sentences = append(sentences, fmt.Sprintf(challenge, best.Challenger.Number))
+	case v.Confirmable:
+		sentences = append(sentences, "To see whether a gain holds in fresh runs: tune confirm")
 	}
-
-	value := best.Value()
-	caution := ""
-	if best.Estimate != nil {
-		value = best.Estimate.Value
-		caution = ", not yet confirmed by fresh runs"
-	}
-	change := value - baseline.Value()
-	direction := "better"
-	if s.Objectives[0].Sign()*change > 0 {
-		direction = "worse"
-	}
-	size := withPercentage(math.Abs(change), math.Abs(change/baseline.Value()))
-	return fmt.Sprintf("That is %s %s than the defaults (%s)%s.", size, direction, Number(baseline.Value()), caution)
+	return slices.DeleteFunc(sentences, func(words string) bool { return words == "" })
 }
 
-// largestShare is where a percentage stops meaning anything, as the baseline is all but zero.
-const largestShare = 1000
+// sentence makes the library's words fit to show, as they may quote a program's.
+func sentence(words string) string { return text.Clip(text.Plain(words), longestReason) }
 
-// withPercentage writes an amount, and the share of the baseline that it is.
-func withPercentage(amount, share float64) string {
-	words := rounded(amount, estimatedDigits)
-	if math.Abs(share) < largestShare { // false for a NaN too
-		words += fmt.Sprintf(" (%.1f%%)", 100*share)
-	}
-	return words
-}
-
-// verdict says what a confirmation has shown.
-func (s Study) verdict(c bayesopt.Confirmation) string {
-	bounds := fmt.Sprintf("95%% interval %s to %s, from %d fresh runs of each.",
-		rounded(c.Low, estimatedDigits), rounded(c.High, estimatedDigits), c.Runs)
-	if !c.Significant {
-		return "No gain over the defaults was shown: " + bounds
-	}
-	gain := withPercentage(c.Gain, c.Relative(c.Gain))
-	objective := text.Plain(s.Objectives[0].Name)
-	return fmt.Sprintf("Confirmed: a gain of %s in %s over the defaults; %s", gain, objective, bounds)
-}
-
-// Confirmed presents a confirmation.
-func (s Study) Confirmed(trial int, c bayesopt.Confirmation) Result {
+// Confirmed presents a confirmation of a trial, and what it has shown in words.
+func (s Study) Confirmed(t bayesopt.Trial, c bayesopt.Confirmation, finding string) Result {
 	table := Table{
 		Header: []string{"trial", "gain", "low", "high", "significant"},
-		Rows:   [][]any{{trial, c.Gain, c.Low, c.High, c.Significant}},
+		Rows:   [][]any{{t.Number, c.Gain, c.Low, c.High, c.Significant}},
 	}
-	return Result{Table: table, Text: s.verdict(c) + "\n"}
+	return Result{Table: table, Text: sentence(finding) + "\n" + s.command(t)}
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/numeral"
 )
 
 const (
@@ -48,7 +49,7 @@ func (p *page) contour() (template.HTML, []band) {
 		}
 		opacity := bestOpacity - opacityStep*float64(b)
 		c.area(accent.faded(opacity), rectangles...)
-		legend = append(legend, band{From: rounded(edges[b], legendDigits), Opacity: opacity})
+		legend = append(legend, band{From: numeral.Rounded(edges[b], legendDigits), Opacity: opacity})
 	}
 
 	place := func(t bayesopt.Trial) point {

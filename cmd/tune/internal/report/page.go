@@ -46,7 +46,7 @@ type page struct {
 	// The recommendation.
 	Outside    string
 	Values     []namedValue
-	Comparison string
+	Verdict    []string
 	Parameters []namedValue
 	Command    string
 	Needs      string
@@ -100,7 +100,7 @@ func (p *page) recommend(best bayesopt.Recommendation) {
 	command, needs := p.Program.CommandLine(p.Params, best.Trial)
 	p.Command = command
 	p.Needs = strings.TrimSpace(p.filesRemoved(best.Trial) + " " + alsoNeeds(needs))
-	p.Comparison = p.gain(best)
+	p.Verdict = verdict(best)
 	if best.Outside {
 		p.Outside = p.outside(best.Trial)
 	}

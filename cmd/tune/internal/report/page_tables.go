@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/numeral"
 )
 
 const (
@@ -65,7 +66,7 @@ func (p *page) shortCells(trials []bayesopt.Trial) [][]string {
 			}
 		}
 	}
-	round := func(v float64) string { return rounded(v, tableDigits) }
+	round := func(v float64) string { return numeral.Rounded(v, tableDigits) }
 	clip := func(s string) string { return text.Clip(s, longestCell) }
 	return table.cells(round, clip)
 }

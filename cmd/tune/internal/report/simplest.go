@@ -6,6 +6,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/numeral"
 )
 
 // Simplest presents what a simplification has found as Best does, with the changes and the short command.
@@ -51,7 +52,7 @@ func (s Study) changesText(found bayesopt.Simplification) string {
 	lines := fmt.Sprintf("%s:\n%v", simplestHeadline(found), table)
 	if found.Noisy {
 		lines += fmt.Sprintf("In this noise, a loss of less than about %s may have gone unseen.\n",
-			rounded(found.Resolution, estimatedDigits))
+			numeral.Estimated(found.Resolution))
 	}
 	if found.Failed > 0 {
 		lines += fmt.Sprintf("%s failed, which counts as a change that is needed.\n", text.Count(found.Failed, "trial"))

@@ -4,14 +4,13 @@ package report
 import (
 	"encoding/csv"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/numeral"
 )
 
 // A Table has cells that are nil, a string, a bool, an int, a float64 or a Numeral.
@@ -98,25 +97,8 @@ func (t Table) cells(number func(float64) string, escape func(string) string) []
 // exact spells a number with the fewest digits that read back as the same.
 func exact(v float64) string { return bayesopt.Spec{}.Format(v) }
 
-// Significant digits.
-const (
-	measuredDigits  = 6
-	estimatedDigits = 4 // of predictions and gains, whose further digits mean nothing
-)
-
 // Number rounds to six digits for people, though never within the whole part.
-func Number(v float64) string { return rounded(v, measuredDigits) }
-
-// largestWhole is where whole numbers get an exponent, as a float64 has no more digits than that.
-const largestWhole = 1e15
-
-func rounded(v float64, digits int) string {
-	size := math.Abs(v)
-	if size >= math.Pow10(digits) && size < largestWhole {
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(v+0, 'g', digits, 64) // adding zero turns -0 into 0
-}
+func Number(v float64) string { return numeral.Measured(v) }
 
 func mapped[T, U any](items []T, f func(T) U) []U {
 	results := make([]U, len(items))

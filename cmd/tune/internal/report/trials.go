@@ -11,6 +11,7 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/numeral"
 )
 
 // A Study is what is needed to present trials.
@@ -157,13 +158,13 @@ func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.
 	if len(predictions) == 0 {
 		return Result{Table: table}
 	}
-	numeral := func(v float64) Numeral { return Numeral(rounded(v, estimatedDigits)) }
+	estimated := func(v float64) Numeral { return Numeral(numeral.Estimated(v)) }
 	for _, name := range s.Metrics() {
 		title := "predicted." + name
 		table.Header = append(table.Header, title, title+".low", title+".high")
 		for i, predicted := range predictions {
 			e := predicted[name]
-			table.Rows[i] = append(table.Rows[i], numeral(e.Value), numeral(e.Low), numeral(e.High))
+			table.Rows[i] = append(table.Rows[i], estimated(e.Value), estimated(e.Low), estimated(e.High))
 		}
 	}
 	return Result{Table: table}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/numeral"
 )
 
 // workloadTable has a recommendation's value on each workload, with the defaults' and the gain if they are known.
@@ -23,7 +24,7 @@ func (s Study) workloadTable(results []bayesopt.WorkloadResult) Table {
 			if r.Relative != nil {
 				share = *r.Relative
 			}
-			row = append(row, *r.Baseline, withPercentage(*r.Gain, share))
+			row = append(row, *r.Baseline, numeral.WithPercentage(*r.Gain, share))
 		}
 		table.Rows = append(table.Rows, row)
 	}

@@ -37,6 +37,10 @@ var methods = map[string]method{
 	"import":  (*server).importFile,
 	"copy":    (*server).copyStudy,
 
+	"confirm":  (*server).confirm,
+	"settle":   (*server).settle,
+	"measured": (*server).measured,
+
 	"optuna.open":    (*server).openOptuna,
 	"optuna.tell":    (*server).tellOptuna,
 	"optuna.suggest": (*server).suggestOptuna,
@@ -160,6 +164,7 @@ func (s *server) close(ctx context.Context, params object) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.stopFresh(id)
 	delete(s.sessions, id)
 	return done{}, session.Close(ctx)
 }

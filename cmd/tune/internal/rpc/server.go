@@ -21,6 +21,7 @@ const longestLine = 16 << 20
 type server struct {
 	service  service.Service
 	sessions map[int]*service.Session // by id
+	fresh    map[int]*freshRuns       // those under way, by the same id
 	lastID   int
 	working  sync.Mutex // is held while a line is answered
 
@@ -30,7 +31,7 @@ type server struct {
 // Serve answers requests, one after another, until the input or ctx ends. It then closes the studies that are open.
 // Each study is opened by the given service, with the client's configuration.
 func Serve(ctx context.Context, base service.Service, in io.Reader, out io.Writer) error {
-	s := &server{service: base, sessions: map[int]*service.Session{}}
+	s := &server{service: base, sessions: map[int]*service.Session{}, fresh: map[int]*freshRuns{}}
 	// A read of standard input cannot be interrupted, so the end of ctx may have to leave this goroutine behind.
 	served := make(chan error, 1)
 	go func() { served <- s.serve(ctx, in, out) }()
@@ -43,7 +44,8 @@ func Serve(ctx context.Context, base service.Service, in io.Reader, out io.Write
 
 	s.working.Lock()
 	defer s.working.Unlock()
-	for _, session := range s.sessions {
+	for id, session := range s.sessions {
+		s.stopFresh(id)
 		err = errors.Join(err, session.Close(ctx))
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/storage"
@@ -54,6 +55,9 @@ const (
 	mostRuns   = 1000
 )
 
+// DefaultRuns is how many runs of each setting a confirmation makes, unless it is told.
+const DefaultRuns = 10
+
 // CheckRuns tells whether Confirm takes so many runs. The error's text goes after the argument's name.
 func CheckRuns(runs int) error {
 	if runs < fewestRuns || runs > mostRuns {
@@ -62,33 +66,100 @@ func CheckRuns(runs int) error {
 	return nil
 }
 
-// Confirm runs the recommendation and the defaults afresh, each so many times.
-// The study must come from OpenToConfirm.
-func (s *Study) Confirm(ctx context.Context, runs int) (Confirmation, error) {
-	if err := CheckRuns(runs); err != nil {
+// A ConfirmRequest tells what to set against the defaults. Without a trial or changes, that is the recommendation
+// or, if that has the defaults, its challenger.
+type ConfirmRequest struct {
+	Trial int
+	// Changes are made to the recommendation.
+	Changes bayesopt.Point
+	// Runs counts those of each setting.
+	Runs int
+}
+
+// Confirm runs a setting and the defaults afresh. The study must come from OpenToConfirm.
+func (s *Study) Confirm(ctx context.Context, request ConfirmRequest) (Confirmation, error) {
+	runner := s.newRunner(func(string) {}) // what a runner says of its first run is known from the trials
+	started := false
+	c, err := s.ConfirmBy(ctx, request, func(ctx context.Context, run bayesopt.Run) bayesopt.Result {
+		if !started {
+			started = true
+			s.service.notifyf("Running trial %d's setting and the defaults in turns, to see whether there is a gain...",
+				run.Trial)
+		}
+		return runner.EvaluateAside(ctx, run)
+	})
+	err = markConflict(err)
+	switch {
+	case err == nil:
+		s.noteRecommended(ctx, c.Trial)
+		return c, nil
+	case !started, KindOf(err) == Conflict, ctx.Err() != nil:
+		return Confirmation{}, err
+	default:
+		return Confirmation{}, &ConfirmError{error: err, Folder: s.view.Program.AsideFolder()}
+	}
+}
+
+// noteRecommended names the recommended trial, if it is not the one that was confirmed.
+func (s *Study) noteRecommended(ctx context.Context, confirmed int) {
+	best, err := s.ledger.Best(ctx)
+	switch {
+	case err != nil, best.Number == confirmed:
+	case best.Verdict.Kind == bayesopt.DefaultsAsGood:
+		s.service.notifyf("The recommendation is the defaults, trial %d.", best.Number)
+	default:
+		s.service.notifyf("The recommendation is trial %d.", best.Number)
+	}
+}
+
+// ConfirmBy is Confirm for a caller that makes the runs itself.
+func (s *Study) ConfirmBy(
+	ctx context.Context, request ConfirmRequest, evaluate bayesopt.Evaluator,
+) (Confirmation, error) {
+	if err := CheckRuns(request.Runs); err != nil {
 		return Confirmation{}, fmt.Errorf("the number of runs %w", err)
 	}
 	if s.ledger.Baseline() == nil {
 		return Confirmation{}, &UsageError{Err: bayesopt.ErrNoBaseline}
 	}
-	best, err := s.ledger.Best(ctx)
+	number, c, err := s.confirm(ctx, request, evaluate)
+	if errors.Is(err, bayesopt.ErrBadChange) || errors.Is(err, bayesopt.ErrNoTrial) {
+		err = &UsageError{Err: err}
+	}
 	if err != nil {
 		return Confirmation{}, err
 	}
-	quiet := func(string) {} // what a runner says of its first run is known from the trials
-	return s.confirm(ctx, s.newRunner(quiet), best.Number, runs)
+	trial, err := s.ledger.Trial(number)
+	return Confirmation{Trial: number, Confirmation: c, Text: analysis.Finding(s.view.Definition, trial, c)}, err
 }
 
-func (s *Study) confirm(ctx context.Context, runner *program.Runner, trial, runs int) (Confirmation, error) {
-	s.service.notifyf("Running trial %d's setting and the defaults in turns, to see whether the gain holds...", trial)
-	confirmation, err := s.ledger.Confirm(ctx, trial, runs, runner.EvaluateAside)
-	err = markConflict(err)
+func (s *Study) confirm(
+	ctx context.Context, request ConfirmRequest, evaluate bayesopt.Evaluator,
+) (int, bayesopt.Confirmation, error) {
+	number := request.Trial
 	switch {
-	case err == nil:
-		return Confirmation{Trial: trial, Confirmation: confirmation}, nil
-	case KindOf(err) == Conflict, ctx.Err() != nil:
-		return Confirmation{}, err
-	default:
-		return Confirmation{}, &ConfirmError{error: err, Trial: trial, Folder: s.view.Program.AsideFolder()}
+	case number != 0 && len(request.Changes) > 0:
+		return 0, bayesopt.Confirmation{}, Usagef("give a trial or changes to the recommendation, and not both")
+	case len(request.Changes) > 0:
+		return s.ledger.ConfirmChanged(ctx, request.Changes, request.Runs, evaluate)
+	case number == 0:
+		best, err := s.ledger.Best(ctx)
+		if err != nil {
+			return 0, bayesopt.Confirmation{}, err
+		}
+		number = best.Contender().Number
 	}
+	c, err := s.ledger.Confirm(ctx, number, request.Runs, evaluate)
+	return number, c, err
+}
+
+// SettleBy finds out whether the objective is noisy, with at most two runs that the caller makes.
+func (s *Study) SettleBy(ctx context.Context, evaluate bayesopt.Evaluator) (bayesopt.Noise, error) {
+	return s.ledger.Settle(ctx, evaluate)
+}
+
+// FreshTask is the form of a run that is no trial.
+func (s *Study) FreshTask(run bayesopt.Run) Task {
+	params := program.PointJSON(s.view.Params, run.Point)
+	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Workload: run.Workload}
 }

@@ -131,7 +131,6 @@ func (o Output) Quoted() string {
 // A ConfirmError reports that a trial could not be confirmed.
 type ConfirmError struct {
 	error
-	Trial int
 	// Folder holds the output of the runs.
 	Folder string
 }

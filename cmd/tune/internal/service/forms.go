@@ -34,6 +34,8 @@ type Trial struct {
 
 	// The rest is set for a recommended trial.
 	Estimate *bayesopt.Estimate `json:"estimate,omitempty"`
+	Verdict  bayesopt.Verdict   `json:"verdict,omitzero"`
+	Noise    bayesopt.Noise     `json:"noise,omitzero"`
 	Feasible *bool              `json:"feasible,omitempty"`
 	Outside  bool               `json:"outside,omitzero"`
 	Command  string             `json:"command,omitempty"`
@@ -56,6 +58,8 @@ type Prediction struct {
 type Confirmation struct {
 	Trial int `json:"trial"`
 	bayesopt.Confirmation
+	// Text says in a sentence what the runs have shown.
+	Text string `json:"text"`
 }
 
 // A Status sums up a study.
@@ -117,6 +121,8 @@ func (s *Study) trialForms(trials []bayesopt.Trial) []Trial {
 func (s *Study) recommendedForm(best bayesopt.Recommendation, feasible bool) Trial {
 	form := s.trialForm(best.Trial)
 	form.Estimate = best.Estimate
+	form.Verdict = best.Verdict
+	form.Noise = best.Noise
 	form.Feasible = &feasible
 	form.Outside = best.Outside
 	form.Workloads = best.Workloads

@@ -3,12 +3,10 @@ package service
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/storage"
@@ -53,8 +51,8 @@ func (s Service) OpenToRun(ctx context.Context, retryFailed bool) (*Run, error) 
 	return &Run{Study: study, options: campaign.Options, tracker: tracker}, nil
 }
 
-// Optimize runs trials until the campaign's budget is spent, and passes on any advice as notices.
-// It may be called once. The summary is valid even with an error.
+// Optimize runs trials until the campaign's budget is spent, makes the runs that the answer still needs, and passes on
+// any advice as notices. It may be called once. The summary is valid even with an error.
 func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) {
 	for _, caution := range r.view.Program.Cautions(r.view.Params) {
 		r.service.notify(caution)
@@ -67,6 +65,9 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	err := r.runTrials(ctx)
 	observer.Ended()
 
+	if err == nil && r.isLastWorkerInTime() {
+		err = r.ledger.Conclude(ctx, r.runner.EvaluateAside)
+	}
 	if ctx.Err() != nil {
 		r.service.notify("Stopped. The same command resumes the campaign.")
 	}
@@ -183,10 +184,6 @@ func (r *Run) advise(ctx context.Context) {
 type Summary struct {
 	// Best is nil if no trial has succeeded.
 	Best *Best
-	// Unconfirmed tells that Best claims a gain in time over the defaults, which no fresh runs have shown.
-	// ConfirmNow tells that it falls to this worker to call ConfirmBest.
-	Unconfirmed bool
-	ConfirmNow  bool
 }
 
 func (r *Run) summarize(ctx context.Context, runErr error) (Summary, error) {
@@ -201,12 +198,9 @@ func (r *Run) summarize(ctx context.Context, runErr error) (Summary, error) {
 		return summary, r.blameProgram(err)
 	case errors.Is(err, bayesopt.ErrInfeasible):
 		return summary, nil // the campaign has done its work, and Best says what came of it
-	case err != nil:
+	default:
 		return summary, err
 	}
-	summary.Unconfirmed = r.needsConfirming(best.Recommendation)
-	summary.ConfirmNow = summary.Unconfirmed && r.isLastWorkerInTime()
-	return summary, nil
 }
 
 // blamedLines is how much of a broken program's output comes with the error: enough for a short stack trace.
@@ -225,23 +219,15 @@ func (s *Study) lastOutput(trial, lines int) Output {
 	return s.view.Program.LastLines(s.view.Params, trial, lines)
 }
 
-func (r *Run) needsConfirming(best *bayesopt.Recommendation) bool {
-	if best == nil || best.Confirmed != nil || !launch.IsTime(r.view.Objectives[0].Name) {
+// isLastWorkerInTime reports whether this worker ran the campaign's last trial to finish, and has time left.
+func (r *Run) isLastWorkerInTime() bool {
+	isExtra := func(t bayesopt.Trial) bool { return t.Origin != bayesopt.FromOptimize }
+	ran := slices.DeleteFunc(r.ledger.Trials(), isExtra)
+	if len(ran) == 0 || hasState(ran, bayesopt.Running) {
 		return false
 	}
-	defaults := r.ledger.Baseline()
-	return defaults != nil && !maps.Equal(best.Point, defaults)
-}
-
-// isLastWorkerInTime reports whether this worker ran the trial that finished last, and has time left.
-func (r *Run) isLastWorkerInTime() bool {
-	last := slices.MaxFunc(r.ledger.Trials(), func(a, b bayesopt.Trial) int { return a.Finished.Compare(b.Finished) })
+	last := slices.MaxFunc(ran, func(a, b bayesopt.Trial) int { return a.Finished.Compare(b.Finished) })
 	progress := r.tracker.progress()
 	isLate := progress.TimeLimit > 0 && progress.Elapsed > progress.TimeLimit
 	return r.tracker.hasRun(last.Number) && !isLate
-}
-
-// ConfirmBest confirms what Optimize has recommended, with the library's default number of runs.
-func (r *Run) ConfirmBest(ctx context.Context, best *Best) (Confirmation, error) {
-	return r.confirm(ctx, r.runner, best.Recommendation.Number, 0)
 }
