@@ -24,7 +24,7 @@ trials: %d
 early_stopping: %v`
 
 const (
-	stoppingSeeds  = 8
+	stoppingSeeds  = 16
 	stoppingTrials = 40
 )
 
