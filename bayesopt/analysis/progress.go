@@ -56,7 +56,7 @@ func (t trace) stalled(a Analysis) []Advice {
 func (t trace) start() float64 { return history.Median(t.values[:earlyResults]) }
 
 func (t trace) noiseExceedsGain(a Analysis) []Advice {
-	if a.Best.Estimate == nil {
+	if a.Best.Estimate == nil || a.Best.Verdict.ShowsGain() {
 		return nil
 	}
 	start := t.start()
@@ -64,8 +64,8 @@ func (t trace) noiseExceedsGain(a Analysis) []Advice {
 		start = t.sign * a.Best.Baseline.Value()
 	}
 	if gain := start - t.sign*a.Best.Estimate.Value; a.Noise > gain {
-		text := fmt.Sprintf("The noise of one measurement (about %.3g) exceeds the gain found so far, so the "+
-			"best trial may just be lucky. Use repeats or a longer run, and confirm the result.", a.Noise)
+		text := fmt.Sprintf("The noise of one measurement (about %.3g) exceeds the gain found so far, so a "+
+			"trial that measures better may just be lucky. Repeats or a longer run would show smaller gains.", a.Noise)
 		return []Advice{{Kind: NoiseExceeds, Text: text}}
 	}
 	return nil
