@@ -75,10 +75,11 @@ func NewPlan(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 	if len(study.Definition.Objectives) > 1 {
 		return Plan{}, ErrSeveralObjectives
 	}
-	best, err := analysis.Best(ctx, study, kernel)
+	recommended, err := analysis.Best(ctx, study, kernel)
 	if err != nil {
 		return Plan{}, err
 	}
+	best := recommended.Contender() // under noise, fresh runs may show a gain that the trials have not
 	c := newChanges(study, nil)
 	for _, spec := range study.Definition.Params {
 		c.order = append(c.order, spec.Name)
@@ -94,7 +95,7 @@ func NewPlan(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 	plan.Noisy = noise == analysis.Noisy
 	plan.Exact = noise == analysis.Exact
 	if plan.Exact {
-		plan.From = simplestTie(study, c, best.Trial)
+		plan.From = simplestTie(study, c, best)
 	}
 	plan.Order = likeliestFirst(ctx, study, kernel, c, study.Trials[plan.From-1].Point)
 	return plan, ctx.Err()
