@@ -21,7 +21,9 @@ type row struct {
 	happens     func(ctx context.Context, seed uint64) (bool, error)
 }
 
-func rows() []row { return slices.Concat(idleRows(), gainRows(), exactRows(), intervalRows()) }
+func rows() []row {
+	return slices.Concat(idleRows(), gainRows(), exactRows(), intervalRows(), simplifyRows())
+}
 
 func main() {
 	seeds := flag.Uint64("seeds", 200, "campaigns for each row")
