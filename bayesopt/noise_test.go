@@ -59,7 +59,7 @@ func TestAPenaltyIsNeverRecommended(t *testing.T) {
 }
 
 func TestConfirmTellsGainsFromLuck(t *testing.T) {
-	const campaigns = 200
+	const campaigns = 1000
 	if testing.Short() {
 		t.Skip("fewer campaigns would not tell the rates")
 	}
@@ -70,7 +70,7 @@ func TestConfirmTellsGainsFromLuck(t *testing.T) {
 			timing := func(_ context.Context, run b.Run) b.Result {
 				return measured((1 - gain*min(2*x.Of(run.Point), 1)) * math.Exp(0.03*rng.NormFloat64()))
 			}
-			s := must(b.Open(t.Context(), b.Space{x.Default(0), y.Default(0.5)}, b.Options{Trials: 15, Seed: 1 + seed}))
+			s := must(b.Open(t.Context(), b.Space{x.Default(0), y.Default(0.5)}, b.Options{Trials: 5, Seed: 1 + seed}))
 			check(t, s.Optimize(t.Context(), timing))
 			if must(s.Confirm(t.Context(), must(s.Best(t.Context())).Contender().Number, 0, timing)).Significant {
 				share += 1 / float64(campaigns)

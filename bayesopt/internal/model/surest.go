@@ -48,16 +48,22 @@ func (p *Posterior) modelled(trials []int) map[int]int {
 }
 
 // chanceShare of what a model leaves unexplained is taken for noise while no repeats tell. The rest is a quirk.
-const chanceShare = 0.85
+const chanceShare = 0.92
+
+// fittedDegrees is about how many values the choice of a specification and its hyperparameters use up.
+const fittedDegrees = 12
 
 // trueValues gives the posterior of each setting's mean result, its own quirk included. The prediction from all the
 // others is its prior, and its measurement the evidence.
 func (m *Model) trueValues() (means, stds []float64) {
 	means, stds = m.LeaveOneOut()
 	unexplained := chanceShare * (1 - m.shownShare()) * m.NoiseVariance()
+	// A fit to few values takes some of their noise for structure, and most of all the luck of the best.
+	understatement := 1 + fittedDegrees/float64(len(m.Y))
 	for k, known := range m.Warp.variances(m.Data) {
-		noise := known + unexplained
-		credit := max(1-noise/(stds[k]*stds[k]), 0)
+		prior := max(stds[k]*stds[k]-known-unexplained, 0)
+		noise := known + understatement*unexplained
+		credit := prior / (prior + noise + math.SmallestNonzeroFloat64)
 		means[k] += credit * (m.Warp.Apply(m.Y[k]) - means[k])
 		stds[k] = math.Sqrt(credit * noise)
 	}
@@ -69,8 +75,9 @@ func (p *Posterior) widening() float64 {
 	const (
 		valuesPerDegree = 3   // as a search's trials lie close together, and tell much the same
 		fewestDegrees   = 3   // below which t has no variance
-		misfit          = 1.1 // no kernel is quite true
+		misfit          = 0.5 // over the root of the values: the fewer they are, the more a wrong kernel tells
 	)
 	degrees := max(float64(len(p.model.Y)-len(p.model.X[0]))/valuesPerDegree, fewestDegrees)
-	return misfit * distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(0.975) / Tail
+	forMisfit := 1 + misfit/math.Sqrt(float64(len(p.model.Y)))
+	return forMisfit * distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(0.975) / Tail
 }
