@@ -98,3 +98,29 @@ func TestTheIntervalsOfAPositiveQuantityArePositive(t *testing.T) {
 		}
 	}
 }
+
+func TestAPeakFarAboveTheKnownNoiseIsRecommended(t *testing.T) {
+	for _, byStdErr := range []bool{true, false} {
+		rng := rand.New(rand.NewPCG(1, 5))
+		var rows []b.Entry
+		add := func(p b.Point, value float64, stdErrs b.Metrics) {
+			result := b.Result{Point: p, Metrics: b.Metrics{"value": value}, StdErrs: stdErrs}
+			rows = append(rows, b.Entry{Result: result})
+		}
+		for range 30 {
+			add(b.Point{"x": rng.Float64(), "y": rng.Float64()}, 100+10*rng.NormFloat64(), nil)
+		}
+		peak := b.Point{"x": 0.5, "y": 0.5}
+		if byStdErr {
+			add(peak, 65, b.Metrics{"value": 0.5})
+		} else {
+			add(peak, 65, nil)
+			add(rows[0].Point, rows[0].Metrics["value"]+0.05, nil)
+		}
+		study := must(b.Open(t.Context(), plane, b.Options{}))
+		must(study.Import(t.Context(), rows))
+		if best := must(study.Best(t.Context())); best.Value() != 65 || best.Estimate.High > 70 {
+			t.Errorf("by a standard error: %v; the best is %v, estimated at %v", byStdErr, best.Value(), best.Estimate)
+		}
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/kernels"
@@ -28,10 +30,16 @@ type posterior struct {
 }
 
 func fit(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, outcome int) (*posterior, error) {
-	study = withSettledNoise(study)
+	noise := NoiseOf(study)
+	study = withSettledNoise(study, noise.Kind)
 	fitted, err := model.FitPosterior(ctx, study, kernel, outcome)
 	if err != nil {
 		return nil, err
+	}
+	if outcome == firstObjective && noise.Repeats > 0 && noise.Deviation > 0 {
+		const risk = 0.05 // that the deviation is above its bound
+		degrees := float64(noise.Repeats)
+		fitted.MostNoise = noise.Deviation * math.Sqrt(degrees/distuv.ChiSquared{K: degrees}.Quantile(risk))
 	}
 	p := &posterior{Posterior: fitted, outcome: study.Outcomes[outcome], lowest: math.Inf(1)}
 	for _, observation := range study.Observations {
@@ -43,8 +51,7 @@ func fit(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, ou
 }
 
 // withSettledNoise gives a study in which what was measured of the first objective's noise stands as declared.
-func withSettledNoise(study *history.Snapshot) *history.Snapshot {
-	kind := NoiseOf(study).Kind
+func withSettledNoise(study *history.Snapshot, kind NoiseKind) *history.Snapshot {
 	settled := *study
 	settled.Outcomes = slices.Clone(study.Outcomes)
 	settled.Outcomes[firstObjective].Noisy = kind == Noisy

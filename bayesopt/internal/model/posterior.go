@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,6 +21,9 @@ type Posterior struct {
 	fitted  *Model // on the trials that the hyperparameters were fitted to
 	timed   Data   // a sample of the results as they were measured, in their order
 
+	// MostNoise bounds the deviation of a run, in the outcome's units. A peak that the model cannot explain is then
+	// not put down to noise. It is infinite unless it is set.
+	MostNoise float64
 	// Drift, unless it is nil, was found in an objective and taken out of it: the model is of the latest level.
 	Drift *Drift
 }
@@ -42,7 +46,7 @@ const (
 // FitPosterior models an outcome of a study. The kernel is nil for the default.
 func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kernel, outcome int) (*Posterior, error) {
 	p := NewProblem(s, new(DefaultConfig()), kernel)
-	posterior := &Posterior{problem: p, outcome: outcome}
+	posterior := &Posterior{problem: p, outcome: outcome, MostNoise: math.Inf(1)}
 	all := p.tamed(outcome)
 	if spec := s.Outcomes[outcome]; spec.Role == history.Minimized && !spec.Exact {
 		posterior.timed = p.timed(s.Trials, all)

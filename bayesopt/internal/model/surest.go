@@ -25,7 +25,7 @@ func (p *Posterior) Surest(trials []int) (int, Estimate) {
 	places := slices.Sorted(maps.Keys(trialAt))
 	places = Least(places, (len(places)+1)/2, func(k int) float64 { return m.Y[k] })
 
-	means, stds := m.trueValues()
+	means, stds := m.trueValues(p.MostNoise)
 	best := Least(places, 1, func(k int) float64 { return means[k] + stds[k]/2 })[0]
 	return trialAt[best], p.estimate(means[best], stds[best]*p.widening())
 }
@@ -54,13 +54,17 @@ const chanceShare = 0.92
 const fittedDegrees = 12
 
 // trueValues gives the posterior of each setting's mean result, its own quirk included. The prediction from all the
-// others is its prior, and its measurement the evidence.
-func (m *Model) trueValues() (means, stds []float64) {
+// others is its prior, and its measurement the evidence. No run's noise has a deviation above mostNoise.
+func (m *Model) trueValues(mostNoise float64) (means, stds []float64) {
 	means, stds = m.LeaveOneOut()
-	unexplained := chanceShare * (1 - m.shownShare()) * m.NoiseVariance()
+	leftOver := chanceShare * (1 - m.shownShare()) * m.NoiseVariance()
 	// A fit to few values takes some of their noise for structure, and most of all the luck of the best.
 	understatement := 1 + fittedDegrees/float64(len(m.Y))
 	for k, known := range m.Warp.variances(m.Data) {
+		unexplained := min(leftOver, math.Pow(m.Warp.stretch(m.Y[k], mostNoise), 2))
+		if m.StdErrs[k] > 0 { // that is all of its noise
+			unexplained = 0
+		}
 		prior := max(stds[k]*stds[k]-known-unexplained, 0)
 		noise := known + understatement*unexplained
 		credit := prior / (prior + noise + math.SmallestNonzeroFloat64)
