@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/internal/model"
 )
@@ -39,17 +37,14 @@ func (s step) cheapness(ctx context.Context, f *fits, w model.Window) (acquisiti
 	}
 	weight := s.config.CostWeight * min(1, float64(s.config.CostCooling)/float64(len(s.Observations)))
 	logCostPerUnit := m.Warp.Invert(1) - m.Warp.Invert(0) // the warp is linear
-	return func(scores []float64, gradients, x [][]float64) {
+	mean := func(scores []float64, gradients, x [][]float64) {
 		if gradients == nil {
 			m.PredictTo(scores, nil, x)
 		} else {
 			m.MeanGradientsTo(scores, gradients, x)
 		}
-		floats.Scale(-weight*logCostPerUnit, scores)
-		for _, gradient := range gradients {
-			floats.Scale(-weight*logCostPerUnit, gradient)
-		}
-	}, nil
+	}
+	return weighted(-weight*logCostPerUnit, mean), nil
 }
 
 // cheapnessAt gives that of some settings, which is the same for all if it is not known.

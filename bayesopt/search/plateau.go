@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/internal/model"
 )
@@ -17,9 +15,12 @@ const fewestTies = 3
 // such a plateau at once, and a low cost keeps the search there, where a model of smooth functions expects a small
 // gain all over. It is nil if there is no plateau, or neither of those.
 func (s step) offPlateau(ctx context.Context, f *fits, w model.Window) (acquisition.Surface, error) {
-	d := s.Data(w.Done, 0)
 	isLed := len(s.Informants) > 0 || s.weighsCost()
-	if !isLed || s.Objectives > 1 || s.hasConstraints() || d.Noisy || !d.Varies() {
+	if !isLed || s.Objectives > 1 || s.hasConstraints() {
+		return nil, nil
+	}
+	d := s.Data(w.Done, 0)
+	if d.Noisy || !d.Varies() {
 		return nil, nil
 	}
 	var sides model.Window
@@ -38,11 +39,5 @@ func (s step) offPlateau(ctx context.Context, f *fits, w model.Window) (acquisit
 	if err != nil {
 		return nil, err
 	}
-	return func(scores []float64, gradients, x [][]float64) {
-		untied(scores, gradients, x)
-		floats.Scale(s.config.PlateauWeight, scores)
-		for _, gradient := range gradients {
-			floats.Scale(s.config.PlateauWeight, gradient)
-		}
-	}, nil
+	return weighted(s.config.PlateauWeight, untied), nil
 }

@@ -33,6 +33,17 @@ func (s step) sum(terms []acquisition.Surface) acquisition.Surface {
 	}
 }
 
+// weighted multiplies a surface by a factor.
+func weighted(factor float64, surface acquisition.Surface) acquisition.Surface {
+	return func(scores []float64, gradients, x [][]float64) {
+		surface(scores, gradients, x)
+		floats.Scale(factor, scores)
+		for _, gradient := range gradients {
+			floats.Scale(factor, gradient)
+		}
+	}
+}
+
 // overSettings turns a surface over the models' inputs into one over settings, by the chain rule.
 func (s step) overSettings(surface acquisition.Surface) acquisition.Surface {
 	return func(scores []float64, gradients, us [][]float64) {
