@@ -94,21 +94,6 @@ func (c Curve) StepsTo(position float64) int {
 	return c.Length() + int(math.Ceil(min((position-c.End())/pace, math.MaxInt32)))
 }
 
-// StepAt is the first step at a position, or else the last before it. It is 0 if the curve does not span that.
-func (c Curve) StepAt(position float64) int {
-	i := c.countBefore(position)
-	switch {
-	case i == len(c.Steps):
-		return 0
-	case c.Position(i) == position:
-		return c.Steps[i]
-	case i == 0:
-		return 0
-	default:
-		return c.Steps[i-1]
-	}
-}
-
 // keptBits makes a curve grow with the logarithm of its steps, and leaves no gap wider than a 64th of the way there.
 const keptBits = 7
 
