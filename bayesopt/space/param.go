@@ -111,6 +111,12 @@ func (p Typed[T]) Default(value T) Typed[T] {
 	return p
 }
 
+// Context makes the parameter one that is given with each trial, and never chosen, as the day's humidity is.
+func (p Typed[T]) Context() Typed[T] {
+	p.spec.Context = true
+	return p
+}
+
 // When makes the parameter active only where the condition holds. A condition that
 // reads an inactive parameter with Of does not hold.
 func (p Typed[T]) When(condition func(Point) bool) Typed[T] {

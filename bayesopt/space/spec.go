@@ -54,6 +54,9 @@ type Spec struct {
 	// Ordered tells that neighbours among the values behave alike.
 	Ordered bool `json:"ordered,omitzero"`
 
+	// Context tells that the value is given with each trial, and never chosen, as the day's humidity is.
+	Context bool `json:"context,omitzero"`
+
 	// Default is the value in use today, or nil.
 	Default any `json:"default,omitzero"`
 	// When is the condition under which the parameter is active. With nil, it always is.

@@ -78,6 +78,11 @@ var paramKeys = []key[param]{
 		value: readBy(readDefault, valueSchema, noFlag),
 	},
 	{
+		name:  "context",
+		help:  "the value is given with each trial, and never chosen",
+		value: aBool(func(p *param) *bool { return &p.Context }),
+	},
+	{
 		name:  "when",
 		help:  "the condition under which the parameter is active",
 		value: aText(noFlag, func(p *param) *string { return &p.when }),
@@ -86,7 +91,7 @@ var paramKeys = []key[param]{
 
 // keysOfAnyKind are those that every parameter may have, and keysByKind those that depend on its type.
 var (
-	keysOfAnyKind = []string{"type", "default", "when"}
+	keysOfAnyKind = []string{"type", "default", "context", "when"}
 	keysByKind    = map[bayesopt.Kind]struct{ needed, optional []string }{
 		bayesopt.FloatKind:  {needed: []string{"min", "max"}, optional: []string{"step", "log", "factor"}},
 		bayesopt.IntKind:    {needed: []string{"min", "max"}, optional: []string{"step", "log", "factor"}},
