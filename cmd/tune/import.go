@@ -20,7 +20,7 @@ const standardStream = "-"
 func (a *app) importSheet() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
-		Short: "Read earlier results from a sheet or Optuna's SQLite file, or a filled-in sheet from tune ask",
+		Short: "Read earlier results from CSV, .xlsx or Optuna's SQLite file, or a filled-in sheet from tune ask",
 		Args:  arguments(1, 1),
 	}
 	amend := cmd.Flags().Bool("amend", false, "let the sheet correct finished trials; the old values stay on record")
@@ -85,11 +85,11 @@ func (a *app) noteImported(imported service.Imported, item string) {
 		text.Count(imported.Fresh, "result"), imported.Known, text.Count(imported.Waiting, item))
 }
 
-func openInput(path string) (*os.File, error) {
+func openInput(path string) (sheet.File, error) {
 	if path == standardStream {
-		return os.Stdin, nil
+		return sheet.File{ReadCloser: os.Stdin}, nil
 	}
-	return os.Open(path)
+	return sheet.Open(path)
 }
 
 // importError names the file for a fault of the sheet.

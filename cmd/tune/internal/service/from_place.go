@@ -18,7 +18,7 @@ import (
 type place struct {
 	location string // a path or a URL; empty for the campaign's own storage
 	isServer bool
-	part     string // a study, or a sheet's column; empty unless one was chosen
+	part     string // a study, a workbook's sheet or a column; empty unless one was chosen
 }
 
 // sourceName is what a study stores a source under: its reference, without any password.

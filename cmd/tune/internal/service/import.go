@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"io"
 	"strings"
 	"time"
 
@@ -19,9 +18,9 @@ type Imported struct {
 	Waiting int // rows without a result
 }
 
-// Import reads a CSV of results. With amend, it may correct finished trials.
+// Import reads a sheet of results. With amend, it may correct finished trials.
 // An error of the kind Usage is a fault of the sheet, and nothing was imported then.
-func (s *Study) Import(ctx context.Context, from io.Reader, amend bool) (Imported, error) {
+func (s *Study) Import(ctx context.Context, from sheet.File, amend bool) (Imported, error) {
 	rows, err := sheet.Read(from, asTold(s.definitionAsWritten()), s.ledger.Trial, s.optionalMetrics())
 	if err != nil {
 		return Imported{}, &UsageError{Err: err}
@@ -56,7 +55,7 @@ func (s *Study) Import(ctx context.Context, from io.Reader, amend bool) (Importe
 }
 
 func (s *Study) rowError(rows sheet.Sheet, refused *bayesopt.EntryError) error {
-	err := Usagef("row %d: %w", rows.Row(refused.Index), refused.Err)
+	err := &UsageError{Err: rows.Blame(refused.Index, refused.Err)}
 	if !errors.Is(err, bayesopt.ErrFinished) {
 		return err
 	}

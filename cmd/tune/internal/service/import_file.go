@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/optuna"
+	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
 
 // Add records an earlier result, unless the study has it already.
@@ -36,7 +36,7 @@ func (s *Study) importFile(ctx context.Context, path string, amend bool) (Import
 		}
 		return s.importOptuna(ctx, from)
 	}
-	file, err := os.Open(path)
+	file, err := sheet.Open(path)
 	if err != nil {
 		return Imported{}, &UsageError{Err: err}
 	}

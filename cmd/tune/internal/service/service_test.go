@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/service"
+	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
 
 const (
@@ -135,6 +137,7 @@ func TestErrorsHaveTheirKinds(t *testing.T) {
 	finished := errorOf(study.Tell(ctx, 1, told(bayesopt.Metrics{"loss": -1})))
 	otherGoal := strings.Replace(bowl, "minimize", "maximize", 1)
 
+	faulty := sheet.File{ReadCloser: io.NopCloser(strings.NewReader("x,loss\nmany,1\n"))}
 	for name, test := range map[string]struct {
 		err  error
 		want service.Kind
@@ -146,7 +149,7 @@ func TestErrorsHaveTheirKinds(t *testing.T) {
 		"unknown trial":   {errorOf(study.Tell(ctx, 10, told(bayesopt.Metrics{"loss": 1}))), service.Usage},
 		"finished trial":  {finished, service.Usage},
 		"empty batch":     {errorOf(study.Ask(ctx, 0, nil)), service.Usage},
-		"faulty sheet":    {errorOf(study.Import(ctx, strings.NewReader("x,loss\nmany,1\n"), false)), service.Usage},
+		"faulty sheet":    {errorOf(study.Import(ctx, faulty, false)), service.Usage},
 		"run in memory":   {errorOf(from(bowl+"command: echo {x}").OpenToRun(ctx, false)), service.Usage},
 		"other objective": {errorOf(from(otherGoal + inFile).Open(ctx)), service.Conflict},
 	} {

@@ -29,19 +29,20 @@ type layout struct {
 	notes  []string
 }
 
+// newLayout returns, even with an error, the columns that it has placed.
 func newLayout(header []string, v vocabulary, d bayesopt.Definition) (*layout, error) {
 	l := &layout{tool: recognize(header, v), header: header, places: map[string]int{}}
 	if err := l.placeNamed(v, d); err != nil {
-		return nil, err
+		return l, err
 	}
 	l.placeFixed()
 	switch {
 	case l.tool.steps == "" || slices.ContainsFunc(paramNames(d), l.has):
 		return l, nil
 	case l.unmatched() != "":
-		return nil, fmt.Errorf("there is no column for %s: %s", listTitles(paramNames(d)), l.unmatched())
+		return l, fmt.Errorf("there is no column for %s: %s", listTitles(paramNames(d)), l.unmatched())
 	default:
-		return nil, fmt.Errorf("it has %s's reports but none of the parameters, like one trial's progress.csv: "+
+		return l, fmt.Errorf("it has %s's reports but none of the parameters, like one trial's progress.csv: "+
 			"export the experiment with get_dataframe()", l.tool.name)
 	}
 }

@@ -2,22 +2,15 @@ package sheet
 
 import (
 	"io"
-	"io/fs"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// decode streams a file as UTF-8 whose lines end with \n. One that is too large is refused at once if its
-// size is known, and else on passing the limit.
-func decode(from io.Reader) (io.Reader, error) {
-	if file, ok := from.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > largestFile {
-			return nil, errTooLarge
-		}
-	}
+// decode streams a file as UTF-8 whose lines end with \n.
+func decode(from io.Reader) io.Reader {
 	toUTF8 := unicode.BOMOverride(unicode.UTF8.NewDecoder())
-	return &lineEnds{from: transform.NewReader(&limited{from: from}, toUTF8)}, nil
+	return &lineEnds{from: transform.NewReader(from, toUTF8)}
 }
 
 // limited fails where io.LimitReader would pretend that the file has ended.

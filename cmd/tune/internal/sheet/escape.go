@@ -1,4 +1,4 @@
-// Package sheet reads and writes the CSV files that people keep their trials in.
+// Package sheet reads and writes the CSV files and workbooks that people keep their trials in.
 package sheet
 
 import (

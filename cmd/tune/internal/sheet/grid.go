@@ -1,65 +1,37 @@
 package sheet
 
 import (
-	"bufio"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
 // A grid is a sheet cut into cells. Of its rows it keeps only the columns that are read.
 type grid struct {
-	*records
-	header    []string
-	titleRows [][]string     // as they were written, and may be again where files were joined
-	columns   map[string]int // places among a row's cells, by name
-	rows      []row
+	rowReader
+	name         string // in a workbook
+	delimiter    rune   // in CSV
+	notation     notation
+	notes        []string
+	chosenColumn string // after a #, for a source
+	header       []string
+	titleRows    [][]string     // as they were written, and may be again where files were joined
+	columns      map[string]int // places among a row's cells, by name
+	rows         []row
+}
+
+// A rowReader streams a file's rows.
+type rowReader interface {
+	// next returns a row, whose slice of cells is good until the next call, or io.EOF.
+	next() (row, error)
 }
 
 type row struct {
 	number int // as a spreadsheet shows it
 	cells  []string
-}
-
-// binaryWithin is how many bytes are searched for a zero, which workbooks and UTF-16 soon have.
-const binaryWithin = 200
-
-// SQLiteMagic is how a SQLite file starts.
-const SQLiteMagic = "SQLite format 3\x00"
-
-// openGrid reads a sheet up to its header.
-func openGrid(from io.Reader, known func(title string) bool, wanted []string) (*grid, error) {
-	decoded, err := decode(from)
-	if err != nil {
-		return nil, err
-	}
-	content := bufio.NewReaderSize(decoded, longestRow)
-	peeked, err := content.Peek(longestRow)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	head := string(peeked)
-	if strings.HasPrefix(head, SQLiteMagic) {
-		return nil, errors.New("it is a SQLite file, which cannot be read from a pipe: give tune import its path")
-	}
-	if strings.Contains(head[:min(len(head), binaryWithin)], "\x00") {
-		return nil, errors.New(`it is not CSV in UTF-8, or in UTF-16 with a byte-order mark: save it as "CSV UTF-8"`)
-	}
-	found := findHeader(head, known)
-	if found.delimiter == 0 {
-		first, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
-		const noHeader = "no row names the columns %s (the first is %q)"
-		return nil, fmt.Errorf(noHeader, listTitles(wanted), text.Clip(first, quotedLine))
-	}
-	_, _ = content.Discard(found.start) // these bytes are buffered
-	g := &grid{records: newRecords(content, found.delimiter, strings.Count(head[:found.start], "\n"))}
-	return g, g.readHeader(found.lower)
 }
 
 func (g *grid) readHeader(lowerTitles []string) error {
@@ -87,17 +59,6 @@ func (g *grid) readHeader(lowerTitles []string) error {
 	return nil
 }
 
-// newCSV has lazy quotes, which allow 5" in a cell.
-func newCSV(from io.Reader, delimiter rune) *csv.Reader {
-	r := csv.NewReader(from)
-	r.Comma = delimiter
-	r.TrimLeadingSpace = delimiter != '\t' // or it would swallow empty cells
-	r.FieldsPerRecord = -1                 // any number
-	r.LazyQuotes = true
-	r.ReuseRecord = true
-	return r
-}
-
 // readRows keeps the cells at some places of each row that has any. A row stands for width values.
 func (g *grid) readRows(places map[string]int, width int) error {
 	g.columns = map[string]int{}
@@ -106,6 +67,11 @@ func (g *grid) readRows(places map[string]int, width int) error {
 		g.columns[name] = i
 		kept = append(kept, places[name])
 	}
+	return g.keepRows(kept, func(size int) error { return checkLimits(len(g.rows), width, size) })
+}
+
+// keepRows calls check after each row that it keeps, with the bytes so far.
+func (g *grid) keepRows(kept []int, check func(size int) error) error {
 	size := 0
 	for {
 		whole, err := g.next()
@@ -122,12 +88,15 @@ func (g *grid) readRows(places map[string]int, width int) error {
 			const tooLong = "row %d: it has %d cells, and the header %d: a cell with %q in it needs quotes"
 			return fmt.Errorf(tooLong, whole.number, len(whole.cells), len(g.header), g.delimiter)
 		}
+		if err := whole.checkCalculated(kept); err != nil {
+			return err
+		}
 		picked := whole.pick(kept)
 		g.rows = append(g.rows, picked)
 		for _, cell := range picked.cells {
 			size += len(cell)
 		}
-		if err := checkLimits(len(g.rows), width, size); err != nil {
+		if err := check(size); err != nil {
 			return err
 		}
 	}
@@ -160,6 +129,16 @@ func (g *grid) cell(row row, name string) string {
 
 func (g *grid) noColumn(name string) error {
 	return fmt.Errorf("there is no column for %s: the header has %s", name, listTitles(g.header))
+}
+
+// blame names the workbook's sheet in an error.
+func (g *grid) blame(err error) error { return inSheet(g.name, err) }
+
+func inSheet(name string, err error) error {
+	if name == "" || err == nil {
+		return err
+	}
+	return fmt.Errorf("sheet %q: %w", name, err)
 }
 
 func trimCell(cell string) string { return unescape(strings.TrimSpace(cell)) }

@@ -10,6 +10,9 @@ const (
 	mostValues  = 1_800_000
 	// mostText bounds the bytes in the columns that are read.
 	mostText = 64 << 20
+	// largestUnpacked bounds the sum of a workbook's parts.
+	largestUnpacked = 256 << 20
+	mostSheets      = 256
 )
 
 // HeapBudget is the part of that memory which Go's heap may take, garbage included.

@@ -44,7 +44,7 @@ func TestAStreamIsRefusedAsItPassesALimit(t *testing.T) {
 		{lab, ",", "row 2: it is over the limit of 1 MB for a row", longestRow},
 	} {
 		body := &endless{text: test.repeated}
-		_, err := Read(io.MultiReader(strings.NewReader(header), body), test.definition, historyOf(), nil)
+		_, err := Read(streamOf(io.MultiReader(strings.NewReader(header), body)), test.definition, historyOf(), nil)
 		if !strings.Contains(fmt.Sprint(err), test.want) || body.given > test.within+2*longestRow {
 			t.Errorf("after %d bytes: %v\nwant %s", body.given, err, test.want)
 		}
@@ -57,7 +57,7 @@ func TestRowsKeepTheirNumbersHoweverTheTextArrives(t *testing.T) {
 	content := "Title\r\n\r\nheat,base,dry_air,yield,notes\r\n" + strings.Repeat(rows, repeats) +
 		strings.Repeat("\r\n", 2*longestRow) + "82,NaOH,true,3"
 	for _, from := range []io.Reader{strings.NewReader(content), iotest.HalfReader(strings.NewReader(content))} {
-		s, err := Read(from, lab, historyOf(), nil)
+		s, err := Read(streamOf(from), lab, historyOf(), nil)
 		if err != nil || s.Len() != 2*repeats+1 {
 			t.Fatalf("%d results: %v", s.Len(), err)
 		}

@@ -72,6 +72,8 @@ func allDigits(s string) bool {
 type notation struct {
 	points, commas bool
 	semicolons     bool // separate the cells, as they do where commas are decimal marks
+	// stored is nil except in a workbook. It has the spellings of its numeric cells that as text would have two readings.
+	stored map[string]bool
 }
 
 func (n *notation) learn(cell string) {
@@ -90,7 +92,7 @@ func (n notation) plain(cell string) (string, error) {
 	switch {
 	case !r.isNumber():
 		return cell, nil
-	case r.comma == "" || r.point == r.comma:
+	case r.comma == "" || r.point == r.comma || n.stored[cell]:
 		return r.point, nil
 	case r.point == "":
 		return r.comma, nil
@@ -101,7 +103,8 @@ func (n notation) plain(cell string) (string, error) {
 	onlyCommas := n.commas && !n.points
 	onlyPoints := n.points && !n.commas
 	noEvidence := !n.points && !n.commas && !n.semicolons
-	mayBeMixed := hasComma && n.semicolons // the points may be tune's own, and the commas the user's
+	// The points may be tune's own or those of numeric cells, and the commas the user's.
+	mayBeMixed := hasComma && (n.semicolons || n.stored != nil)
 	switch {
 	case onlyCommas:
 		return r.comma, nil

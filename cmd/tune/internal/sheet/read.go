@@ -3,7 +3,6 @@ package sheet
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -31,10 +30,9 @@ type reader struct {
 	foreign map[string]error
 
 	// What a single row cannot tell.
-	notation notation
-	whole    wholeRun
-	units    map[string]string // of the bare numbers, by the name of a size or a duration
-	asked    bool              // the sheet holds trials that the study asked for
+	whole wholeRun
+	units map[string]string // of the bare numbers, by the name of a size or a duration
+	asked bool              // the sheet holds trials that the study asked for
 
 	// What the rows so far have shown.
 	percent   map[string]bool // whether a column's numbers have a percent sign
@@ -51,12 +49,17 @@ var errOwnNumbers = errors.New("its column trial has the numbers of trials from 
 
 // Read reads the results for a study. optional names metrics to keep if the sheet has them.
 // Objectives that the sheet only numbers are taken in the definition's order.
-func Read(from io.Reader, d bayesopt.Definition, history History, optional []string) (Sheet, error) {
+func Read(from File, d bayesopt.Definition, history History, optional []string) (Sheet, error) {
 	metrics := slices.Concat(d.Required(), optional)
 	g, l, err := readLayout(from, d, newVocabulary(d, metrics))
 	if err != nil {
 		return Sheet{}, err
 	}
+	s, err := readResults(g, l, d, history, metrics)
+	return s, g.blame(err)
+}
+
+func readResults(g *grid, l *layout, d bayesopt.Definition, history History, metrics []string) (Sheet, error) {
 	for _, name := range d.Required() {
 		if !l.has(name) {
 			return Sheet{}, g.noColumn(name)
@@ -74,13 +77,14 @@ func Read(from io.Reader, d bayesopt.Definition, history History, optional []str
 }
 
 // readLayout reads a sheet up to its rows.
-func readLayout(from io.Reader, d bayesopt.Definition, v vocabulary) (*grid, *layout, error) {
-	g, err := openGrid(from, v.knows, slices.Concat(paramNames(d), d.Required()))
+func readLayout(from File, d bayesopt.Definition, v vocabulary) (*grid, *layout, error) {
+	g, err := from.openGrid(searchFor(d, v))
 	if err != nil {
 		return nil, nil, err
 	}
 	l, err := newLayout(g.header, v, d)
-	return g, l, err
+	l.notes = slices.Concat(g.notes, l.notes)
+	return g, l, g.blame(err)
 }
 
 // newReader reads the rows, and learns what they tell only together.
@@ -137,7 +141,6 @@ func width(d bayesopt.Definition, places map[string]int) int {
 // learnNotation finds the decimal mark. A choice's values are no evidence, as they keep the study's spelling,
 // unless they are ordered and have a comma.
 func (r *reader) learnNotation() {
-	r.notation.semicolons = r.delimiter == ';'
 	for name := range r.columns {
 		spec, isParam := r.definition.Param(name)
 		isChoice := isParam && spec.Kind == bayesopt.ChoiceKind
@@ -154,7 +157,7 @@ func (r *reader) learnNotation() {
 }
 
 func (r *reader) sheet() (Sheet, error) {
-	s := Sheet{params: r.params, metrics: r.metrics}
+	s := Sheet{name: r.name, params: r.params, metrics: r.metrics}
 	var rows tally
 	for i, row := range r.rows {
 		r.rows[i].cells = nil // its entry takes its place in memory
@@ -238,6 +241,7 @@ const (
 	quotedCell   = 60
 	quotedLine   = 100
 	quotedTitles = 300
+	quotedSheets = 1000
 )
 
 func listTitles(titles []string) string { return text.Clip(strings.Join(titles, ", "), quotedTitles) }

@@ -28,6 +28,17 @@ func newRecords(from io.Reader, delimiter rune, skipped int) *records {
 	return r
 }
 
+// newCSV has lazy quotes, which allow 5" in a cell.
+func newCSV(from io.Reader, delimiter rune) *csv.Reader {
+	r := csv.NewReader(from)
+	r.Comma = delimiter
+	r.TrimLeadingSpace = delimiter != '\t' // or it would swallow empty cells
+	r.FieldsPerRecord = -1                 // any number
+	r.LazyQuotes = true
+	r.ReuseRecord = true
+	return r
+}
+
 var errLongRow = fmt.Errorf("it is over the limit of %d MB for a row: is a quote left open?", longestRow>>20)
 
 // Read feeds csv, which asks for more only when it has not yet seen the end of its row.
@@ -47,7 +58,6 @@ func (r *records) skipBlank() {
 	r.blank += count
 }
 
-// next returns a row, whose slice of cells is good until the next call, or io.EOF.
 func (r *records) next() (row, error) {
 	start := r.csv.InputOffset()
 	cells, err := r.csv.Read()

@@ -13,6 +13,7 @@ type Sheet struct {
 	// Percent names the metrics that were written with a percent sign.
 	Percent []string
 
+	name            string // in a workbook
 	params, metrics []string
 	entries         []packedEntry
 }
@@ -31,6 +32,11 @@ func (s Sheet) Len() int { return len(s.entries) }
 
 // Row is where a result stands in the file, as a spreadsheet counts.
 func (s Sheet) Row(index int) int { return s.entries[index].row }
+
+// Blame adds to an error where a result stands.
+func (s Sheet) Blame(index int, err error) error {
+	return inSheet(s.name, inRow(row{number: s.Row(index)}, err))
+}
 
 // Entry returns a result.
 func (s Sheet) Entry(index int) bayesopt.Entry {

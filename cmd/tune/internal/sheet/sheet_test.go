@@ -3,6 +3,7 @@ package sheet
 import (
 	"encoding/csv"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func historyOf(trials ...bayesopt.Trial) History {
 }
 
 func summary(content string, d bayesopt.Definition, trials ...bayesopt.Trial) string {
-	s, err := Read(strings.NewReader(content), d, historyOf(trials...), nil)
+	s, err := Read(fileOf(content, ""), d, historyOf(trials...), nil)
 	if err != nil {
 		return err.Error()
 	}
@@ -102,7 +103,7 @@ func TestErrorsNameTheRowColumnAndCause(t *testing.T) {
 		{header + "3000%,NaOH,true,1", "out of range"},
 		{"params_heat,values_0,values_1\n1,2,3", "does not tell which is yield"},
 		{"Trial,heat,base,dry_air,yield\n1,500,NaOH,true,1", "if the numbering is the sheet's own"},
-		{"PK\x03\x04\x14\x00", "not CSV"},
+		{"h\x00e\x00a\x00t\x00", "not CSV"},
 		{"a,b\n1,2", "no row names the columns"},
 		{"trial,heat,base,dry_air,yield\n1,,,,1\n7,1,NaOH,1,1", "row 3, column trial: there is no trial 7"},
 	} {
@@ -157,7 +158,7 @@ func FuzzRead(f *testing.F) {
 	asked.Point = bayesopt.Point{"lr": 2.2846927e-06}
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, d := range []bayesopt.Definition{lab, training} {
-			s, _ := Read(strings.NewReader(content), d, historyOf(asked), nil)
+			s, _ := Read(fileOf(content, ""), d, historyOf(asked), nil)
 			for i := range s.Len() {
 				if i > 0 && s.Row(i) <= s.Row(i-1) {
 					t.Errorf("row %d follows row %d", s.Row(i), s.Row(i-1))
@@ -168,4 +169,10 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func streamOf(from io.Reader) File { return File{ReadCloser: io.NopCloser(from)} }
+
+func fileOf(content, part string) File {
+	return File{ReadCloser: io.NopCloser(strings.NewReader(content)), Part: part}
 }

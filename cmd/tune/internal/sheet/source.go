@@ -5,26 +5,31 @@ package sheet
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
 )
 
-// ReadSource reads the results that a study can learn from, with notes for people. column, unless it is empty, is
+// ReadSource reads the results that a study can learn from, with notes for people. The file's part may end with
 // the title of the results that stand for the study's only objective.
-func ReadSource(from io.Reader, d bayesopt.Definition, column string) (bayesopt.Source, []string, error) {
+func ReadSource(from File, d bayesopt.Definition) (bayesopt.Source, []string, error) {
 	metrics := slices.Concat(d.Metrics(), d.Required())
+	from.mayNameColumn = true
 	g, l, err := readLayout(from, d, newVocabulary(d, metrics))
 	if err != nil {
 		return bayesopt.Source{}, nil, err
 	}
+	source, notes, err := readSource(g, l, d, metrics)
+	return source, notes, g.blame(err)
+}
+
+func readSource(g *grid, l *layout, d bayesopt.Definition, metrics []string) (bayesopt.Source, []string, error) {
 	if !slices.ContainsFunc(paramNames(d), l.has) {
 		return bayesopt.Source{}, nil, fmt.Errorf("it shares no parameter with the study: the header has %s",
 			listTitles(g.header))
 	}
-	if err := l.placeObjective(d, column); err != nil {
+	if err := l.placeObjective(d, g.chosenColumn); err != nil {
 		return bayesopt.Source{}, nil, err
 	}
 	noTrials := func(int) (bayesopt.Trial, error) { return bayesopt.Trial{}, bayesopt.ErrNoTrial }

@@ -37,7 +37,7 @@ func TestASourceIsReadLenientlyAndNeverMisread(t *testing.T) {
 			want:  "n:1 loss:3",
 		},
 	} {
-		source, _, err := ReadSource(strings.NewReader(c.sheet), d, c.column)
+		source, _, err := ReadSource(fileOf(c.sheet, c.column), d)
 		got := describeResults(source.Results)
 		if err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %q, %v; want %q", c.sheet, got, err, c.want)

@@ -91,7 +91,7 @@ func TestExportsOfOtherTools(t *testing.T) {
 			t.Errorf("%s\ngives %s", export.content, got)
 			continue
 		}
-		s, _ := Read(strings.NewReader(export.content), training, historyOf(), nil)
+		s, _ := Read(fileOf(export.content, ""), training, historyOf(), nil)
 		if !strings.HasPrefix(s.Notes[0], "The export of "+export.tool+" has "+counts) || s.Waiting != 2 {
 			t.Errorf("%s\nleaves out %d, and says %q", export.content, s.Waiting, s.Notes)
 		}

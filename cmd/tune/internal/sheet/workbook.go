@@ -1,0 +1,281 @@
+package sheet
+
+// This file opens an .xlsx workbook, and chooses its sheet.
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/tune/tune/cmd/tune/internal/text"
+)
+
+// A workbook is what its sheets have in common.
+type workbook struct {
+	archive *zip.Reader
+	names   []string          // of the sheets, in order
+	parts   map[string]string // the sheets' places in the archive, by name
+	texts   []string          // that cells refer to
+	formats []numberFormat    // by a cell's style
+	// from1904 tells that dates count from that year.
+	from1904 bool
+	// isUncalculated tells that a program has written the file, and has left its formulas to the spreadsheet.
+	isUncalculated bool
+}
+
+// The parts that lead to all others.
+const (
+	workbookPart = "xl/workbook.xml"
+	linksPart    = "xl/_rels/workbook.xml.rels"
+)
+
+var (
+	errNotXLSX = errors.New("it is an archive but no .xlsx workbook, as .ods and .xlsb are: save it as .xlsx or as CSV")
+	errUnpacks = fmt.Errorf("it unpacks to over the limit of %d MB: save only the sheet that has the results, "+
+		"or split it", largestUnpacked>>20)
+)
+
+func damaged(err error) error { return fmt.Errorf("the workbook is damaged: %w", err) }
+
+// openWorksheet reads a workbook up to the header of the sheet that was chosen, or else of the one that fits best.
+func (f File) openWorksheet(from io.Reader, s search) (*grid, error) {
+	book, err := openWorkbook(from)
+	if err != nil {
+		return nil, err
+	}
+	names, column, err := f.choose(book.names)
+	if err != nil {
+		return nil, err
+	}
+	name, found, err := book.findSheet(names, s)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := book.worksheet(name)
+	if err != nil {
+		return nil, err
+	}
+	for range found.index {
+		_, _ = rows.next() // they were read a moment ago
+	}
+	g := &grid{rowReader: rows, name: name, notation: notation{stored: rows.stored}, chosenColumn: column}
+	if len(names) > 1 {
+		g.notes = []string{fmt.Sprintf("Of its %d sheets, %q was read.", len(names), name)}
+	}
+	if err := g.readHeader(found.lower); err != nil {
+		return nil, g.blame(err)
+	}
+	rows.setWidth(len(g.header))
+	return g, nil
+}
+
+// choose gives the sheets that the file's part leaves, and any column that it names.
+func (f File) choose(names []string) (left []string, column string, err error) {
+	for end := len(f.Part); end > 0; end = strings.LastIndex(f.Part[:end], "#") {
+		isWhole := end == len(f.Part)
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, f.Part[:end]) })
+		if i >= 0 && (isWhole || f.mayNameColumn) {
+			return names[i : i+1], strings.TrimPrefix(f.Part[end:], "#"), nil
+		}
+	}
+	if f.Part != "" && !f.mayNameColumn {
+		return nil, "", fmt.Errorf("it has no sheet %q, only %s", f.Part, listSheets(names))
+	}
+	return names, f.Part, nil
+}
+
+func listSheets(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	return text.Clip(strings.Join(quoted, ", "), quotedSheets)
+}
+
+// findSheet returns the sheet that fits better than all others, and its header.
+func (b *workbook) findSheet(names []string, s search) (string, header, error) {
+	var best []string
+	var bestHeader header
+	bestFit := 0
+	for _, name := range names {
+		rows, err := b.firstRows(name)
+		if err != nil {
+			return "", header{}, inSheet(name, err)
+		}
+		found := s.find(rows)
+		if found.count == 0 {
+			continue
+		}
+		switch fit := s.fit(stack(rows[found.index], found.lower)); {
+		case fit > bestFit:
+			best, bestHeader, bestFit = []string{name}, found, fit
+		case fit == bestFit && fit > 0:
+			best = append(best, name)
+		}
+	}
+	switch len(best) {
+	case 0:
+		return "", header{}, fmt.Errorf("no row names the columns %s, in %s", s.wanted, listSheets(names))
+	case 1:
+		return best[0], bestHeader, nil
+	}
+	const several = "the sheets %s have such columns: choose one by adding %q or the like to the file's name"
+	return "", header{}, fmt.Errorf(several, listSheets(best), "#"+best[0])
+}
+
+func (b *workbook) firstRows(name string) ([][]string, error) {
+	sheet, err := b.worksheet(name)
+	if err != nil {
+		return nil, err
+	}
+	var rows [][]string
+	for len(rows) < firstRows {
+		row, err := sheet.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, slices.Clone(row.cells))
+	}
+	return rows, nil
+}
+
+func openWorkbook(from io.Reader) (*workbook, error) {
+	packed, err := io.ReadAll(from)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	if err := checkArchive(archive); err != nil {
+		return nil, err
+	}
+	file, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: largestUnpacked})
+	if file != nil {
+		defer file.Close()
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	if count := len(file.GetSheetList()); count > mostSheets {
+		return nil, fmt.Errorf("it has %d sheets, over the limit of %d: save only the one to read", count, mostSheets)
+	}
+	book := &workbook{archive: archive, names: file.GetSheetList(), parts: map[string]string{}}
+	book.readFormats(file)
+	if err := cmp.Or(book.readProperties(file), book.followLinks(file)); err != nil {
+		return nil, damaged(err)
+	}
+	return book, nil
+}
+
+// checkArchive goes by the sizes that the parts declare. It then holds them to those and to their checksums,
+// as excelize passes over an error in unpacking.
+func checkArchive(archive *zip.Reader) error {
+	left := uint64(largestUnpacked)
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > left {
+			return errUnpacks
+		}
+		left -= part.UncompressedSize64
+	}
+	if !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return part.Name == workbookPart }) {
+		return errNotXLSX
+	}
+	for _, part := range archive.File {
+		content, err := part.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, content)
+		}
+		if err != nil {
+			const differs = "%q does not unpack to the size and the content that it declares: %w"
+			return damaged(fmt.Errorf(differs, text.Clip(part.Name, quotedCell), err))
+		}
+	}
+	return nil
+}
+
+func (b *workbook) readProperties(file *excelize.File) error {
+	properties, err := file.GetWorkbookProps()
+	if err != nil {
+		return err
+	}
+	calculation, err := file.GetCalcProps()
+	b.from1904 = properties.Date1904 != nil && *properties.Date1904
+	b.isUncalculated = calculation.FullCalcOnLoad != nil && *calculation.FullCalcOnLoad
+	return err
+}
+
+// followLinks finds the sheets' parts, and reads the texts that they share.
+func (b *workbook) followLinks(file *excelize.File) error {
+	var links struct {
+		All []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:",attr"`
+			Target string `xml:",attr"`
+		} `xml:"Relationship"`
+	}
+	if err := b.unmarshal(linksPart, &links); err != nil {
+		return err
+	}
+	parts := map[string]string{}
+	var textsPart string
+	for _, link := range links.All {
+		part, isAbsolute := strings.CutPrefix(link.Target, "/")
+		if !isAbsolute {
+			part = path.Join(path.Dir(workbookPart), part)
+		}
+		parts[link.ID] = part
+		if path.Base(link.Type) == "sharedStrings" {
+			textsPart = part
+		}
+	}
+	for _, sheet := range file.WorkBook.Sheets.Sheet {
+		b.parts[sheet.Name] = parts[sheet.ID]
+	}
+	if textsPart == "" {
+		return nil
+	}
+	var shared struct {
+		Texts []richText `xml:"si"`
+	}
+	err := b.unmarshal(textsPart, &shared)
+	for _, rich := range shared.Texts {
+		b.texts = append(b.texts, rich.String())
+	}
+	return err
+}
+
+// decoder streams a part. There is nothing to close, as the archive is in memory.
+func (b *workbook) decoder(part string) (*xml.Decoder, error) {
+	i := slices.IndexFunc(b.archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
+	if i < 0 {
+		return nil, fmt.Errorf("it lacks the part %q", text.Clip(part, quotedCell))
+	}
+	content, err := b.archive.File[i].Open()
+	if err != nil {
+		return nil, err
+	}
+	return xml.NewDecoder(content), nil
+}
+
+func (b *workbook) unmarshal(part string, into any) error {
+	decoder, err := b.decoder(part)
+	if err != nil {
+		return err
+	}
+	return decoder.Decode(into)
+}
