@@ -23,18 +23,10 @@ type Source struct {
 	Study string
 }
 
-// Locate reads FILE or FILE#study, and reports whether the file is a SQLite database. Both names may hold a #:
-// the file's is the longest that exists.
+// Locate reads FILE or FILE#study, and reports whether the file is a SQLite database.
 func Locate(argument string) (Source, bool) {
-	for end := len(argument); end > 0; end = strings.LastIndex(argument[:end], "#") {
-		path := argument[:end]
-		if _, err := os.Stat(path); err != nil {
-			continue
-		}
-		source := Source{Path: path, Study: strings.TrimPrefix(argument[end:], "#")}
-		return source, IsDatabase(path)
-	}
-	return Source{}, false
+	path, study := sheet.Locate(argument)
+	return Source{Path: path, Study: study}, IsDatabase(path)
 }
 
 // IsDatabase reports whether a file is one of SQLite's.

@@ -99,7 +99,7 @@ func (r *reader) fillDefaults(point bayesopt.Point, metrics bayesopt.Metrics) er
 		case mayBeInactive:
 			continue
 		case hasColumn:
-			return inColumn(spec.Name, errors.New("the cell is empty"))
+			return inColumn(spec.Name, r.emptyCell())
 		case spec.Default == nil && r.layout.unmatched() != "":
 			return fmt.Errorf("there is no column for %s: %s", spec.Name, r.layout.unmatched())
 		case spec.Default == nil:

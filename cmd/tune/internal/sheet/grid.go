@@ -131,6 +131,13 @@ func (g *grid) noColumn(name string) error {
 	return fmt.Errorf("there is no column for %s: the header has %s", name, listTitles(g.header))
 }
 
+func (g *grid) emptyCell() error {
+	if g.name != "" {
+		return errors.New("the cell is empty, or merged with another: give each row its own value")
+	}
+	return errors.New("the cell is empty")
+}
+
 // blame names the workbook's sheet in an error.
 func (g *grid) blame(err error) error { return inSheet(g.name, err) }
 

@@ -97,7 +97,7 @@ func (r *reader) parseValue(spec bayesopt.Spec, cell string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	value, err := spec.Parse(number)
+	value, err := spec.Parse(asBeforeSpreadsheet(spec, number))
 	if err != nil && r.foreign != nil {
 		return r.foreignValue(spec, number, err), nil
 	}

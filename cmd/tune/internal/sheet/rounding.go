@@ -19,6 +19,40 @@ const (
 // shownPrecision is the relative error within which a number is the same, however it is written.
 const shownPrecision = 1e-6
 
+// keptDigits is how many a spreadsheet shows at most, and how many LibreOffice saves.
+const keptDigits = 15
+
+// looksSame reports whether two numbers differ only past those digits, as 0.3 and the sum of 0.1 and 0.2 do.
+func looksSame(a, b float64) bool {
+	return math.Abs(a-b) <= math.Pow10(1-keptDigits)*min(math.Abs(a), math.Abs(b))
+}
+
+// asBeforeSpreadsheet gives the whole number, or the only one of a choice's values, of which a spreadsheet has made
+// a number, as it makes 7 of 007. Any other number stays as it is.
+func asBeforeSpreadsheet(spec bayesopt.Spec, number string) string {
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return number
+	}
+	if whole := math.Round(value); spec.Kind == bayesopt.IntKind && value != whole && looksSame(value, whole) {
+		return Exact(whole)
+	}
+	if spec.Kind != bayesopt.ChoiceKind {
+		return number
+	}
+	var alike []string
+	for _, level := range spec.Levels() {
+		spelling := spec.Format(level)
+		if v, err := ParseMetric(spelling); err == nil && looksSame(v, value) {
+			alike = append(alike, spelling)
+		}
+	}
+	if len(alike) != 1 {
+		return number
+	}
+	return alike[0]
+}
+
 // isRounding reports whether a number, as Go reads them, is an exact one as a spreadsheet has saved it: rounded to
 // some decimals, or in the spreadsheet's own scientific form, 2.28E-06.
 func isRounding(number string, exact float64, fewestDigits int) bool {
@@ -76,7 +110,7 @@ func (r *reader) restoreResults(row row, result bayesopt.Result, trial bayesopt.
 			number, _ := r.notation.plain(r.cell(row, name+suffix)) // it was read a moment ago
 			for _, outcome := range outcomesOf(trial) {
 				exact, had := of(outcome)[name]
-				if had && (value == exact || isRounding(number, exact, digits)) {
+				if had && (value == exact || looksSame(value, exact) || isRounding(number, exact, digits)) {
 					values[name] = exact
 					break
 				}

@@ -235,3 +235,24 @@ func TestCellsFarOutCostNoMemory(t *testing.T) {
 		t.Errorf("%d rows took %d bytes each: %v", s.Len(), perRow, err)
 	}
 }
+
+func TestNumbersThatASpreadsheetHasChangedAreKnownAgain(t *testing.T) {
+	d := tagged("007", "1e3", "3.10", "3.100", 0.30000000000000004, 0.7)
+	for cell, want := range map[string]string{
+		"7":                  "tag:007",
+		"1.00E+03":           "tag:1e3",
+		"0.3":                "tag:0.30000000000000004",
+		"0.7000000000000001": "tag:0.7]",
+		"3.1":                "correct the cell",
+		"0.7000001":          "correct the cell",
+		"inf":                "correct the cell",
+	} {
+		if got := summary("tag,y\n"+cell+",1\n", d); !strings.Contains(got, want) {
+			t.Errorf("%s gives %s, want %s", cell, got, want)
+		}
+	}
+	d.Params = []bayesopt.Spec{bayesopt.Int("tag", 1, 9).Spec()}
+	if got := summary("tag,y\n3.0000000000000004,1\n", d); got != "0 [tag:3] [y:1] <nil>" {
+		t.Error(got)
+	}
+}
