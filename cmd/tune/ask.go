@@ -18,7 +18,7 @@ func (a *app) ask() *cobra.Command {
 		Example: "  tune ask -n 6 --format csv > batch.csv    # fill in the results, then: tune import batch.csv",
 		Args:    arguments(0, anyNumber),
 	}
-	format := formatFlag(cmd)
+	out := outputFlags(cmd)
 	count := cmd.Flags().IntP("count", "n", 1, "how many settings")
 	keepHistoryFlag(cmd)
 
@@ -39,18 +39,18 @@ func (a *app) ask() *cobra.Command {
 			if len(asked) == 0 {
 				return err
 			}
-			return errors.Join(err, a.printAsked(study, asked, *format))
+			return errors.Join(err, a.printAsked(study, asked, out))
 		})
 	}
 	return cmd
 }
 
-func (a *app) printAsked(study *service.Study, asked []service.Trial, f format) error {
+func (a *app) printAsked(study *service.Study, asked []service.Trial, out *output) error {
 	var predictions []map[string]bayesopt.Estimate
 	for _, trial := range asked {
 		if trial.Predicted != nil {
 			predictions = append(predictions, trial.Predicted)
 		}
 	}
-	return write(a.stdout, f, asked, study.View().Asked(storedTrials(asked), predictions))
+	return a.writeAsked(out, asked, study.View().Asked(storedTrials(asked), predictions))
 }

@@ -14,33 +14,42 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/service"
 )
 
-// A format is a way to print results. It is the value of the flag --format.
+// A format is a way to print results.
 type format string
 
 const (
 	tableFormat format = "table"
 	csvFormat   format = "csv"
 	jsonFormat  format = "json"
+	xlsxFormat  format = "xlsx"
 )
 
-var formatNames = []string{string(tableFormat), string(csvFormat), string(jsonFormat)}
-
-func formatFlag(cmd *cobra.Command) *format {
-	chosen := tableFormat
-	cmd.Flags().Var(&chosen, "format", "how to print the result")
-	completions := cobra.FixedCompletions(formatNames, cobra.ShellCompDirectiveNoFileComp)
-	_ = cmd.RegisterFlagCompletionFunc("format", completions) // it fails only for a flag that does not exist
-	return &chosen
+// A formatChoice is the flag --format.
+type formatChoice struct {
+	chosen format
+	names  []string
 }
 
-func (f *format) String() string { return string(*f) }
-func (f *format) Type() string   { return strings.Join(formatNames, "|") }
-
-func (f *format) Set(value string) error {
-	if !slices.Contains(formatNames, value) {
-		return fmt.Errorf("it must be one of %s", f.Type())
+// formatFlag offers the formats that are text, and any further ones.
+func formatFlag(cmd *cobra.Command, further ...format) *format {
+	choice := &formatChoice{chosen: tableFormat}
+	for _, f := range append([]format{tableFormat, csvFormat, jsonFormat}, further...) {
+		choice.names = append(choice.names, string(f))
 	}
-	*f = format(value)
+	cmd.Flags().Var(choice, "format", "how to print the result")
+	completions := cobra.FixedCompletions(choice.names, cobra.ShellCompDirectiveNoFileComp)
+	_ = cmd.RegisterFlagCompletionFunc("format", completions) // it fails only for a flag that does not exist
+	return &choice.chosen
+}
+
+func (c *formatChoice) String() string { return string(c.chosen) }
+func (c *formatChoice) Type() string   { return strings.Join(c.names, "|") }
+
+func (c *formatChoice) Set(value string) error {
+	if !slices.Contains(c.names, value) {
+		return fmt.Errorf("it must be one of %s", c.Type())
+	}
+	c.chosen = format(value)
 	return nil
 }
 
@@ -52,6 +61,12 @@ func write[Form any](to io.Writer, f format, forms []Form, presented report.Resu
 		out.WriteString(presented.String())
 	case csvFormat:
 		out.WriteString(presented.CSV())
+	case xlsxFormat:
+		workbook, err := presented.Workbook()
+		if err != nil {
+			return err
+		}
+		out.Write(workbook)
 	case jsonFormat:
 		encoder := json.NewEncoder(&out)
 		encoder.SetEscapeHTML(false)

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +12,7 @@ import (
 )
 
 //go:embed init.yaml
-var startingConfig []byte
+var startingConfig string
 
 func (a *app) initConfig() *cobra.Command {
 	cmd := &cobra.Command{Use: "init", Short: "Write a commented config.yaml", Args: arguments(0, 0)}
@@ -31,15 +30,6 @@ func (a *app) initConfig() *cobra.Command {
 		return nil
 	}
 	return cmd
-}
-
-func writeNewFile(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
 }
 
 func (a *app) schema() *cobra.Command {

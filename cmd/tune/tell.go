@@ -38,7 +38,8 @@ func (a *app) tell() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printTrials(study, []service.Trial{trial}, *format)
+			told := []service.Trial{trial}
+			return write(a.stdout, *format, told, study.View().Trials(storedTrials(told)))
 		})
 	}
 	return cmd

@@ -8,7 +8,7 @@ import (
 
 func (a *app) trials() *cobra.Command {
 	cmd := &cobra.Command{Use: "trials", Short: "List every trial, or the best", Args: arguments(0, 0)}
-	format := formatFlag(cmd)
+	out := outputFlags(cmd)
 	var listing service.Listing
 	cmd.Flags().StringVar(&listing.Sort, "sort", "", "list the best in this `METRIC` first")
 	top := cmd.Flags().Int("top", 0, "list only the best `K`, by --sort or else by the objective")
@@ -22,12 +22,8 @@ func (a *app) trials() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printTrials(study, trials, *format)
+			return a.writeTrials(out, trials, study.View().Trials(storedTrials(trials)))
 		})
 	}
 	return cmd
-}
-
-func (a *app) printTrials(study *service.Study, trials []service.Trial, f format) error {
-	return write(a.stdout, f, trials, study.View().Trials(storedTrials(trials)))
 }

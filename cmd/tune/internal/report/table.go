@@ -7,7 +7,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/numeral"
@@ -40,8 +39,19 @@ func (r Result) String() string {
 // CSV writes the table for a spreadsheet, with no number rounded.
 func (t Table) CSV() string {
 	var out strings.Builder
-	_ = csv.NewWriter(&out).WriteAll(t.cells(exact, sheet.Escape)) // a Builder cannot fail
+	_ = csv.NewWriter(&out).WriteAll(t.cells(sheet.Exact, sheet.Escape)) // a Builder cannot fail
 	return out.String()
+}
+
+// Workbook writes the table as .xlsx, with no number rounded.
+func (t Table) Workbook() ([]byte, error) {
+	typed := func(cell any) any {
+		if n, ok := cell.(Numeral); ok {
+			return sheet.Typed(string(n))
+		}
+		return cell
+	}
+	return sheet.Workbook(t.Header, mapped(t.Rows, func(row []any) []any { return mapped(row, typed) }))
 }
 
 const (
@@ -93,9 +103,6 @@ func (t Table) cells(number func(float64) string, escape func(string) string) []
 	}
 	return all
 }
-
-// exact spells a number with the fewest digits that read back as the same.
-func exact(v float64) string { return bayesopt.Spec{}.Format(v) }
 
 // Number rounds to six digits for people, though never within the whole part.
 func Number(v float64) string { return numeral.Measured(v) }
