@@ -34,7 +34,7 @@ func (s *Study) Ask(ctx context.Context) (Trial, error) {
 }
 
 // AskWith is Ask for a setting that has some given values. If they are a whole setting, that is the trial,
-// even if it has been tried.
+// even if it has been tried. They must include those of the context parameters, or the error is ErrNoContext.
 func (s *Study) AskWith(ctx context.Context, fixed Point) (Trial, error) {
 	return s.reserver.reserve(ctx, order{origin: FromAsk, fixed: fixed})
 }
@@ -75,8 +75,23 @@ type order struct {
 	basis *Definition
 	// fixed holds the parameters that the sampler is not to choose.
 	fixed Point
+	// shared names the parameters whose values the rest of a batch will take from this trial.
+	shared []string
+	// fresh refuses a setting that has been tried, even if the fixed values are all of it.
+	fresh bool
 	// attempt counts the times that another worker was quicker.
 	attempt int
+}
+
+// admits reports whether a setting fills an order.
+func (o order) admits(encoding *space.Encoding, p Point) bool {
+	fixed := encoding.Canonical(o.fixed)
+	for _, name := range encoding.Context() {
+		if p[name] == nil { // it is given, but does not matter here
+			delete(fixed, name)
+		}
+	}
+	return p.Has(fixed) && !slices.ContainsFunc(o.shared, func(name string) bool { return p[name] == nil })
 }
 
 // A plan is how to fill an order, by the ledger as it was.
@@ -91,6 +106,9 @@ type plan struct {
 
 func (r *reserver) reserve(ctx context.Context, o order) (Trial, error) {
 	if err := r.schema.checkRules(); err != nil {
+		return Trial{}, err
+	}
+	if err := r.schema.encoding.CheckContext(o.fixed); err != nil {
 		return Trial{}, err
 	}
 	if err := r.asking.enter(ctx); err != nil {
@@ -149,9 +167,11 @@ func (r *reserver) plan(o order) (plan, error) {
 	l := r.replica.lock()
 	defer r.replica.unlock()
 	p := plan{order: o, number: l.nextNumber()}
+	given := r.schema.encoding.ContextOf(o.fixed)
+	isFree := len(o.fixed) == len(given) && len(o.shared) == 0 // all that can be chosen is left open
 	var abandoned *Trial
-	if o.origin == FromOptimize && len(o.fixed) == 0 {
-		abandoned = r.holder.firstAbandoned(l)
+	if o.origin == FromOptimize && isFree {
+		abandoned = r.holder.firstAbandoned(l, given)
 	}
 	if abandoned != nil {
 		p.retake = true
@@ -163,24 +183,30 @@ func (r *reserver) plan(o order) (plan, error) {
 		return plan{}, errBudgetSpent
 	}
 	p.seen = l.snapshot()
-	if len(o.fixed) > 0 {
+	if len(o.fixed) > 0 || len(o.shared) > 0 {
 		if err := p.hold(o.fixed); err != nil {
 			return plan{}, fmt.Errorf("%w: %w", ErrBadSetting, err)
 		}
 	}
+	if o.fresh && p.point != nil && l.hasTried(r.schema.encoding.Encode(p.point)) {
+		return plan{}, ErrExhausted
+	}
 	baseline := p.seen.Encoding.Baseline()
-	if p.point == nil && baseline != nil && !l.hasTried(r.schema.encoding.Encode(baseline)) {
+	if p.point == nil && baseline != nil && !l.hasTriedChoices(baseline) {
 		p.point = baseline
 	}
-	if p.point == nil && !p.retake && len(o.fixed) == 0 {
+	if p.point == nil && !p.retake && isFree {
 		p = r.planStart(l, p)
 	}
 	return p, nil
 }
 
-// hold narrows the plan to the settings that have some values.
+// hold narrows the plan to the settings that have some values, and in which the shared parameters are active.
 func (p *plan) hold(fixed Point) error {
 	encoding, err := p.seen.Encoding.Holding(fixed)
+	if err == nil && len(p.shared) > 0 {
+		encoding, err = encoding.Activating(p.shared)
+	}
 	if err != nil {
 		return err
 	}
@@ -216,6 +242,7 @@ func (r *reserver) sample(ctx context.Context, p plan) (Suggestion, error) {
 	suggestion, err := r.sampler.Sample(ctx, Request{
 		Snapshot: p.seen,
 		Fixed:    p.seen.Encoding.Held(),
+		Shared:   p.shared,
 		Random:   rand.New(rand.NewPCG(r.schema.Seed, stream)),
 		Tried:    r.hasTried,
 	})

@@ -21,6 +21,7 @@ type campaign struct {
 	outbox   outbox
 
 	basis    *Definition // as it was stored when the workers began
+	given    Point       // the values of the context parameters
 	limits   Limits
 	deadline time.Time    // zero if there is none
 	failures atomic.Int64 // in a row
@@ -102,7 +103,7 @@ const (
 func (c *campaign) work(running, starting context.Context, worker int) error {
 	pause := firstPause
 	for starting.Err() == nil && !c.isSatisfied(starting) {
-		t, err := c.study.reserver.reserve(starting, order{origin: FromOptimize, basis: c.basis})
+		t, err := c.study.reserver.reserve(starting, order{origin: FromOptimize, basis: c.basis, fixed: c.given})
 		switch {
 		case err == nil:
 			if err := c.runTrial(running, t, worker); err != nil {
@@ -157,7 +158,11 @@ func (c *campaign) isSatisfied(ctx context.Context) bool {
 
 func (c *campaign) hasReachedTarget(l *ledger) bool {
 	target := l.schema.outcomes[0].FromMetric(*c.limits.Target)
-	return slices.ContainsFunc(l.observations, func(o *history.Observation) bool {
+	observations := l.observations
+	if len(c.given) > 0 {
+		observations = l.snapshotOfResults().InContextOf(c.given).Observations
+	}
+	return slices.ContainsFunc(observations, func(o *history.Observation) bool {
 		return o.Eligible() && o.Outcomes[0] <= target
 	})
 }

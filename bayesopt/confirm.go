@@ -50,6 +50,9 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 func (s *Study) ConfirmChanged(
 	ctx context.Context, changes Point, runs int, evaluate Evaluator,
 ) (int, Confirmation, error) {
+	if s.HasContext() {
+		return 0, Confirmation{}, ErrHasContext
+	}
 	best, err := s.Best(ctx)
 	if err != nil {
 		return 0, Confirmation{}, err
@@ -90,8 +93,8 @@ func (s *schema) changed(base, changes Point) (Point, error) {
 
 // conduct runs an experiment and stores it. It returns the number of its trial.
 func (e *experiment) conduct(ctx context.Context, s *Study, runs int) (int, Confirmation, error) {
-	if s.Baseline() == nil {
-		return 0, Confirmation{}, ErrNoBaseline
+	if err := s.CheckBaseline(); err != nil {
+		return 0, Confirmation{}, err
 	}
 	runs = cmp.Or(runs, defaultConfirmRuns)
 	if runs < analysis.LeastRuns || runs > maxConfirmRuns {

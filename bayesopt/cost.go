@@ -14,7 +14,7 @@ func (s *Study) Limit(p Point) float64 {
 	if !s.schema.CostIsObjective() || (Outcome{Point: p}).IsAt(s.schema.encoding.Baseline()) {
 		return 0
 	}
-	return read(s.replica, (*ledger).snapshotOfResults).CutOff()
+	return read(s.replica, (*ledger).snapshotOfResults).InContextOf(p).CutOff()
 }
 
 // ExpectedCosts gives the model's median of what a run of each setting costs. Without two different costs to go by,

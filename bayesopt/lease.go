@@ -46,9 +46,9 @@ func isLive(lease *Lease, now time.Time) bool {
 }
 
 // firstAbandoned returns the trial to run again, or nil.
-func (h leaseholder) firstAbandoned(l *ledger) *Trial {
+func (h leaseholder) firstAbandoned(l *ledger, context Point) *Trial {
 	for _, t := range l.unfinishedOf(FromOptimize) {
-		if !t.Excluded && h.isAbandoned(t, l.now) {
+		if !t.Excluded && h.isAbandoned(t, l.now) && l.schema.encoding.IsInContext(t.Point, context) {
 			return t
 		}
 	}

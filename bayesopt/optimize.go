@@ -41,7 +41,17 @@ var (
 // worker that was lost, run again first. If the context ends, so do the running trials.
 // If another process changes the study meanwhile, the running trials finish, and the error is ErrRedefined.
 func (s *Study) Optimize(ctx context.Context, evaluate Evaluator) error {
+	return s.OptimizeIn(ctx, nil, evaluate)
+}
+
+// OptimizeIn is Optimize with values for the context parameters, which each new trial gets. Only trials of that
+// context run again, or reach the target. The budget counts those of all contexts.
+func (s *Study) OptimizeIn(ctx context.Context, given Point, evaluate Evaluator) error {
+	if err := s.CheckContext(given); err != nil {
+		return err
+	}
 	c := newCampaign(s, evaluate)
+	c.given = s.schema.encoding.ContextOf(given)
 	if err := c.outbox.flush(ctx); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (s *Study) judge(t Trial, grown []string) error {
 	if s.pruner == nil || t.Origin == FromSimplify {
 		return nil
 	}
-	results := read(s.replica, (*ledger).snapshotOfResults)
+	results := read(s.replica, (*ledger).snapshotOfResults).InContextOf(t.Point)
 	for _, metric := range grown {
 		step := Step{Trial: t.Number, Point: t.Point, Metric: metric, Curves: t.Curves}
 		if verdict := s.pruner.Prune(results, step); verdict != nil {

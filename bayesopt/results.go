@@ -9,6 +9,7 @@ import (
 // Best recommends a complete, feasible trial by the first objective: the best measured or, where noise is known, one
 // that fresh runs have confirmed, or else the one that the model is surest is good. If the defaults are as good, it
 // is they. Trials outside today's space come into question only if none is inside.
+// With context parameters no trial is the best, and the error is ErrNoContext: see BestIn.
 func (s *Study) Best(ctx context.Context) (Recommendation, error) {
 	return analysis.Best(ctx, s.Snapshot(), s.options.Kernel)
 }

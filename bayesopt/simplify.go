@@ -99,8 +99,8 @@ func newSimplifier(ctx context.Context, s *Study) (*simplifier, error) {
 	if err := s.schema.checkRules(); err != nil {
 		return nil, err
 	}
-	if s.Baseline() == nil {
-		return nil, ErrNoBaseline
+	if err := s.CheckBaseline(); err != nil {
+		return nil, err
 	}
 	if err := s.Refresh(ctx); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/space"
 )
@@ -63,29 +64,41 @@ func startersOf(d Definition) []starter {
 }
 
 // planStart narrows a plan to the first setting to run first that is still to come, if there is one.
+// One that names a context waits until that is given.
 func (r *reserver) planStart(l *ledger, p plan) plan {
-	for ; len(r.starters) > 0; r.starters = r.starters[1:] {
-		next := r.starters[0]
-		if l.started[next.key] {
+	encoding := r.schema.encoding
+	given := encoding.ContextOf(p.fixed)
+	for _, next := range r.starters {
+		if !encoding.IsInContext(encoding.Canonical(next.values), given) {
 			continue
 		}
 		narrowed := p
 		narrowed.start = next.key
-		if narrowed.hold(next.values) != nil { // a stored one, whose rules have no functions here
-			continue
-		}
-		if narrowed.point == nil || !l.hasTried(r.schema.encoding.Encode(narrowed.point)) {
+		// A stored one may have rules that have no functions here.
+		canRun := !l.started[next.key] && narrowed.hold(merged(next.values, given)) == nil
+		if canRun && (narrowed.point == nil || !l.hasTried(encoding.Encode(narrowed.point))) {
 			return narrowed
 		}
+		r.dropStarter(next.key)
 	}
 	return p
+}
+
+// dropStarter leaves the list as it was, since copies of the reserver share it.
+func (r *reserver) dropStarter(key string) {
+	i := slices.IndexFunc(r.starters, func(s starter) bool { return s.key == key })
+	if i == 0 {
+		r.starters = r.starters[1:]
+	} else {
+		r.starters = slices.Concat(r.starters[:i], r.starters[i+1:])
+	}
 }
 
 // skipsStart reports whether a plan's setting to run first has no untried completion, and then passes over it.
 func (r *reserver) skipsStart(p plan, err error) bool {
 	isUsedUp := p.start != "" && (errors.Is(err, ErrExhausted) || errors.Is(err, ErrNoSetting))
 	if isUsedUp {
-		r.starters = r.starters[1:]
+		r.dropStarter(p.start)
 	}
 	return isUsedUp
 }

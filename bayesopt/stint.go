@@ -56,12 +56,21 @@ func (s *stint) count(broken error) {
 // Begin starts a campaign within limits, in place of any that has not ended, and returns its budget.
 // As in Optimize, failed trials will run again if none has succeeded.
 func (w *Worker) Begin(ctx context.Context, limits Limits) (budget int, err error) {
+	return w.BeginIn(ctx, nil, limits)
+}
+
+// BeginIn is Begin for a campaign in a context, as in Study.OptimizeIn.
+func (w *Worker) BeginIn(ctx context.Context, given Point, limits Limits) (budget int, err error) {
+	if err := w.study.CheckContext(given); err != nil {
+		return 0, err
+	}
 	if err := w.releaseStint(ctx); err != nil {
 		return 0, err
 	}
 	if err := w.study.replica.update(ctx, w.study.requeueFailures); err != nil {
 		return 0, err
 	}
+	w.campaign.given = w.study.schema.encoding.ContextOf(given)
 	w.campaign.limit(limits)
 	w.stint = &stint{reserver: *w.study.reserver}
 	w.stint.reserver.budget = limits.budget()
@@ -78,7 +87,7 @@ func (w *Worker) Next(ctx context.Context) (Run, error) {
 	if !hasRepeats && (w.stint.broken != nil || w.campaign.isSatisfied(ctx)) {
 		return Run{}, ErrDone
 	}
-	next, err := w.next(ctx, &w.stint.reserver, nil)
+	next, err := w.next(ctx, &w.stint.reserver, order{fixed: w.campaign.given})
 	switch {
 	case err == nil:
 		next.inStint = true

@@ -66,7 +66,7 @@ func (w *Worker) Start(ctx context.Context) (Run, error) { return w.StartWith(ct
 
 // StartWith is Start for a setting that has some given values, as in Study.AskWith.
 func (w *Worker) StartWith(ctx context.Context, fixed Point) (Run, error) {
-	next, err := w.next(ctx, &w.reserver, fixed)
+	next, err := w.next(ctx, &w.reserver, order{fixed: fixed})
 	if err != nil {
 		return Run{}, err
 	}
@@ -79,14 +79,19 @@ func (w *Worker) start(next *leasedTrial) Run {
 	return w.study.newRun(t, next.measured)
 }
 
-func (w *Worker) next(ctx context.Context, from *reserver, fixed Point) (*leasedTrial, error) {
-	typed := w.study.schema.encoding.Canonical(fixed)
-	if i := slices.IndexFunc(w.waiting, func(t *leasedTrial) bool { return t.trial.Point.Has(typed) }); i >= 0 {
+func (w *Worker) next(ctx context.Context, from *reserver, o order) (*leasedTrial, error) {
+	if err := w.study.schema.encoding.CheckContext(o.fixed); err != nil {
+		return nil, err
+	}
+	suits := func(t *leasedTrial) bool { return o.admits(w.study.schema.encoding, t.trial.Point) }
+	if i := slices.IndexFunc(w.waiting, suits); i >= 0 {
 		repeated := w.waiting[i]
 		w.waiting = slices.Delete(w.waiting, i, i+1)
 		return repeated, nil
 	}
-	t, err := from.reserve(ctx, order{origin: FromOptimize, basis: w.campaign.basis, fixed: fixed})
+	o.origin = FromOptimize
+	o.basis = w.campaign.basis
+	t, err := from.reserve(ctx, o)
 	if err != nil {
 		return nil, err
 	}

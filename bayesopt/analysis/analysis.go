@@ -19,6 +19,8 @@ type Analysis struct {
 	// Best is nil if no trial has succeeded. Unless Feasible is set, it is only the nearest.
 	Best     *Recommendation
 	Feasible bool
+	// Context names the study's context parameters. With any, no trial is the Best, and there are no Effects.
+	Context []string
 
 	// Importances has the most important first. Unless the objective is exact, it has only the parameters whose effects
 	// stand out from the noise.
@@ -47,6 +49,9 @@ const leastToAnalyze = 6
 // Analyze tells what matters, how far to trust the model, and what to do next.
 func Analyze(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel) (Analysis, error) {
 	fitted := objectiveModel(ctx, study, kernel)
+	if checkComparable(study) != nil {
+		return analyzeInContexts(ctx, study, fitted), ctx.Err()
+	}
 	best, err := recommend(ctx, study, fitted)
 	a := Analysis{Feasible: err == nil}
 	if a.Feasible || errors.Is(err, ErrInfeasible) {
@@ -68,19 +73,25 @@ func (a *Analysis) explain(ctx context.Context, study *history.Snapshot, objecti
 	a.Checks = crossValidate(study, objective)
 	a.Agreement = rankCorrelation(a.Checks)
 
-	noisy := a.Best.Noise.Kind == Noisy
-	if noisy {
+	if a.Best.Noise.Kind == Noisy {
 		a.Noise = objective.Noise(study.Observations[best].X)
 	}
-
-	if a.Best.Noise.Kind != Exact && !objective.HasSignal(ctx) {
-		return
-	}
-	a.Importances = importances(study, objective)
-	if noisy || a.Drift != nil {
-		least := objective.LeastImportance()
-		a.Importances = slices.DeleteFunc(a.Importances, func(i Importance) bool { return i.Total < least })
-	}
+	a.Importances = a.significant(ctx, study, objective, a.Best.Noise.Kind)
 	a.Effects = effects(study, objective, best, a.Importances)
 	a.Contour = contour(study, objective, best, a.Importances)
+}
+
+// significant gives the importances that stand out from the noise and the drift.
+func (a *Analysis) significant(
+	ctx context.Context, study *history.Snapshot, objective *posterior, noise NoiseKind,
+) []Importance {
+	if noise != Exact && !objective.HasSignal(ctx) {
+		return nil
+	}
+	all := importances(study, objective)
+	if noise != Noisy && a.Drift == nil {
+		return all
+	}
+	least := objective.LeastImportance()
+	return slices.DeleteFunc(all, func(i Importance) bool { return i.Total < least })
 }

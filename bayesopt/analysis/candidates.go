@@ -35,6 +35,9 @@ func undominated(study *history.Snapshot, among []int) []int {
 
 // candidates indexes the trials that may be recommended. With ErrInfeasible, there is one: the nearest.
 func candidates(study *history.Snapshot) ([]int, error) {
+	if err := checkComparable(study); err != nil {
+		return nil, err
+	}
 	measured := measuredTrials(study)
 	if len(measured) == 0 {
 		return nil, ErrNoResult

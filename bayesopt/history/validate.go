@@ -2,8 +2,10 @@ package history
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/space"
 )
@@ -22,6 +24,9 @@ func (d Definition) Validate() error {
 			return fmt.Errorf("two parameters are named %s", s.Name)
 		}
 		taken[s.Name] = true
+	}
+	if !slices.ContainsFunc(d.Params, func(s space.Spec) bool { return !s.Context }) {
+		return errors.New("every parameter is a context parameter, so there is nothing to choose")
 	}
 	for _, name := range d.Metrics() {
 		if err := space.CheckName(name); err != nil {

@@ -45,7 +45,7 @@ func (s step) committee(
 		return nil, nil
 	}
 
-	byRough, err := s.improvementOnTrial(rough, best, roughVote, w.Failed, p)
+	byRough, err := s.improvementOnTrial(rough, best, roughVote, eligible, w.Failed, p)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (s step) committee(
 	if err != nil {
 		return nil, err
 	}
-	byRanks, err := s.improvementOnTrial(ranked, best, rankedVote, nil, p)
+	byRanks, err := s.improvementOnTrial(ranked, best, rankedVote, eligible, nil, p)
 	if err != nil {
 		return nil, err
 	}
@@ -94,13 +94,13 @@ func (s step) chanceOfRoughness(lead float64) float64 {
 // improvementOnTrial is a model's vote. The bar is a measured value, and not the mean there: an exact program's
 // wobble is part of its result.
 func (s step) improvementOnTrial(
-	m *model.Model, best int, v vote, failed []int, p pending,
+	m *model.Model, best int, v vote, eligible, failed []int, p pending,
 ) (acquisition.Surface, error) {
 	f, err := s.fantasize(m, failed, m.Trials[best:best+1], p)
 	if err != nil {
 		return nil, err
 	}
-	bar := m.Warp.Apply(m.Y[best])
+	bar := min(m.Warp.Apply(m.Y[best]), s.bestMoved(m, eligible))
 	for _, pendingMean := range f.known[1:] {
 		bar = min(bar, pendingMean)
 	}

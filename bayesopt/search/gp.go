@@ -37,6 +37,8 @@ type step struct {
 	sources []model.Informant
 	// listed holds all the allowed settings, if the rules leave few.
 	listed [][]float64
+	// origins has, for each observation that is a trial moved into the given context, that trial.
+	origins map[int]int
 }
 
 // A memo lets each fit go on from the last. Any memo is valid, and so is none.
@@ -73,8 +75,8 @@ func (g GP) Sample(ctx context.Context, r Request) (Suggestion, error) {
 	if hasSources {
 		suggestion.ModelErr = s.learnFromSources(ctx, r.Snapshot, &m)
 	}
-	var u []float64
-	hasModel := len(s.Observations) >= s.config.InitialTrials && suggestion.ModelErr == nil
+	u := s.forBatch(ctx, r)
+	hasModel := u == nil && len(s.Observations) >= s.config.InitialTrials && suggestion.ModelErr == nil
 	if hasModel {
 		u, suggestion.ModelErr = s.byModel(ctx, &m)
 	}
@@ -119,6 +121,7 @@ func (g GP) newStep(ctx context.Context, r Request) (s step, err error) {
 
 // byModel returns nil if the models find no new setting, or have too little to go by.
 func (s step) byModel(ctx context.Context, m *memo) ([]float64, error) {
+	m.Global.Incumbent = s.incumbentInContext(m.Global.Incumbent)
 	if box, local, ok := s.inTrustRegion(m.Global.Incumbent); ok {
 		if u, _ := local.optimize(ctx, &m.Local); u != nil { // if it finds nothing, the whole space may
 			return box.outside(u), nil

@@ -36,19 +36,17 @@ func (s step) score(ctx context.Context, f *fits) (sc score, err error) {
 		return sc, err
 	}
 
-	eligible := model.Filter(w.Done, func(i int) bool {
-		return s.Observations[i].Feasible && !s.Observations[i].Outside
-	})
-	if len(eligible) == 0 && len(sc.terms) > 0 { // the first aim is to keep the constraints at all
+	rivals := s.rivalsAmong(w.Done, sc.terms)
+	if len(rivals.eligible) == 0 && len(sc.terms) > 0 { // the first aim is to keep the constraints at all
 		worstExcess := func(i int) float64 { return slices.Max(s.Observations[i].Outcomes[s.Objectives:]) }
 		sc.leaders = model.Least(w.Done, mostLeaders, worstExcess)
 	} else {
-		improvement, err := s.improvement(ctx, f, w, eligible, pending)
+		improvement, err := rivals.improvement(ctx, f, w, rivals.eligible, pending)
 		if err != nil {
 			return sc, err
 		}
 		sc.terms = append(sc.terms, improvement.terms...)
-		sc.leaders = improvement.leaders
+		sc.leaders = rivals.trialsOf(improvement.leaders)
 		sc.isRough = improvement.isRough
 		f.Incumbent = sc.leaders[0]
 	}
@@ -79,12 +77,16 @@ func (s step) furtherTerms(ctx context.Context, f *fits, w model.Window, isRough
 // pending are the trials under way.
 type pending struct {
 	x [][]float64
-	// feasible tells of each whether it is expected to keep the constraints.
+	// feasible tells of each whether it is expected to keep the constraints, and is in the given context.
 	feasible []bool
 }
 
 func (s step) newPending(trials []int) pending {
-	return pending{x: s.InputsOf(trials), feasible: slices.Repeat([]bool{true}, len(trials))}
+	p := pending{x: s.InputsOf(trials)}
+	for _, i := range trials {
+		p.feasible = append(p.feasible, s.contextGap(i) == 0)
+	}
+	return p
 }
 
 // feasibility gives the log probability of keeping each constraint.

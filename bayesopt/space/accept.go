@@ -79,12 +79,14 @@ func (e *Encoding) Typed(p Point) Point {
 func (e *Encoding) Baseline() Point { return e.baseline }
 
 // defaults is the baseline, or nil unless every active parameter has a default and the rules allow them.
-// A parameter with only one value needs no default.
+// A parameter with only one value needs no default, and a context parameter needs to be held instead.
 func (e *Encoding) defaults() Point {
 	given := Point{}
 	anyDefault := false
 	for _, a := range e.Axes {
 		switch {
+		case a.Context:
+			given[a.Name] = a.held
 		case a.Default != nil:
 			given[a.Name] = a.Default
 			anyDefault = true
@@ -92,7 +94,7 @@ func (e *Encoding) defaults() Point {
 			given[a.Name] = a.Decode(centre)
 		}
 	}
-	if !anyDefault {
+	if !anyDefault || e.CheckContext(given) != nil {
 		return nil
 	}
 	p, err := e.Accept(given)

@@ -89,6 +89,7 @@ func (a *Axis) Dim() Dim {
 		Unordered:   a.isList() && !a.Ordered,
 		Conditional: a.When != nil,
 		Decides:     a.decides,
+		Context:     a.Context,
 	}
 }
 

@@ -22,14 +22,12 @@ func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
 			return nil, fmt.Errorf("parameter %s: %w", a.Name, err)
 		}
 		part.held[a.Name] = a.held
-		if a.When != nil {
+		if a.When != nil && !a.Context { // a context is given whether or not it comes to matter
 			part.rules = append(part.rules, isActive(a.Name))
 		}
 	}
 	part.orderConditions()
-	if e.baseline != nil && e.baseline.Has(part.held) {
-		part.baseline = e.baseline
-	}
+	part.baseline = part.heldBaseline()
 	return part, nil
 }
 

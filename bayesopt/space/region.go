@@ -17,6 +17,8 @@ type Dim struct {
 	Conditional, Decides bool
 	// Held tells that its value is given. That is then its one level.
 	Held bool
+	// Context tells that its value is never chosen.
+	Context bool
 }
 
 // A Region is the unit cube, less what its rules forbid.

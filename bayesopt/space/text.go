@@ -124,6 +124,9 @@ func (s Spec) String() string {
 		}
 	case BoolKind:
 	}
+	if s.Context {
+		text += "; context"
+	}
 	if s.Default != nil {
 		text += "; default " + s.formatVisibly(s.Default)
 	}

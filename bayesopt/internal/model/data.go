@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/bayesopt/space"
 )
 
 // ErrTooFew reports that there is not enough to model.
@@ -91,11 +92,37 @@ func (p Problem) outliers(trials []int, objective int) []int {
 		// A few trials that are far better in one of several objectives may be an end of the front, such as a cost
 		// of next to nothing. The many others are no outliers then, unless they all have one penalty.
 		isEnd := p.Objectives > 1 && 2*k <= len(sorted) && halved(sorted[k]) < halved(sorted[len(sorted)-1])
-		if isGap && !isEnd {
+		if isGap && !isEnd && !p.contextSeparates(sorted[:k], sorted[k:]) {
 			return sorted[k:]
 		}
 		nearBest := p.Region.Within(p.Observations[sorted[k]].X, p.Observations[sorted[0]].X, clusterRadius)
 		scattered = scattered || !nearBest
 	}
 	return nil
+}
+
+// contextSeparates reports whether some context parameter tells two groups of trials apart. That may then be why
+// their results differ so much.
+func (p Problem) contextSeparates(some, others []int) bool {
+	for k, dim := range p.Region.Dims {
+		if dim.Context && areApart(dim, p.coordinates(some, k), p.coordinates(others, k)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p Problem) coordinates(trials []int, k int) []float64 {
+	values := make([]float64, len(trials))
+	for j, i := range trials {
+		values[j] = p.Observations[i].X[k]
+	}
+	return values
+}
+
+func areApart(dim space.Dim, a, b []float64) bool {
+	if dim.Unordered {
+		return !slices.ContainsFunc(a, func(v float64) bool { return slices.Contains(b, v) })
+	}
+	return slices.Max(a) < slices.Min(b) || slices.Max(b) < slices.Min(a)
 }

@@ -111,6 +111,9 @@ func (d Data) overview(size int, shares ...share) Data {
 	return d.pick(slices.Compact(places))
 }
 
+// Model is the fitted model, on its own scale.
+func (p *Posterior) Model() *Model { return p.model }
+
 // Size is the number of trials that the model has seen.
 func (p *Posterior) Size() int { return len(p.model.Y) }
 

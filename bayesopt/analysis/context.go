@@ -1,0 +1,69 @@
+package analysis
+
+// This file is about studies with context parameters. No trial of one is the best, as each had its own context.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tune/tune/bayesopt/history"
+)
+
+// WithSettledNoise gives a study as the models of this package see it: what was measured of the first objective's
+// noise stands as declared.
+func WithSettledNoise(study *history.Snapshot) *history.Snapshot {
+	return withSettledNoise(study, NoiseOf(study).Kind)
+}
+
+// BestPredicted indexes the predictions that keep the constraints, and that no other beats in every objective.
+// If none keeps them, it gives the last with ErrInfeasible.
+func BestPredicted(study *history.Snapshot, predictions []map[string]Estimate) ([]int, error) {
+	objectives := len(study.Definition.Objectives)
+	outcomes := make([][]float64, len(predictions))
+	var feasible []int
+	for i, predicted := range predictions {
+		for _, spec := range study.Outcomes {
+			outcomes[i] = append(outcomes[i], spec.FromMetric(predicted[spec.Metric].Value))
+		}
+		if !slices.ContainsFunc(outcomes[i][objectives:], func(excess float64) bool { return excess > 0 }) {
+			feasible = append(feasible, i)
+		}
+	}
+	if len(feasible) == 0 {
+		return []int{len(predictions) - 1}, errNoneExpected
+	}
+	return history.Undominated(feasible, func(i int) []float64 { return outcomes[i][:objectives] }), nil
+}
+
+// A noneExpectedError is ErrInfeasible, said of predictions.
+type noneExpectedError string
+
+const errNoneExpected noneExpectedError = "no setting is expected to keep the constraints in this context"
+
+func (e noneExpectedError) Error() string { return string(e) }
+func (e noneExpectedError) Unwrap() error { return ErrInfeasible }
+
+// analyzeInContexts tells what holds across contexts: what matters, and how far to trust the model.
+func analyzeInContexts(ctx context.Context, study *history.Snapshot, fitted lazyModel) Analysis {
+	a := Analysis{Context: study.Encoding.Context(), Sources: sourceHelps(ctx, study)}
+	objective, err := fitted()
+	if err == nil && objective.Size() >= leastToAnalyze {
+		a.Drift = objective.drift()
+		a.Checks = crossValidate(study, objective)
+		a.Agreement = rankCorrelation(a.Checks)
+		a.Importances = a.significant(ctx, study, objective, NoiseOf(study).Kind)
+	}
+	a.Advice = advise(study, a)
+	return a
+}
+
+// checkComparable tells that a study's trials cannot be ranked, if it has context parameters.
+func checkComparable(study *history.Snapshot) error {
+	if err := study.Encoding.CheckContext(nil); err != nil {
+		names := strings.Join(study.Encoding.Context(), " and ")
+		return fmt.Errorf("the best setting depends on %s: %w", names, err)
+	}
+	return nil
+}

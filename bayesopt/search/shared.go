@@ -1,0 +1,77 @@
+package search
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/tune/tune/bayesopt/space"
+)
+
+// initialBatches get their shared values as the initial design would. A batch adds many trials but only one value,
+// and a model needs three to see a curve.
+const initialBatches = 3
+
+// forBatch chooses the first setting of an early batch: the one whose shared values are least like the earlier ones.
+// It returns nil if the choice is the model's.
+func (s step) forBatch(ctx context.Context, r Request) []float64 {
+	var shared []int
+	for _, name := range r.Shared {
+		if k := r.Encoding.Index(name); !s.Region.Dims[k].Held {
+			shared = append(shared, k)
+		}
+	}
+	if len(shared) == 0 {
+		return nil
+	}
+	earlier := s.distinctIn(shared)
+	hasModel := len(s.All().Done) >= s.config.InitialTrials
+	if len(earlier) == 0 || hasModel && len(earlier) >= initialBatches {
+		return nil
+	}
+	width := s.config.InitialWidth
+	if len(earlier) >= initialBatches {
+		width = 1
+	}
+	const candidates = 4 * designCandidates // enough to meet each of a dozen values
+	finder := space.Finder{Region: s.Region, Random: s.rng, Tried: s.tried, Known: s.LatestSettings()}
+	us, _ := finder.Untried(ctx, candidates, width) // the design reports why there are none
+
+	var best []float64
+	widest := 0.0
+	for _, u := range us {
+		if gap := s.gapIn(shared, u, earlier); gap > widest {
+			best, widest = u, gap
+		}
+	}
+	return best
+}
+
+// distinctIn gives a trial's setting for each combination of values that some parameters have had.
+func (s step) distinctIn(dims []int) (us [][]float64) {
+	seen := map[uint64]bool{}
+	for _, o := range slices.Backward(s.Observations) {
+		values := make([]float64, len(dims))
+		for j, k := range dims {
+			values[j] = o.X[k]
+		}
+		if key := space.Key(values); !o.Excluded && !seen[key] {
+			seen[key] = true
+			us = append(us, o.X)
+		}
+	}
+	return us
+}
+
+// gapIn is the distance in some parameters from a setting to the nearest of some others.
+func (s step) gapIn(dims []int, u []float64, others [][]float64) float64 {
+	nearest := math.Inf(1)
+	for _, other := range others {
+		sum := 0.0
+		for _, k := range dims {
+			sum += math.Sqrt(s.Region.Dims[k].Gap(u[k], other[k])) // so that a change in each counts for most
+		}
+		nearest = min(nearest, sum)
+	}
+	return nearest
+}
