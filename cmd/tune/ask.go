@@ -12,14 +12,16 @@ import (
 
 func (a *app) ask() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "ask [NAME=VALUE...]",
-		Short:   "Reserve settings to try by hand",
-		Long:    "Reserve settings to try by hand. Parameters that are given are held at those values.",
+		Use:   "ask [NAME=VALUE...]",
+		Short: "Reserve settings to try by hand",
+		Long: `Reserve settings to try by hand. Parameters that are given are held at those values.
+Each context parameter must be given.`,
 		Example: "  tune ask -n 6 --format csv > batch.csv    # fill in the results, then: tune import batch.csv",
 		Args:    arguments(0, anyNumber),
 	}
 	out := outputFlags(cmd)
 	count := cmd.Flags().IntP("count", "n", 1, "how many settings")
+	same := cmd.Flags().StringArray("same", nil, "give the whole batch one value of this `parameter`; may be repeated")
 	keepHistoryFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -35,7 +37,7 @@ func (a *app) ask() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			asked, err := study.Ask(cmd.Context(), *count, fixed)
+			asked, err := study.Ask(cmd.Context(), bayesopt.Batch{Count: *count, Fixed: fixed, Same: *same})
 			if len(asked) == 0 {
 				return err
 			}

@@ -10,14 +10,29 @@ import (
 
 func (a *app) best() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "best",
+		Use:   "best [NAME=VALUE...]",
 		Short: "Show the recommended trial or, with several objectives, the Pareto front",
-		Args:  arguments(0, 0),
+		Long: `Show the recommended trial or, with several objectives, the Pareto front.
+
+A study with context parameters needs their values, and shows the setting that the model expects to be best there.`,
+		Args: arguments(0, anyNumber),
 	}
 	format := formatFlag(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		assignments, err := parseAssignments(args)
+		if err != nil {
+			return err
+		}
 		return a.withStudy(cmd, service.Service.OpenToRead, func(study *service.Study) error {
+			given, err := study.ParsePoint(assignments)
+			if err != nil {
+				return err
+			}
+			if len(given) > 0 || study.HasContext() {
+				best, err := study.BestIn(cmd.Context(), given)
+				return cmp.Or(a.printBestIn(study, best, *format), err)
+			}
 			best, err := study.Best(cmd.Context()) // if no trial is feasible, there are both
 			return cmp.Or(a.printBest(study, best, *format), err)
 		})
@@ -36,4 +51,12 @@ func (a *app) printBest(study *service.Study, best *service.Best, f format) erro
 		defer a.noteSimpler(best.Trials[0])
 		return write(a.stdout, f, best.Trials, study.View().Best(*best.Recommendation, best.Feasible))
 	}
+}
+
+// printBestIn prints nothing for nil.
+func (a *app) printBestIn(study *service.Study, best *service.BestInContext, f format) error {
+	if best == nil {
+		return nil
+	}
+	return write(a.stdout, f, best.Forms, study.View().BestIn(best.Predictions, best.Feasible))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/service"
 	"github.com/tune/tune/cmd/tune/internal/text"
@@ -45,6 +46,8 @@ func withRemedy(err error) error {
 	case service.KindOf(err) == service.Conflict:
 		return hinted(err, "go on with the earlier results with --keep-history, or start afresh under a new --name; "+
 			"list a file or a variable that does not matter under ignore_changes")
+	case errors.Is(err, bayesopt.ErrNoContext):
+		return hinted(err, "give it as an argument, in the form NAME=VALUE")
 	case errors.Is(err, service.ErrNoStorage):
 		return hinted(err, "start a campaign with tune run, or say where it is with --storage or -c")
 	case errors.Is(err, service.ErrNoParameters):

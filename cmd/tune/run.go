@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,9 +17,10 @@ import (
 
 func (a *app) run() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run [flags] [-- COMMAND...]",
+		Use:   "run [flags] [NAME=VALUE...] [-- COMMAND...]",
 		Short: "Start a campaign, or resume it",
 		Long: `Start a campaign, or resume it. It ends with the best setting and its command.
+Each NAME=VALUE gives a context parameter its value for this run.
 
 Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 		Example: `  tune run -p level=0..9 -p extreme=true,false --minimize wall_time -- ./compress {args}`,
@@ -28,10 +31,10 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 	retryFailed := cmd.Flags().Bool("retry-failed", false, "run the failed trials again")
 	cmd.Flags().SortFlags = false
 
-	cmd.RunE = func(cmd *cobra.Command, command []string) error {
-		if len(command) > 0 && cmd.ArgsLenAtDash() != 0 {
-			return hinted(service.Usagef("%q is not a flag", command[0]), "put the command after --, "+
-				"a configuration file after -c, and a switch's value after =, as in --noisy=false")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		given, command, err := splitRunArguments(args, cmd.ArgsLenAtDash())
+		if err != nil {
+			return err
 		}
 		a.runWords = os.Args[1:]
 		display := &progressDisplay{out: a.stderr}
@@ -41,16 +44,34 @@ Flags beat environment variables (TUNE_TRIALS, ...), which beat config.yaml.`,
 		if err != nil {
 			return err
 		}
+		if err := run.SetContext(given); err != nil {
+			return errors.Join(err, run.Close())
+		}
 		return errors.Join(a.runCampaign(cmd.Context(), run, display, *format), run.Close())
 	}
 	return cmd
+}
+
+// splitRunArguments gives the values before the dashes, and the command after them. dash is -1 if there are none.
+func splitRunArguments(args []string, dash int) (given []service.Assignment, command []string, err error) {
+	if dash >= 0 {
+		args, command = args[:dash], args[dash:]
+	}
+	for _, word := range args {
+		if !strings.Contains(word, "=") {
+			return nil, nil, hinted(service.Usagef("%q is not a flag", word), "put the command after --, "+
+				"a configuration file after -c, and a switch's value after =, as in --noisy=false")
+		}
+	}
+	given, err = parseAssignments(args)
+	return given, command, err
 }
 
 func (a *app) runCampaign(ctx context.Context, run *service.Run, display *progressDisplay, f format) error {
 	fmt.Fprintf(a.stderr, "Study %q in %s: %s\n", run.View().Name, run.Storage(), run.View().Space())
 	summary, runErr := run.Optimize(ctx, display)
 	fmt.Fprintln(a.stderr)
-	printErr := a.printBest(run.Study, summary.Best, f)
+	printErr := cmp.Or(a.printBest(run.Study, summary.Best, f), a.printBestIn(run.Study, summary.InContext, f))
 
 	_, programFailed := errors.AsType[*service.ProgramError](runErr)
 	switch {

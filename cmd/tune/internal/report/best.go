@@ -60,12 +60,18 @@ func (s Study) values(best bayesopt.Recommendation) Table {
 		}
 		table.Rows = append(table.Rows, []any{"", name, cell})
 	}
+	table.Rows = append(table.Rows, s.settingRows(best.Trial)...)
+	return table
+}
+
+// settingRows has an indented row for each of a trial's parameters.
+func (s Study) settingRows(t bayesopt.Trial) (rows [][]any) {
 	for _, spec := range s.Params {
-		if cell := paramColumn(spec).cell(best.Trial); cell != nil {
-			table.Rows = append(table.Rows, []any{"", spec.Name, cell})
+		if cell := paramColumn(spec).cell(t); cell != nil {
+			rows = append(rows, []any{"", spec.Name, cell})
 		}
 	}
-	return table
+	return rows
 }
 
 // command is the lines that show how to run a trial's setting. It is empty if the study has no program.

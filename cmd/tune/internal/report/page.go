@@ -44,6 +44,7 @@ type page struct {
 	Earlier []string
 
 	// The recommendation.
+	DependsOn  string // in place of one, if there are context parameters
 	Outside    string
 	Values     []namedValue
 	Verdict    []string
@@ -91,6 +92,11 @@ func (s Study) WritePage(to io.Writer, trials, front []bayesopt.Trial, a bayesop
 	if a.Best != nil {
 		p.recommend(*a.Best)
 		p.drawCharts()
+	}
+	if len(a.Context) > 0 {
+		p.DependsOn = dependsOn(a.Context)
+		p.Checks = p.checks()
+		p.Covered = p.coverage()
 	}
 	p.fillTables()
 	return pageTemplate().Execute(to, p)

@@ -106,6 +106,9 @@ func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
 			lines = append(lines, s.outside(best.Trial))
 		}
 	}
+	if len(a.Context) > 0 {
+		lines = append(lines, dependsOn(a.Context))
+	}
 	if a.Feasible && len(s.Objectives) > 1 {
 		lines = append(lines, "tune best lists the trade-offs between the objectives.")
 	}

@@ -155,9 +155,14 @@ func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.
 	columns := append([]column{numberColumn}, s.contentColumns(trials)...) // all have the same state
 	columns = slices.DeleteFunc(columns, func(c column) bool { return s.isWorkedOut(c.title) })
 	table := tabulate(columns, trials)
-	if len(predictions) == 0 {
-		return Result{Table: table}
+	if len(predictions) > 0 {
+		s.addPredictions(&table, predictions)
 	}
+	return Result{Table: table}
+}
+
+// addPredictions adds columns for the estimates of each row.
+func (s Study) addPredictions(table *Table, predictions []map[string]bayesopt.Estimate) {
 	estimated := func(v float64) Numeral { return Numeral(numeral.Estimated(v)) }
 	for _, name := range s.Metrics() {
 		title := "predicted." + name
@@ -167,7 +172,6 @@ func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.
 			table.Rows[i] = append(table.Rows[i], estimated(e.Value), estimated(e.Low), estimated(e.High))
 		}
 	}
-	return Result{Table: table}
 }
 
 // Predicted presents the estimates for one setting.

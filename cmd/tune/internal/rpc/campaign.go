@@ -12,12 +12,12 @@ type begun struct {
 }
 
 func (s *server) begin(ctx context.Context, params object) (any, error) {
-	var limits map[string]json.RawMessage
-	_, session, err := s.session(params, optional("config", anObject, &limits))
+	var limits, given map[string]json.RawMessage
+	_, session, err := s.session(params, optional("config", anObject, &limits), optional("params", anObject, &given))
 	if err != nil {
 		return nil, err
 	}
-	parallel, err := session.Begin(ctx, limits)
+	parallel, err := session.Begin(ctx, limits, given)
 	return begun{Parallel: parallel}, err
 }
 

@@ -102,6 +102,7 @@ func (s *server) ask(ctx context.Context, params object) (any, error) {
 	_, session, err := s.session(params,
 		optional("n", anInteger, &order.Count),
 		optional("params", anObject, &order.Fixed),
+		optional("same", "a name, or a list of names", (*names)(&order.Same)),
 		optional("pending", aBoolean, &order.Pending),
 	)
 	if err != nil {
@@ -109,6 +110,18 @@ func (s *server) ask(ctx context.Context, params object) (any, error) {
 	}
 	tasks, err := session.Ask(ctx, order)
 	return asked{Trials: tasks}, err
+}
+
+// names is a list of names, of which a single one may be given by itself.
+type names []string
+
+func (n *names) UnmarshalJSON(data []byte) error {
+	var single string
+	if json.Unmarshal(data, &single) == nil {
+		*n = names{single}
+		return nil
+	}
+	return json.Unmarshal(data, (*[]string)(n))
 }
 
 func (s *server) report(ctx context.Context, params object) (any, error) {

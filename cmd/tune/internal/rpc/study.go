@@ -4,6 +4,7 @@ package rpc
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 
 	"github.com/tune/tune/cmd/tune/internal/service"
@@ -13,6 +14,11 @@ type (
 	listed struct {
 		Trials []service.Trial `json:"trials"`
 		Front  bool            `json:"front,omitzero"`
+	}
+	// expected has the shape of listed, so that a client reads the best params in one way.
+	expected struct {
+		Trials []service.Predicted `json:"trials"`
+		Front  bool                `json:"front,omitzero"`
 	}
 	predicted struct {
 		Predictions []service.Prediction `json:"predictions"`
@@ -40,15 +46,31 @@ func (s *server) study(ctx context.Context, params object, members ...member) (*
 }
 
 func (s *server) best(ctx context.Context, params object) (any, error) {
-	study, err := s.study(ctx, params)
+	var given map[string]json.RawMessage
+	study, err := s.study(ctx, params, optional("params", anObject, &given))
 	if err != nil {
 		return nil, err
+	}
+	if len(given) > 0 || study.HasContext() {
+		return bestIn(ctx, study, given)
 	}
 	best, err := study.Best(ctx)
 	if best == nil {
 		return nil, err
 	}
 	return listed{Trials: best.Trials, Front: best.Recommendation == nil}, nil // they say if they are infeasible
+}
+
+func bestIn(ctx context.Context, study *service.Study, params map[string]json.RawMessage) (any, error) {
+	given, err := study.ParseParams(params)
+	if err != nil {
+		return nil, err
+	}
+	best, err := study.BestIn(ctx, given)
+	if best == nil {
+		return nil, err
+	}
+	return expected{Trials: best.Forms, Front: len(study.View().Objectives) > 1}, nil
 }
 
 func (s *server) trials(ctx context.Context, params object) (any, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
 // largestBatch is far above any batch that is run by hand, and keeps a slip from filling the study.
@@ -19,10 +20,10 @@ func CheckBatch(count int) error {
 	return nil
 }
 
-// Ask reserves settings that have the fixed values: fewer than count, or none, if the space is used up.
+// Ask reserves a batch: fewer than its count, or none, if the space is used up.
 // Those that it returns are reserved even if there is an error too.
-func (s *Study) Ask(ctx context.Context, count int, fixed bayesopt.Point) ([]Trial, error) {
-	asked, err := reserve(ctx, s.service, count, fixed, s.ledger.AskWith)
+func (s *Study) Ask(ctx context.Context, batch bayesopt.Batch) ([]Trial, error) {
+	asked, err := reserve(ctx, s, batch, s.ledger.AskBatch)
 	if len(asked) == 0 {
 		return nil, err
 	}
@@ -39,32 +40,30 @@ func (s *Study) Ask(ctx context.Context, count int, fixed bayesopt.Point) ([]Tri
 	return forms, err
 }
 
-// reserve calls next count times, or until the space is used up.
+// reserve has fill reserve a batch, and tells if the space is used up.
 func reserve[T any](
-	ctx context.Context, s Service, count int, fixed bayesopt.Point,
-	next func(context.Context, bayesopt.Point) (T, error),
+	ctx context.Context, s *Study, batch bayesopt.Batch, fill func(context.Context, bayesopt.Batch) ([]T, error),
 ) ([]T, error) {
-	if err := CheckBatch(count); err != nil {
+	if err := CheckBatch(batch.Count); err != nil {
 		return nil, fmt.Errorf("the number of settings %w", err)
 	}
-	var asked []T
-	for range count {
-		trial, err := next(ctx, fixed)
-		if errors.Is(err, bayesopt.ErrBadSetting) {
-			return asked, &UsageError{Err: err}
+	for _, name := range batch.Same {
+		if _, known := s.view.Param(name); !known {
+			return nil, Usagef("%s: there is no such parameter: %s", name, text.Suggest(name, s.paramNames()))
 		}
-		if errors.Is(err, bayesopt.ErrExhausted) && len(fixed) > 0 {
-			s.notify("Every setting with those values has been tried, or is pending.")
-			break
-		}
-		if errors.Is(err, bayesopt.ErrExhausted) {
-			s.notify("Every setting has been tried, or is pending.")
-			break
-		}
-		if err != nil {
-			return asked, markConflict(err)
-		}
-		asked = append(asked, trial)
+	}
+	asked, err := fill(ctx, batch)
+	short, isShort := errors.AsType[*bayesopt.ShortBatchError](err)
+	switch {
+	case isShort:
+		const tooFew = "The batch has only %d of %d, as every other setting with %s has been tried, or is pending."
+		s.service.notifyf(tooFew, short.Reserved, batch.Count, short.Shared)
+	case !errors.Is(err, bayesopt.ErrExhausted):
+		return asked, markConflict(err)
+	case len(batch.Fixed) > 0:
+		s.service.notify("Every setting with those values has been tried, or is pending.")
+	default:
+		s.service.notify("Every setting has been tried, or is pending.")
 	}
 	return asked, nil
 }

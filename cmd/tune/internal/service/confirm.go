@@ -119,8 +119,8 @@ func (s *Study) ConfirmBy(
 	if err := CheckRuns(request.Runs); err != nil {
 		return Confirmation{}, fmt.Errorf("the number of runs %w", err)
 	}
-	if s.ledger.Baseline() == nil {
-		return Confirmation{}, &UsageError{Err: bayesopt.ErrNoBaseline}
+	if err := s.ledger.CheckBaseline(); err != nil {
+		return Confirmation{}, &UsageError{Err: err}
 	}
 	number, c, err := s.confirm(ctx, request, evaluate)
 	if errors.Is(err, bayesopt.ErrBadChange) || errors.Is(err, bayesopt.ErrNoTrial) {

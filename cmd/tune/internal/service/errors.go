@@ -29,6 +29,10 @@ func KindOf(err error) Kind {
 		return Conflict
 	case isA[*UsageError](err), isA[*config.Error](err), errors.Is(err, bayesopt.ErrNoSetting):
 		return Usage
+	case errors.Is(err, bayesopt.ErrBadSetting):
+		return Usage
+	case errors.Is(err, bayesopt.ErrNoContext), errors.Is(err, bayesopt.ErrHasContext):
+		return Usage
 	default:
 		return Failure
 	}

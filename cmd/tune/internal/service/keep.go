@@ -78,8 +78,11 @@ func (s *sweeper) choose(ctx context.Context) []bayesopt.Trial {
 			finished = append(finished, *trial)
 		}
 	}
-	ranked, others := rank(view.Definition, finished, view.Objectives[0])
-	doomed := slices.Concat(others, ranked[min(view.Program.Keep, len(ranked)):])
+	var doomed []bayesopt.Trial
+	for _, peers := range s.study.byContext(finished) {
+		ranked, others := rank(view.Definition, peers, view.Objectives[0])
+		doomed = append(doomed, slices.Concat(others, ranked[min(view.Program.Keep, len(ranked)):])...)
+	}
 	doomed = slices.DeleteFunc(doomed, func(t bayesopt.Trial) bool {
 		when, isSwept := s.swept[t.Number]
 		return isSwept && when.Equal(t.Finished)

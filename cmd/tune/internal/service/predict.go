@@ -11,6 +11,9 @@ import (
 // Predict estimates each objective and constrained metric at a setting. Parameters that are left out are as in
 // the best trial.
 func (s *Study) Predict(ctx context.Context, given bayesopt.Point) ([]Prediction, error) {
+	if err := s.ledger.Snapshot().Encoding.CheckContext(given); err != nil {
+		return nil, err
+	}
 	point := s.filledFromBest(ctx, given)
 	estimates, err := s.ledger.Predict(ctx, point)
 	if errors.Is(err, bayesopt.ErrTooFew) {
@@ -33,6 +36,9 @@ func (s *Study) filledFromBest(ctx context.Context, given bayesopt.Point) bayeso
 	if len(given) >= len(s.view.Params) {
 		return given
 	}
+	if s.HasContext() {
+		return s.filledInContext(ctx, given)
+	}
 	best, _ := s.ledger.Best(ctx) // without one, the library names what is missing
 	point := bayesopt.Point{}
 	for _, name := range s.paramNames() {
@@ -45,4 +51,18 @@ func (s *Study) filledFromBest(ctx context.Context, given bayesopt.Point) bayeso
 		s.service.notifyf("The other parameters are as in the best trial, %d.", best.Number)
 	}
 	return point
+}
+
+func (s *Study) filledInContext(ctx context.Context, given bayesopt.Point) bayesopt.Point {
+	encoding := s.ledger.Snapshot().Encoding
+	if _, err := encoding.Accept(given); err == nil {
+		return given
+	}
+	best, _ := s.ledger.BestIn(ctx, encoding.ContextOf(given))
+	if len(best) == 0 {
+		return given
+	}
+	maps.Copy(best[0].Point, given)
+	s.service.notify("The other parameters are as in the best setting for this context.")
+	return best[0].Point
 }

@@ -65,6 +65,7 @@ const firstFailureLines = 5
 // A tracker keeps the account of one run. It is safe for concurrent use once it has started.
 type tracker struct {
 	timeLimit time.Duration
+	context   bayesopt.Point // only its trials can be the best
 	observer  Observer
 	began     time.Time
 	before    int
@@ -159,6 +160,9 @@ func (t *tracker) record(trial bayesopt.Trial) FinishedTrial {
 func (t *tracker) keepIfBest(trial bayesopt.Trial) bool {
 	view := t.study.view
 	if len(view.Objectives) > 1 || !view.Feasible(trial) {
+		return false
+	}
+	if len(t.context) > 0 && !t.study.ledger.Snapshot().Encoding.IsInContext(trial.Point, t.context) {
 		return false
 	}
 	sign := view.Objectives[0].Sign()

@@ -17,6 +17,7 @@ type Run struct {
 	// Study is replaced when another process changes the study's space or goals.
 	*Study
 	options bayesopt.Options // as they were at the start
+	given   bayesopt.Point   // the values of the context parameters
 	runner  *program.Runner
 	tracker *tracker
 }
@@ -115,7 +116,7 @@ func (r *Run) runTrials(ctx context.Context) error {
 	for {
 		r.runner = r.newRunner(r.service.notify)
 		sweeper := newSweeper(r.Study)
-		runErr := r.ledger.Optimize(ctx, sweeper.before(r.runner.Evaluate))
+		runErr := r.ledger.OptimizeIn(ctx, r.given, sweeper.before(r.runner.Evaluate))
 		if !errors.Is(runErr, bayesopt.ErrRedefined) {
 			sweeper.sweep(ctx)
 			return runErr
@@ -184,11 +185,20 @@ func (r *Run) advise(ctx context.Context) {
 type Summary struct {
 	// Best is nil if no trial has succeeded.
 	Best *Best
+	// InContext takes its place in a study with context parameters.
+	InContext *BestInContext
+}
+
+func (r *Run) summary(ctx context.Context) (Summary, error) {
+	if r.HasContext() {
+		return r.summaryInContext(ctx)
+	}
+	best, err := r.Best(ctx)
+	return Summary{Best: best}, err
 }
 
 func (r *Run) summarize(ctx context.Context, runErr error) (Summary, error) {
-	best, err := r.Best(ctx)
-	summary := Summary{Best: best}
+	summary, err := r.summary(ctx)
 	switch {
 	case errors.Is(runErr, bayesopt.ErrAbort), errors.Is(runErr, bayesopt.ErrTooManyFailures):
 		return summary, r.blameProgram(runErr)

@@ -47,7 +47,7 @@ func told(metrics bayesopt.Metrics) service.Telling {
 func tryAll(t *testing.T, study *service.Study) {
 	t.Helper()
 	for {
-		asked, err := study.Ask(t.Context(), 2, nil)
+		asked, err := study.Ask(t.Context(), bayesopt.Batch{Count: 2})
 		check(t, err)
 		if len(asked) == 0 {
 			return
@@ -148,7 +148,7 @@ func TestErrorsHaveTheirKinds(t *testing.T) {
 		"unknown study":   {errorOf(from(inFile + "name: other").OpenToRead(ctx)), service.Usage},
 		"unknown trial":   {errorOf(study.Tell(ctx, 10, told(bayesopt.Metrics{"loss": 1}))), service.Usage},
 		"finished trial":  {finished, service.Usage},
-		"empty batch":     {errorOf(study.Ask(ctx, 0, nil)), service.Usage},
+		"empty batch":     {errorOf(study.Ask(ctx, bayesopt.Batch{Count: 0})), service.Usage},
 		"faulty sheet":    {errorOf(study.Import(ctx, faulty, false)), service.Usage},
 		"run in memory":   {errorOf(from(bowl+"command: echo {x}").OpenToRun(ctx, false)), service.Usage},
 		"other objective": {errorOf(from(otherGoal + inFile).Open(ctx)), service.Conflict},

@@ -50,6 +50,8 @@ type Order struct {
 	Count int
 	// Fixed holds the parameters that the search is not to choose.
 	Fixed map[string]json.RawMessage
+	// Same names the parameters for which the search chooses one value for all the runs.
+	Same []string
 	// Pending asks for trials without a lease, which wait for their results for any length of time.
 	Pending bool
 }
@@ -72,11 +74,11 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := s.worker.StartWith
+	fill := s.worker.StartBatch
 	if order.Pending {
-		next = s.askPending
+		fill = s.askPending
 	}
-	runs, err := reserve(ctx, s.study.service, order.Count, fixed, next)
+	runs, err := reserve(ctx, s.study, bayesopt.Batch{Count: order.Count, Fixed: fixed, Same: order.Same}, fill)
 	if err != nil && len(runs) == 0 {
 		return nil, err
 	}
@@ -96,13 +98,14 @@ func (s *Session) task(run bayesopt.Run) Task {
 	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Workload: run.Workload, Limit: run.Limit}
 }
 
-func (s *Session) askPending(ctx context.Context, fixed bayesopt.Point) (bayesopt.Run, error) {
-	trial, err := s.study.ledger.AskWith(ctx, fixed)
-	if err != nil {
-		return bayesopt.Run{}, err
+func (s *Session) askPending(ctx context.Context, batch bayesopt.Batch) ([]bayesopt.Run, error) {
+	trials, err := s.study.ledger.AskBatch(ctx, batch)
+	runs := make([]bayesopt.Run, len(trials))
+	for i, trial := range trials {
+		limit := s.study.ledger.Limit(trial.Point)
+		runs[i] = bayesopt.Run{Trial: trial.Number, Point: trial.Point, Seed: trial.Seed, Limit: limit}
 	}
-	limit := s.study.ledger.Limit(trial.Point)
-	return bayesopt.Run{Trial: trial.Number, Point: trial.Point, Seed: trial.Seed, Limit: limit}, nil
+	return runs, err
 }
 
 // Report adds a step to a run's learning curves. If the run is to stop, its trial has been recorded as ended.

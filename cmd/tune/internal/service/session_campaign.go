@@ -9,8 +9,12 @@ import (
 )
 
 // Begin starts a campaign that ends as a Run does. limits has keys of the configuration, which beat the session's.
-// It returns how many trials to run at a time.
-func (s *Session) Begin(ctx context.Context, limits map[string]json.RawMessage) (parallel int, err error) {
+// params has the values of the context parameters. It returns how many trials to run at a time.
+func (s *Session) Begin(ctx context.Context, limits, params map[string]json.RawMessage) (parallel int, err error) {
+	given, err := s.study.ParseParams(params)
+	if err != nil {
+		return 0, err
+	}
 	options, err := s.study.campaign.OptionsWith(limits)
 	if err != nil {
 		return 0, err
@@ -18,7 +22,7 @@ func (s *Session) Begin(ctx context.Context, limits map[string]json.RawMessage) 
 	if options.Target != nil && len(s.study.view.Objectives) > 1 {
 		return 0, Usagef("target needs a single objective: bound the others under constraints")
 	}
-	budget, err := s.worker.Begin(ctx, options.Limits())
+	budget, err := s.worker.BeginIn(ctx, given, options.Limits())
 	if err != nil {
 		return 0, err
 	}

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/text"
+)
+
+// Untried stands for the trial that a setting would be, where a command line or a row needs one.
+func (s Study) Untried(p bayesopt.Point) bayesopt.Trial {
+	return bayesopt.Trial{Outcome: bayesopt.Outcome{Point: p}}
+}
+
+// BestIn presents the model's best settings in a context. Unless they are feasible, there is only the nearest.
+func (s Study) BestIn(predictions []bayesopt.Prediction, feasible bool) Result {
+	var settings []bayesopt.Trial
+	var estimates []map[string]bayesopt.Estimate
+	for _, p := range predictions {
+		settings = append(settings, s.Untried(p.Point))
+		estimates = append(estimates, p.Estimates)
+	}
+	r := Result{Table: tabulate(mapped(s.Params, paramColumn), settings)}
+	s.addPredictions(&r.Table, estimates)
+
+	const caveat = "This is the model's prediction, and not a measurement. Run the setting to check it.\n"
+	if len(predictions) > 1 {
+		r.Text = "The predicted trade-offs in this context:\n" + r.Table.String() + caveat
+		return r
+	}
+	heading := "The predicted best in this context:\n"
+	if !feasible {
+		heading = "No setting is expected to keep the constraints in this context. The nearest:\n"
+	}
+	var values Table // an empty first column indents them
+	for _, name := range s.Metrics() {
+		values.Rows = append(values.Rows, []any{"", name, interval(estimates[0][name])})
+	}
+	values.Rows = append(values.Rows, s.settingRows(settings[0])...)
+	r.Text = heading + values.String() + caveat + s.command(settings[0])
+	return r
+}
+
+// dependsOn says how to learn the best setting of a study with context parameters. It is empty without any.
+func dependsOn(context []string) string {
+	if len(context) == 0 {
+		return ""
+	}
+	const depends = "The best setting depends on %s. To see it: tune best %s=VALUE"
+	return text.Plain(fmt.Sprintf(depends, strings.Join(context, " and "), strings.Join(context, "=VALUE ")))
+}
