@@ -7,7 +7,7 @@ print(study.best.params)
 
 from ._errors import ConflictError, Error, ProcessError, UsageError
 from ._parameters import Bool, Choice, Float, Int, Parameter
-from ._results import Estimate, Record, Report
+from ._results import Estimate, Prediction, Record, Report
 from ._study import Study
 from ._trial import Result, Trial
 
@@ -20,6 +20,7 @@ __all__ = [
     "Float",
     "Int",
     "Parameter",
+    "Prediction",
     "ProcessError",
     "Record",
     "Report",

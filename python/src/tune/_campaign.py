@@ -35,8 +35,9 @@ class Campaign:
         self._winding_down = False
         self._last_failure: Exception | None = None
 
-    def run(self, limits: Mapping[str, object]) -> None:
-        parallel = self._connection.call("begin", study=self._study, config=limits)["parallel"]
+    def run(self, limits: Mapping[str, object], context: Mapping[str, object]) -> None:
+        given = self._space.to_json(context)
+        parallel = self._connection.call("begin", study=self._study, config=limits, params=given)["parallel"]
         try:
             if parallel == 1:
                 self._work()

@@ -6,6 +6,7 @@ import copy
 import enum
 import json
 import operator
+import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypedDict
 
@@ -33,7 +34,7 @@ class _RangeKeys(_Keys, total=False):
 
 class _ChoiceKeys(_Keys, total=False):
     ordered: bool
-    descriptors: str
+    descriptors: str | os.PathLike[str]
 
 
 class Parameter:

@@ -44,6 +44,21 @@ class Record:
         return f"Record(number={self.number}, state={self.state!r}, params={self.params}, metrics={self.metrics})"
 
 
+class Prediction:
+    """A setting that the model expects to be best in a context. `json` has all that `tune best` prints of it."""
+
+    def __init__(self, form: dict[str, Any], params: dict[str, Any]) -> None:
+        self.json = form
+        self.params = params
+        #: That of the first objective.
+        self.estimate = Estimate.from_json(form["estimate"])
+        #: Each objective and constrained metric, by name.
+        self.predicted = {str(name): Estimate.from_json(estimate) for name, estimate in form["predicted"].items()}
+
+    def __repr__(self) -> str:
+        return f"Prediction(params={self.params}, estimate={self.estimate})"
+
+
 class Report:
     """The report: one HTML page, which needs no network. A notebook shows it inline."""
 

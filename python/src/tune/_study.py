@@ -14,7 +14,7 @@ from typing import Any, NoReturn, SupportsFloat
 from ._connection import Connection
 from ._errors import ConflictError, Error, UsageError
 from ._parameters import Parameter, Space
-from ._results import Estimate, Record, Report
+from ._results import Estimate, Prediction, Record, Report
 from ._trial import Result, Trial, result_params
 
 _CONFLICT_HINT = "Go on with the earlier results with keep_history=True, or start afresh under a new name"
@@ -61,6 +61,7 @@ class Study:
         objective: Callable[[Trial], Result | None],
         trials: int | None = None,
         *,
+        context: Mapping[str, object] | None = None,
         time: str | float | None = None,
         target: SupportsFloat | None = None,
         parallel: int | None = None,
@@ -70,6 +71,7 @@ class Study:
 
         The keywords beat the study's keys of the same names. `trials` is the total, with those of earlier calls
         and other processes. `time` is in seconds, or a text such as "20m". `parallel` is a number of threads.
+        `context` has the values of the context parameters, which each trial of this call gets.
         An exception fails its trial. Error is raised after `max_failures` in a row, or if no trial has succeeded.
         """
         from ._campaign import Campaign  # its imports would slow the start of all other uses
@@ -79,7 +81,7 @@ class Study:
         limits = {"trials": trials, "time": time, "target": target, "parallel": parallel, "max_failures": max_failures}
         self._check_idle()
         with self._optimizing:
-            Campaign(self._connection, self._id, self._space, objective).run(limits)
+            Campaign(self._connection, self._id, self._space, objective).run(limits, context or {})
 
     def simplify(self, objective: Callable[[Trial], Result | None]) -> Record:
         """Run trials as `tune simplify` does, and return the one with the fewest changes that keeps the gain.
@@ -100,6 +102,7 @@ class Study:
     def ask(self, params: Mapping[str, object] | None = None, *, pending: bool = False) -> Trial:
         """Reserve the most promising setting, with any `params` held fixed. No budget binds it.
 
+        `params` must have a value for each context parameter.
         A trial that has no result when the study closes is asked for again. One that is `pending` instead waits
         for any length of time, and any process can tell its result.
         """
@@ -108,9 +111,20 @@ class Study:
             raise Error("every setting has been tried, or is under way")
         return trials[0]
 
-    def ask_many(self, n: int, params: Mapping[str, object] | None = None, *, pending: bool = False) -> list[Trial]:
-        """Reserve `n` settings as `ask` does: fewer, or none, once the space is used up."""
-        order = _given(params=self._space.to_json(params or {}), pending=pending)
+    def ask_many(
+        self,
+        n: int,
+        params: Mapping[str, object] | None = None,
+        *,
+        same: str | Iterable[str] = (),
+        pending: bool = False,
+    ) -> list[Trial]:
+        """Reserve `n` settings as `ask` does: fewer, or none, once the space is used up.
+
+        `same` names parameters for which the search chooses one value for the whole batch.
+        """
+        shared = [same] if isinstance(same, str) else list(same)
+        order = _given(params=self._space.to_json(params or {}), same=shared, pending=pending)
         tasks = self._call("ask", n=n, **order)["trials"]
         return [self._trial_of(task) for task in tasks]
 
@@ -166,7 +180,10 @@ class Study:
 
     @property
     def best(self) -> Record:
-        """The recommended trial. It raises Error if none has succeeded, or none keeps the constraints."""
+        """The recommended trial. It raises Error if none has succeeded, or none keeps the constraints.
+
+        With context parameters no trial is the best: use `best_in`.
+        """
         best = self._read("best")
         if best.get("front"):
             raise UsageError("a study with several objectives has no single best trial: use front")
@@ -176,6 +193,17 @@ class Study:
     def front(self) -> list[Record]:
         """The trials that no other beats in every objective. It raises Error as `best` does."""
         return self._feasible(self._read("best")["trials"])
+
+    def best_in(self, context: Mapping[str, object]) -> Prediction:
+        """Predict the best setting, given the values of the context parameters. It may never have been tried."""
+        best = self._call("best", params=self._space.to_json(context))
+        if best.get("front"):
+            raise UsageError("a study with several objectives has no single best setting: use front_in")
+        return self._predictions(best["trials"])[0]
+
+    def front_in(self, context: Mapping[str, object]) -> list[Prediction]:
+        """Predict the trade-offs between the objectives, given the values of the context parameters."""
+        return self._predictions(self._call("best", params=self._space.to_json(context))["trials"])
 
     def settle(self, objective: Callable[[Trial], Result | None]) -> str:
         """Find out whether the objective is noisy, in at most two calls. It returns "exact", "noisy" or "unsettled"."""
@@ -249,6 +277,14 @@ class Study:
 
     def _records(self, forms: list[dict[str, Any]]) -> list[Record]:
         return [Record(form, self._space.from_json(form["params"])) for form in forms]
+
+    def _predictions(self, forms: list[dict[str, Any]]) -> list[Prediction]:
+        if "predicted" not in forms[0]:
+            raise UsageError("the study has no context parameters: use best or front")
+        predictions = [Prediction(form, self._space.from_json(form["params"])) for form in forms]
+        if not forms[0]["feasible"]:
+            raise Error(f"no setting is expected to keep the constraints: the nearest is {predictions[0]}")
+        return predictions
 
     def _feasible(self, forms: list[dict[str, Any]]) -> list[Record]:
         records = self._records(forms)
