@@ -50,7 +50,7 @@ func (s *Study) Confirm(ctx context.Context, number, runs int, evaluate Evaluato
 func (s *Study) ConfirmChanged(
 	ctx context.Context, changes Point, runs int, evaluate Evaluator,
 ) (int, Confirmation, error) {
-	if s.HasContext() {
+	if s.schema.HasContext() {
 		return 0, Confirmation{}, ErrHasContext
 	}
 	best, err := s.Best(ctx)
@@ -93,7 +93,7 @@ func (s *schema) changed(base, changes Point) (Point, error) {
 
 // conduct runs an experiment and stores it. It returns the number of its trial.
 func (e *experiment) conduct(ctx context.Context, s *Study, runs int) (int, Confirmation, error) {
-	if err := s.CheckBaseline(); err != nil {
+	if err := CheckBaseline(s.schema.Definition); err != nil {
 		return 0, Confirmation{}, err
 	}
 	runs = cmp.Or(runs, defaultConfirmRuns)

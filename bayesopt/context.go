@@ -33,7 +33,7 @@ type Prediction struct {
 // and are expected to keep the constraints. With several objectives it gives trade-offs between them, from the best
 // in the first on. With ErrInfeasible it gives the setting that is likeliest to keep the constraints.
 func (s *Study) BestIn(ctx context.Context, given Point) ([]Prediction, error) {
-	if err := s.CheckContext(given); err != nil {
+	if err := CheckContext(s.schema.Definition, given); err != nil {
 		return nil, err
 	}
 	if err := s.schema.checkRules(); err != nil {
@@ -63,28 +63,27 @@ func (s *Study) BestIn(ctx context.Context, given Point) ([]Prediction, error) {
 	return predictions, err
 }
 
-// CheckContext tells why some values are not a context of the study. The error is an ErrNoContext or an ErrBadSetting.
-func (s *Study) CheckContext(given Point) error {
-	if _, err := s.schema.encoding.Holding(given); err != nil {
+// CheckContext tells why some values are not a context of a definition's space. The error is an ErrNoContext or an
+// ErrBadSetting.
+func CheckContext(d Definition, given Point) error {
+	encoding := d.Encoding()
+	if _, err := encoding.Holding(given); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadSetting, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if spec, _ := s.schema.Param(name); !spec.Context {
+		if spec, _ := d.Param(name); !spec.Context {
 			return fmt.Errorf("%w: %s is not a context parameter", ErrBadSetting, name)
 		}
 	}
-	return s.schema.encoding.CheckContext(given)
+	return encoding.CheckContext(given)
 }
 
-// HasContext reports whether the study has context parameters.
-func (s *Study) HasContext() bool { return len(s.schema.encoding.Context()) > 0 }
-
-// CheckBaseline tells why the study has no defaults to compare with: ErrHasContext or ErrNoBaseline.
-func (s *Study) CheckBaseline() error {
+// CheckBaseline tells why a definition has no defaults to compare with: ErrHasContext or ErrNoBaseline.
+func CheckBaseline(d Definition) error {
 	switch {
-	case s.HasContext():
+	case d.HasContext():
 		return ErrHasContext
-	case s.Baseline() == nil:
+	case d.Encoding().Baseline() == nil:
 		return ErrNoBaseline
 	default:
 		return nil

@@ -41,7 +41,7 @@ func open(ctx context.Context, space Space, options Options, adjust adjustment) 
 	var definition Definition
 	var err error
 	if space == nil {
-		definition, err = s.loadDefinition()
+		definition, err = loadDefinition(s.replica, options.Name)
 	} else {
 		definition, err = s.storeDefinition(ctx, space, adjust)
 	}
@@ -55,10 +55,10 @@ func open(ctx context.Context, space Space, options Options, adjust adjustment) 
 }
 
 // loadDefinition gives the stored definition what JSON has lost: the types of its values, and its rules' functions.
-func (s *Study) loadDefinition() (Definition, error) {
-	stored := read(s.replica, func(l *ledger) *Definition { return l.stored })
+func loadDefinition(r *replica, name string) (Definition, error) {
+	stored := read(r, func(l *ledger) *Definition { return l.stored })
 	if stored == nil {
-		return Definition{}, fmt.Errorf("%w: %q", ErrNoStudy, s.options.Name)
+		return Definition{}, fmt.Errorf("%w: %q", ErrNoStudy, name)
 	}
 	d := stored.Clone()
 	for i, spec := range d.Params {

@@ -47,7 +47,7 @@ func (s *Study) Optimize(ctx context.Context, evaluate Evaluator) error {
 // OptimizeIn is Optimize with values for the context parameters, which each new trial gets. Only trials of that
 // context run again, or reach the target. The budget counts those of all contexts.
 func (s *Study) OptimizeIn(ctx context.Context, given Point, evaluate Evaluator) error {
-	if err := s.CheckContext(given); err != nil {
+	if err := CheckContext(s.schema.Definition, given); err != nil {
 		return err
 	}
 	c := newCampaign(s, evaluate)

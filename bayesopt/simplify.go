@@ -99,7 +99,7 @@ func newSimplifier(ctx context.Context, s *Study) (*simplifier, error) {
 	if err := s.schema.checkRules(); err != nil {
 		return nil, err
 	}
-	if err := s.CheckBaseline(); err != nil {
+	if err := CheckBaseline(s.schema.Definition); err != nil {
 		return nil, err
 	}
 	if err := s.Refresh(ctx); err != nil {

@@ -61,7 +61,7 @@ func (w *Worker) Begin(ctx context.Context, limits Limits) (budget int, err erro
 
 // BeginIn is Begin for a campaign in a context, as in Study.OptimizeIn.
 func (w *Worker) BeginIn(ctx context.Context, given Point, limits Limits) (budget int, err error) {
-	if err := w.study.CheckContext(given); err != nil {
+	if err := CheckContext(w.study.schema.Definition, given); err != nil {
 		return 0, err
 	}
 	if err := w.releaseStint(ctx); err != nil {

@@ -1,6 +1,15 @@
 package history
 
-import "github.com/tune/tune/bayesopt/space"
+import (
+	"slices"
+
+	"github.com/tune/tune/bayesopt/space"
+)
+
+// HasContext reports whether there are context parameters.
+func (d Definition) HasContext() bool {
+	return slices.ContainsFunc(d.Params, func(s space.Spec) bool { return s.Context })
+}
 
 // InContextOf is the part of a study whose results compare with that of a setting: the trials that were given the
 // same context. Without context parameters, that is the snapshot itself.

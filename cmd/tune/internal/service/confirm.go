@@ -119,7 +119,7 @@ func (s *Study) ConfirmBy(
 	if err := CheckRuns(request.Runs); err != nil {
 		return Confirmation{}, fmt.Errorf("the number of runs %w", err)
 	}
-	if err := s.ledger.CheckBaseline(); err != nil {
+	if err := bayesopt.CheckBaseline(s.view.Definition); err != nil {
 		return Confirmation{}, &UsageError{Err: err}
 	}
 	number, c, err := s.confirm(ctx, request, evaluate)

@@ -31,7 +31,7 @@ type BestInContext struct {
 }
 
 // HasContext reports whether the study has context parameters. It then has no Best, but a BestIn each context.
-func (s *Study) HasContext() bool { return s.ledger.HasContext() }
+func (s *Study) HasContext() bool { return s.view.HasContext() }
 
 // BestIn predicts the best setting in a context. With bayesopt.ErrInfeasible it returns the nearest, and with other
 // errors nil.
@@ -60,7 +60,7 @@ func (r *Run) SetContext(assignments []Assignment) error {
 	if err != nil {
 		return err
 	}
-	if err := r.ledger.CheckContext(given); err != nil {
+	if err := bayesopt.CheckContext(r.view.Definition, given); err != nil {
 		return err
 	}
 	r.given = given
