@@ -231,7 +231,7 @@ func (r *reserver) canRunAgain(p Point) bool {
 	if err != nil || len(accepted) != len(p) {
 		return false
 	}
-	return encoding.Contains(p) || maps.Equal(p, encoding.Baseline())
+	return len(encoding.Objections(p)) == 0 || maps.Equal(p, encoding.Baseline())
 }
 
 func (r *reserver) sample(ctx context.Context, p plan) (Suggestion, error) {

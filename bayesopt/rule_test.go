@@ -146,10 +146,10 @@ func TestASpaceIsNotCalledUsedUpWhenNoSettingIsFound(t *testing.T) {
 		count   int
 		want    string
 	}{
-		{plain, ruled(plain, 0, "x0 + x1 + x2 == 1"), 0, "equality between continuous parameters"},
-		{usual, ruled(usual, 0, "x0 + x1 + x2 == 1"), 1, "equality between continuous parameters"},
+		{plain, ruled(plain, 0, "x0 * x1 + x2 == 0.72"), 0, "equality between continuous parameters"},
+		{usual, ruled(usual, 0, "x0 * x1 + x2 == 0.72"), 1, "equality between continuous parameters"},
 		{plain, ruled(plain, 0, "x0 + x1 > 3"), 0, "the rules allow no setting"},
-		{plain, ruled(plain, 0, "x0 < x1", "x1 < x0"), 0, "no further setting can be found"},
+		{plain, ruled(plain, 0, "x0 ** 2 < x1", "x1 < x0 ** 2"), 0, "no further setting can be found"},
 		{wide, onlySeven, 1, "no further setting can be found"},
 	} {
 		got, err := askAll(t, c.space, c.options)

@@ -9,8 +9,33 @@ import (
 func (s step) farCandidates() [][]float64 {
 	count := s.config.FarCandidates
 	us := s.allowed(count, func(int) []float64 { return s.Region.Draw(1, s.rng) })
-	if s.Region.Guides != nil { // even if draws succeed, they may miss a thin part
+	if s.Region.Solver != nil {
+		us = append(us, s.onBoundary(us)...)
+	}
+	if s.Region.Guides != nil && (len(us) < count || !s.Region.Solver.Covers()) { // draws may miss a thin part
 		us = append(us, s.walker().Scatter(s.LatestSettings(), count-len(us))...)
+	}
+	return us
+}
+
+// mostStretch is enough to take most points to a vertex.
+const mostStretch = 30
+
+// onBoundary pushes settings apart, and projects them back onto the faces, edges and vertices of the linear rules.
+// Parameters that an equality does not tie, if there is one, stay as they are.
+func (s step) onBoundary(inside [][]float64) (us [][]float64) {
+	hasTies := s.Region.HasTies()
+	for _, from := range inside {
+		u, other := slices.Clone(from), inside[s.rng.IntN(len(inside))]
+		stretch := math.Pow(mostStretch, s.rng.Float64())
+		for k, dim := range s.Region.Dims {
+			if (dim.Tied || !hasTies) && !dim.Unordered && !math.IsNaN(other[k]) {
+				u[k] += stretch * (from[k] - other[k])
+			}
+		}
+		if s.Region.Project(u, s.rng) {
+			us = append(us, u)
+		}
 	}
 	return us
 }
@@ -29,7 +54,7 @@ func (s step) nearCandidates(leaders [][]float64, count int) [][]float64 {
 func (s step) allowed(count int, draw func(i int) []float64) (us [][]float64) {
 	const drawsEach = 8 // about the price of a setting that is reached by moves
 	for i := 0; len(us) < count && i < drawsEach*count; i++ {
-		if u := draw(i); s.Region.Snap(u, s.rng) {
+		if u := draw(i); s.Region.Project(u, s.rng) {
 			us = append(us, u)
 		}
 	}
@@ -80,13 +105,13 @@ func (s step) neighbours(from [][]float64) (us [][]float64) {
 			}
 			at := dim.Level(base[k])
 			levels := []int{max(at-1, 0), min(at+1, dim.Levels-1)}
-			if dim.Unordered || dim.Levels <= fewLevels {
+			if dim.Unordered || dim.Levels <= fewLevels && !dim.Tied {
 				levels = s.rng.Perm(dim.Levels)[:min(dim.Levels, mostLevels)]
 			}
 			for _, level := range levels {
 				u := slices.Clone(base)
 				u[k] = dim.At(level)
-				if level != at && s.Region.Snap(u, s.rng) {
+				if level != at && s.makeUpFor(u, k, level-at) {
 					us = append(us, u)
 				}
 			}
@@ -94,4 +119,23 @@ func (s step) neighbours(from [][]float64) (us [][]float64) {
 	}
 	shuffle(us, s.rng)
 	return us[:min(len(us), mostNeighbours)]
+}
+
+// makeUpFor settles a setting whose parameter k has moved by some levels, and reports whether it is allowed. If k is
+// tied, another that is tied moves the other way, and the solver sees to the rest.
+func (s step) makeUpFor(u []float64, k, levels int) bool {
+	if !s.Region.Dims[k].Tied {
+		return s.Region.Snap(u, s.rng)
+	}
+	for _, partner := range s.rng.Perm(len(u)) {
+		dim := s.Region.Dims[partner]
+		if partner == k || !dim.Tied || dim.Unordered || dim.Levels == 0 || math.IsNaN(u[partner]) {
+			continue
+		}
+		if level := dim.Level(u[partner]) - levels; 0 <= level && level < dim.Levels {
+			u[partner] = dim.At(level)
+			break
+		}
+	}
+	return s.Region.Project(u, s.rng, k)
 }

@@ -27,7 +27,7 @@ func (s step) spaceFilling(ctx context.Context) ([]float64, error) {
 	}
 	if len(earlier) == 0 {
 		centre := s.Region.Centre(s.rng)
-		if s.Region.Snap(centre, s.rng) && !s.tried(centre) {
+		if s.Region.Project(centre, s.rng) && !s.tried(centre) {
 			return centre, nil
 		}
 	}

@@ -68,8 +68,8 @@ func (m *maximizer) best() acquisition.Peak {
 // ridgeEffort multiplies the steps of a climb under constraints, as the best point lies on a ridge along their edge.
 const ridgeEffort = 7
 
-// climb follows the gradient in all the ordered parameters, as if they were continuous. It reports whether the
-// rules have ended a climb.
+// climb follows the gradient in all the ordered parameters, as if they were continuous. It reports whether a
+// rule that is not linear has ended a climb.
 func (m *maximizer) climb(starts []acquisition.Peak) (blocked bool) {
 	if !slices.ContainsFunc(m.Region.Dims, func(d space.Dim) bool { return !d.Unordered }) {
 		return false
@@ -79,15 +79,17 @@ func (m *maximizer) climb(starts []acquisition.Peak) (blocked bool) {
 		steps *= ridgeEffort
 	}
 	var us [][]float64
-	for i, peak := range acquisition.Climb(m.surface, starts, m.movableBox, steps) {
-		if u := m.lastAllowed(starts[i].X, peak.X); u != nil {
+	for i, end := range m.ascend(starts, steps) {
+		u := slices.Clone(end)
+		if m.Region.Project(u, m.rng) {
 			us = append(us, u)
-		}
-		if m.Region.Guides == nil || m.Region.Snap(slices.Clone(peak.X), m.rng) {
 			continue
 		}
-		blocked = true
-		if u := m.walker().Repair(peak.X); u != nil {
+		blocked = m.Region.Guides != nil
+		if u := m.lastAllowed(starts[i].X, end); u != nil {
+			us = append(us, u)
+		}
+		if u := m.nearestAllowed(end); u != nil {
 			us = append(us, u)
 		}
 	}
@@ -95,11 +97,37 @@ func (m *maximizer) climb(starts []acquisition.Peak) (blocked bool) {
 	return blocked
 }
 
-// movableBox holds the unordered, the given and the inactive parameters where they are.
+// ascend returns the end of the climb from each start. It keeps the linear rules, and knows nothing of the others.
+func (m *maximizer) ascend(starts []acquisition.Peak, steps int) [][]float64 {
+	peaks := starts
+	if !m.Region.HasTies() {
+		peaks = acquisition.Climb(m.surface, starts, m.movableBox, steps)
+	}
+	var ends, onRules [][]float64
+	var places []int
+	for i, peak := range peaks {
+		ends = append(ends, peak.X)
+		if m.Region.Solver == nil || !m.Region.HasTies() && m.Region.Snap(slices.Clone(peak.X), m.rng) {
+			continue
+		}
+		if u := slices.Clone(peak.X); m.Region.Slide(u) {
+			onRules, places = append(onRules, u), append(places, i)
+		}
+	}
+	for i, end := range m.slide(onRules, steps) {
+		ends[places[i]] = end
+	}
+	return ends
+}
+
+// isMovable is false for the unordered, the given and the inactive parameters.
+func isMovable(dim space.Dim, at float64) bool { return !dim.Unordered && !dim.Held && !math.IsNaN(at) }
+
+// movableBox holds the other parameters where they are.
 func (m *maximizer) movableBox(u []float64) acquisition.Box {
 	box := acquisition.Box{Lower: slices.Clone(u), Upper: slices.Clone(u)}
 	for k, dim := range m.Region.Dims {
-		if !dim.Unordered && !dim.Held && !math.IsNaN(u[k]) {
+		if isMovable(dim, u[k]) {
 			box.Lower[k], box.Upper[k] = 0, 1
 		}
 	}

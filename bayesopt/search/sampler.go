@@ -13,7 +13,7 @@
 //	transfer     what earlier studies say: of the initial trials, of the candidates, and as a prior
 //	plateau      the way off a plateau that they, or a low cost, have led onto
 //	cost         what a point is expected to cost
-//	maximize     the search for the point that is worth most
+//	maximize     the search for the point that is worth most; slide, its climb within linear rules
 package search
 
 import (

@@ -99,6 +99,7 @@ func cover(region space.Region, us [][]float64, incumbent []float64) (box trustR
 // restrict gives a region in the box's coordinates. Discrete parameters keep their places.
 func (t trustRegion) restrict(whole space.Region) space.Region {
 	local := whole
+	local.Solver = whole.Solver.Inside(t.low, t.width)
 	if whole.Settle != nil {
 		local.Settle = func(u []float64) bool {
 			outer := t.outside(u)

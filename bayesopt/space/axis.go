@@ -21,6 +21,10 @@ type Axis struct {
 
 	held any // its only value in a part of the space, or nil
 
+	// tied tells that an equality reads it. A continuous one then has up to solvedPlaces decimal places.
+	tied         bool
+	solvedPlaces int
+
 	// These are set for a range.
 	scale    scale
 	decimals int // the decimal places of its steps
@@ -88,6 +92,7 @@ func (a *Axis) Dim() Dim {
 		Levels:      a.levels,
 		Unordered:   a.isList() && !a.Ordered,
 		Conditional: a.When != nil,
+		Tied:        a.tied,
 		Decides:     a.decides,
 		Context:     a.Context,
 	}
@@ -105,13 +110,43 @@ func (a *Axis) Decode(u float64) any {
 	case u >= 1:
 		return a.Max
 	}
-	v := a.scale.number(u)
+	return a.long(a.scale.number(u))
+}
+
+// long rounds a number of a continuous range to as many digits as its values may have.
+func (a *Axis) long(v float64) float64 {
+	if a.tied && a.Min < v && v < a.Max {
+		return a.roundedTo(v, a.solvedPlaces)
+	}
+	return a.short(v)
+}
+
+// short rounds a number of a continuous range to the digits that are worth reading.
+func (a *Axis) short(v float64) float64 {
+	if v <= a.Min || v >= a.Max {
+		return clamp(v, a.Min, a.Max)
+	}
+	return a.roundedTo(v, a.shortPlaces(v))
+}
+
+// grain is the distance between the short numbers near one.
+func (a *Axis) grain(v float64) float64 { return math.Pow10(-a.shortPlaces(v)) * a.unit().size }
+
+func (a *Axis) shortPlaces(v float64) int {
 	extent := a.Max - a.Min
 	if a.Log {
 		extent = min(extent, v) // small values need finer digits
 	}
+	places := rangeDigits - int(math.Floor(math.Log10(extent/a.unit().size)))
+	if a.tied {
+		return min(places, a.solvedPlaces)
+	}
+	return places
+}
+
+// roundedTo counts decimal places in the unit that values are passed in.
+func (a *Axis) roundedTo(v float64, places int) float64 {
 	passedIn := a.unit()
-	places := rangeDigits - int(math.Floor(math.Log10(extent/passedIn.size)))
 	return clamp(passedIn.times(rounded(v/passedIn.size, places)), a.Min, a.Max)
 }
 
@@ -193,7 +228,11 @@ func (a *Axis) Sweep(count int) []any {
 		return values
 	}
 	for i := range count {
-		values = append(values, a.Decode(float64(i)/float64(count-1)))
+		value := a.Decode(float64(i) / float64(count-1))
+		if a.tied && a.isContinuous() && a.held == nil {
+			value = a.short(asFloat(value))
+		}
+		values = append(values, value)
 	}
 	return slices.Compact(values)
 }

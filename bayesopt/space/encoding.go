@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math"
+	"sync"
 )
 
 // An Encoding maps settings to points of the unit cube, and back. An inactive parameter's coordinate is NaN.
@@ -19,6 +20,7 @@ type Encoding struct {
 	otherForms []Spec
 	baseline   Point
 	survey     Survey
+	system     func() *system // made when it is first needed
 	held       Point
 }
 
@@ -30,6 +32,8 @@ func NewEncoding(params []Spec, rules []Rule) *Encoding {
 		e.index[spec.Name] = k
 	}
 	e.orderConditions()
+	e.eachLinear(e.tie)
+	e.system = sync.OnceValue(e.newSystem)
 	e.baseline = e.defaults()
 	return e
 }

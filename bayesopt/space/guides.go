@@ -16,7 +16,7 @@ type Guides struct {
 	// Possible is false only if no setting is allowed whose discrete parameters lie between the levels.
 	// It is nil if all the rules are Go functions.
 	Possible func(low, high []int) bool
-	// Equality, unless it is empty, is a rule that equates continuous parameters.
+	// Equality, unless it is empty, is a rule that equates continuous parameters, and is not linear.
 	Equality string
 	// Survey is shared by all the requests about the space.
 	Survey *Survey

@@ -3,6 +3,7 @@ package space
 import (
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // Holding returns the encoding of the part of the space in which some parameters have given values, and are active.
@@ -27,6 +28,7 @@ func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
 		}
 	}
 	part.orderConditions()
+	part.system = sync.OnceValue(part.newSystem)
 	part.baseline = part.heldBaseline()
 	return part, nil
 }

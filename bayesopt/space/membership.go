@@ -6,20 +6,25 @@ import (
 	"maps"
 )
 
-// Contains reports whether a setting lies in the space: within the ranges, and keeping the rules.
-func (e *Encoding) Contains(p Point) bool { return len(e.objections(p.plainFor(e.otherForms))) == 0 }
+// Contains reports whether a setting that was used counts as one of the space: within the ranges, and keeping the
+// rules. Its amounts may have been weighed or rounded, so a linear equality that reads a float may be off by 2%.
+func (e *Encoding) Contains(p Point) bool {
+	const asMeasured = true
+	return len(e.objections(p.plainFor(e.otherForms), asMeasured)) == 0
+}
 
 // Objections tells why a setting lies outside the space: each is a phrase such as "breaks the rule a < b".
-// Values of inactive parameters are ignored.
+// Values of inactive parameters are ignored. Unlike Contains, it holds the setting to its equalities.
 func (e *Encoding) Objections(p Point) []string {
 	active := maps.Clone(p.plainFor(e.otherForms))
 	if err := e.dropInactive(active); err != nil {
 		return []string{cannotBeJudged(err)}
 	}
-	return e.objections(active)
+	const asMeasured = false
+	return e.objections(active, asMeasured)
 }
 
-func (e *Encoding) objections(p Point) []string {
+func (e *Encoding) objections(p Point, asMeasured bool) []string {
 	p = e.onSteps(p)
 	var all []string
 	for _, a := range e.Axes {
@@ -37,7 +42,7 @@ func (e *Encoding) objections(p Point) []string {
 		switch {
 		case err != nil:
 			all = append(all, cannotBeJudged(err))
-		case !holds:
+		case !holds && !(asMeasured && r.holdsAsMeasured(p)):
 			all = append(all, "breaks the rule "+cmp.Or(r.Text, "of a Go function"))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tune/tune/bayesopt/internal/polytope"
 )
 
 // A Dim is a parameter.
@@ -19,6 +21,8 @@ type Dim struct {
 	Held bool
 	// Context tells that its value is never chosen.
 	Context bool
+	// Tied tells that a linear equality reads it, so that it cannot change alone.
+	Tied bool
 }
 
 // A Region is the unit cube, less what its rules forbid.
@@ -32,6 +36,8 @@ type Region struct {
 	Failure func() error
 	// Guides is nil if there are none.
 	Guides *Guides
+	// Solver is nil unless the rules have a linear part.
+	Solver *Solver
 }
 
 const (
@@ -67,6 +73,7 @@ func (e *Encoding) Region() Region {
 	}
 	if len(e.rules) > 0 {
 		r.Guides = e.guides()
+		r.Solver = e.system().solver()
 	}
 	return r
 }
@@ -103,6 +110,11 @@ func (r Region) hasConditions() bool {
 	return slices.ContainsFunc(r.Dims, func(d Dim) bool { return d.Conditional })
 }
 
+// HasTies reports whether a linear equality leaves the region no volume in the cube.
+func (r Region) HasTies() bool {
+	return r.Solver != nil && slices.ContainsFunc(r.Dims, func(d Dim) bool { return d.Tied })
+}
+
 func (r Region) hasRules() bool { return r.Guides != nil }
 
 // judgesBoxes reports whether some rule can exclude a whole box of settings.
@@ -111,9 +123,35 @@ func (r Region) judgesBoxes() bool { return r.hasRules() && r.Guides.Possible !=
 // fewLevels are so few that each end is a value which the user has picked, and as likely to be best as any.
 const fewLevels = 16
 
-// Draw returns a random point of the cube of the given width about the centre. A parameter that is unordered, or has
-// few levels, is drawn from all its values.
+// Draw returns a random point of the cube of the given width about the centre. If linear rules forbid that, it
+// returns one from anywhere in the part that they allow.
 func (r Region) Draw(width float64, rng *rand.Rand) []float64 {
+	u := r.drawInCube(width, rng)
+	if r.Solver == nil {
+		return u
+	}
+	if !r.HasTies() && !r.Solver.hasFlats {
+		for range drawsBeforeWalk {
+			if r.Solver.admits(u) {
+				return u
+			}
+			again := r.drawInCube(width, rng)
+			for _, v := range r.Solver.variables { // the others stay, or a branch with few rules would take all draws
+				if !v.decides {
+					u[v.k] = again[v.k]
+				}
+			}
+		}
+	}
+	r.Solver.spread(u, rng, func(w *polytope.Walk) []float64 { return w.Next(rng) })
+	return u
+}
+
+// drawsBeforeWalk cost about as much as a walk, and are even on any scale.
+const drawsBeforeWalk = 12
+
+// drawInCube draws a parameter that is unordered, or has few levels, from all its values.
+func (r Region) drawInCube(width float64, rng *rand.Rand) []float64 {
 	u := make([]float64, len(r.Dims))
 	for k, dim := range r.Dims {
 		u[k] = rng.Float64()
@@ -124,25 +162,45 @@ func (r Region) Draw(width float64, rng *rand.Rand) []float64 {
 	return u
 }
 
-// Centre returns the middle of the cube. An unordered parameter has none, and is drawn.
+// Centre returns the middle of the cube or, if linear rules forbid that, of what they allow. An unordered parameter
+// has none, and is drawn.
 func (r Region) Centre(rng *rand.Rand) []float64 {
-	u := r.Draw(1, rng)
+	u := r.drawInCube(wholeWidth, rng)
 	for k, dim := range r.Dims {
 		if !dim.Unordered {
 			u[k] = centre
 		}
 	}
+	if r.Solver != nil && !r.Solver.admits(u) {
+		r.Solver.spread(u, rng, func(w *polytope.Walk) []float64 { return slices.Clone(w.Centre) })
+	}
 	return u
 }
 
-// Snap moves u to the nearest setting, and reports whether that is allowed. Coordinates that are
-// NaN are drawn afresh, since a change elsewhere may have activated them.
+// Snap moves u to the nearest setting, and reports whether that is allowed. Where there are ties, that is the nearest
+// which keeps the linear rules. Coordinates that are NaN are drawn afresh, since a change elsewhere may have
+// activated them.
 func (r Region) Snap(u []float64, rng *rand.Rand) bool {
+	if r.HasTies() {
+		return r.Project(u, rng)
+	}
+	r.fill(u, rng)
+	return r.round(u)
+}
+
+// fill draws the coordinates that stand for no value.
+func (r Region) fill(u []float64, rng *rand.Rand) {
 	for k, dim := range r.Dims {
 		isFormerChoice := dim.Unordered && u[k] > 1
 		if math.IsNaN(u[k]) || isFormerChoice {
 			u[k] = rng.Float64()
 		}
+	}
+}
+
+// round moves each coordinate to its nearest value, and reports whether the setting is allowed.
+func (r Region) round(u []float64) bool {
+	for k, dim := range r.Dims {
 		u[k] = clamp(u[k], 0, 1)
 		if dim.Levels > 0 {
 			u[k] = dim.At(dim.Level(u[k]))

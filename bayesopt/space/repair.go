@@ -22,12 +22,18 @@ var (
 // Repair returns an allowed setting near a point that is one move from the region, or nil.
 func (w Walker) Repair(u []float64) []float64 { return w.repair(u, nearEffort) }
 
-// repair returns an allowed setting near a point, or nil. It backtracks for the discrete parameters, and descends
-// on the violation for the continuous ones, or for all if that has failed.
+// repair returns an allowed setting near a point, or nil. It solves the linear rules. For the others it backtracks
+// for the discrete parameters, and descends on the violation for the continuous ones, or for all if that has failed.
 func (w Walker) repair(from []float64, limit effort) []float64 {
 	u := slices.Clone(from)
-	if w.Snap(u, w.rng) {
+	if w.Project(u, w.rng) {
 		return u
+	}
+	if w.Solver.Covers() && !w.Solver.varies && !w.isFinite() { // descending would do no better
+		return nil
+	}
+	if w.isFinite() {
+		w.Solver = nil // backtracking sees the linear rules too
 	}
 	assigned := w.assignLevels(u, limit.boxes+len(w.read)) // each parameter takes a box, even with no backtracking
 	if assigned == nil {
@@ -79,11 +85,11 @@ func (w Walker) shuffledGroups() [][]int {
 // parameter at random, and keeps that unless it is worse.
 func (w Walker) descend(u []float64, movable []int, steps int) []float64 {
 	for step := range steps {
-		if w.Snap(u, w.rng) {
+		if w.Project(u, w.rng) {
 			return u
 		}
 		violation := w.Guides.Violation(u)
-		if w.project(u, movable, violation, step) {
+		if w.relax(u, movable, violation, step) {
 			continue
 		}
 		changed := slices.Clone(u)
@@ -108,10 +114,10 @@ const (
 	overshootCycle = 12
 )
 
-// project moves u to where the violation would end if it were linear, and somewhat beyond (the relaxation method of
+// relax moves u to where the violation would end if it were linear, and somewhat beyond (the relaxation method of
 // Motzkin and Schoenberg, 1954). A small overshoot finds a thin slab, and a large one gets into a sharp corner.
 // It reports whether there was a slope.
-func (w Walker) project(u []float64, movable []int, violation float64, step int) bool {
+func (w Walker) relax(u []float64, movable []int, violation float64, step int) bool {
 	gradient := make([]float64, len(u))
 	for _, k := range movable {
 		gradient[k] = w.slope(u, k, violation)

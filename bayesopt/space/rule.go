@@ -25,6 +25,7 @@ type Rule struct {
 	// parsed is what parsing made of the text, and parsedHolds the function that it gave. Read them through expr.
 	parsed      *rule.Expr
 	parsedHolds func(Point) bool
+	demand      *rule.Demand // of parsed
 }
 
 // expr is the expression that Holds computes, or nil if Holds is a Go function.
@@ -61,6 +62,14 @@ func (r Rule) Linear() ([]rule.Linear, bool) {
 	return expr.Linear()
 }
 
+// linearPart is what the rule is known to ask in terms of linear comparisons.
+func (r Rule) linearPart() rule.Demand {
+	if _, known := r.Reads(); !known {
+		return rule.Demand{Partial: true}
+	}
+	return *r.demand
+}
+
 // What a comparison comes out as if it reads an inactive parameter.
 const (
 	ruleIfInactive      = true  // so that the rule does not apply
@@ -83,7 +92,12 @@ func readableParams(params []Spec) map[string]rule.Param {
 	readable := make(map[string]rule.Param, len(params))
 	for _, spec := range params {
 		spec = spec.Spec() // with plain values
-		readable[spec.Name] = rule.Param{Type: spec.ruleType(), Values: slices.DeleteFunc(spec.Values, spec.IsList)}
+		readable[spec.Name] = rule.Param{
+			Type:       spec.ruleType(),
+			Continuous: spec.Kind == FloatKind && spec.Step == 0 && spec.Factor == 0,
+			Magnitude:  spec.largest(),
+			Values:     slices.DeleteFunc(spec.Values, spec.IsList),
+		}
 	}
 	return readable
 }
@@ -102,7 +116,7 @@ func parseRule(text string, params []Spec, ifInactive bool) (Rule, error) {
 		holds, _ := parsed.Holds(p.plainFor(otherForms), ifInactive)
 		return holds
 	}
-	return Rule{Text: text, Holds: holds, parsed: parsed, parsedHolds: holds}, nil
+	return Rule{Text: text, Holds: holds, parsed: parsed, parsedHolds: holds, demand: new(parsed.Demand())}, nil
 }
 
 func (s Spec) ruleType() rule.Type {
@@ -138,6 +152,9 @@ func (r Rule) check(p Point, ifInactive bool) (bool, error) {
 	}
 	return holds, nil
 }
+
+// holdsAsMeasured reports whether a setting keeps the rule, but for equalities that are a little off.
+func (r Rule) holdsAsMeasured(p Point) bool { return r.expr() != nil && r.expr().HoldsAsMeasured(p) }
 
 // call runs a Go function. It gives ifInactive where that reads an inactive parameter with Of.
 func (r Rule) call(p Point, ifInactive bool) (holds bool) {

@@ -29,6 +29,8 @@ const (
 const (
 	// mostDraws finds the settings of rules that leave one part in 100,000, nineteen times in twenty.
 	mostDraws = 300_000
+	// A draw that solves linear rules takes far longer, and only the other rules can reject it.
+	mostSolvedDraws = 3000
 	// A space of up to mostCombinations is quicker to go through than to draw from.
 	mostCombinations = 1e6
 	// After narrowDraws for each wanted setting, the cube about the centre gives way to the whole one.
@@ -112,7 +114,7 @@ func (c *collector) search(ctx context.Context, width float64) bool {
 	c.addDraws(width, onlyDrawsHelp)
 
 	// Even draws that have found enough may have missed a whole branch of the conditions.
-	if region.hasRules() && (c.wantsMore() || region.hasConditions()) {
+	if region.hasRules() && (c.wantsMore() || region.hasConditions() && !region.Solver.Covers()) {
 		for _, u := range region.Walker(c.Random).Scatter(c.Known, c.wanted-len(c.found)) {
 			c.add(u)
 		}
@@ -138,7 +140,11 @@ func (c *collector) search(ctx context.Context, width float64) bool {
 
 // addDraws is rejection sampling. It gives up early if it has found some, or is not patient.
 func (c *collector) addDraws(width float64, patient bool) {
-	for draws := 0; c.wantsMore() && draws < mostDraws; draws++ {
+	limit := mostDraws
+	if c.Region.Solver != nil {
+		limit = mostSolvedDraws
+	}
+	for draws := 0; c.wantsMore() && draws < limit; draws++ {
 		if draws == narrowDraws*c.wanted {
 			width = wholeWidth
 		}
@@ -146,7 +152,7 @@ func (c *collector) addDraws(width float64, patient bool) {
 			return
 		}
 		u := c.Region.Draw(width, c.Random)
-		if c.Region.Snap(u, c.Random) {
+		if c.Region.Project(u, c.Random) {
 			c.add(u)
 		}
 	}

@@ -13,6 +13,9 @@ type builder struct {
 	lets []let
 	// uncompiled waits for the end, since compiling rewrites the syntax.
 	uncompiled []part
+	// item stands for # within a predicate. needsProgram tells that the tree has no node for a part of that.
+	item         *node
+	needsProgram bool
 }
 
 // A let is the declaration of a variable, with the tree of its value.
@@ -37,7 +40,7 @@ var (
 		"+": opAdd, "-": opSubtract, "*": opMultiply, "/": opDivide, "%": opRemainder, "**": opPower, "^": opPower,
 	}
 	// folds are the builtins that join any number of values, two at a time.
-	folds = map[string]op{"min": opMin, "max": opMax, "sum": opAdd}
+	folds = map[string]op{"min": opMin, "max": opMax}
 )
 
 // logic takes and, or and ?: apart, so that an inactive parameter decides only its own comparison.
@@ -71,6 +74,10 @@ func (b *builder) term(syntax ast.Node) *node {
 	if n := b.takeApart(syntax); n != nil {
 		return n
 	}
+	if b.item != nil { // no program can read the item
+		b.needsProgram = true
+		return branch(opOther)
+	}
 	return b.withProgram(branch(opOther), syntax)
 }
 
@@ -87,6 +94,12 @@ func (b *builder) takeApart(syntax ast.Node) *node {
 		return b.unary(n)
 	case *ast.BinaryNode:
 		return b.binary(n)
+	case *ast.PointerNode:
+		if n.Name == "" {
+			return b.item
+		}
+	case *ast.ConditionalNode:
+		return b.indicator(n)
 	case *ast.BuiltinNode:
 		return b.builtin(n)
 	case *ast.VariableDeclaratorNode:
@@ -170,12 +183,12 @@ func (b *builder) builtin(n *ast.BuiltinNode) *node {
 	}
 	op, ok := folds[n.Name]
 	if !ok {
-		return nil
+		return b.overItems(n)
 	}
 	if list, ok := n.Arguments[0].(*ast.ArrayNode); ok && len(n.Arguments) == 1 {
 		return fold(op, list.Nodes, b.term)
 	}
-	if n.Name == "sum" || len(n.Arguments) == 1 { // of a list that is computed
+	if len(n.Arguments) == 1 { // of a list that is computed
 		return nil
 	}
 	return fold(op, n.Arguments, b.term)

@@ -46,7 +46,9 @@ type judge struct {
 	Box
 	// measuring has opOther computed. To judge, it is quicker to compute the whole clause.
 	measuring bool
-	failure   error // the first
+	// asMeasured widens the tolerance of equalities.
+	asMeasured bool
+	failure    error // the first
 }
 
 // truth judges a node. A clause that reads an inactive parameter comes out as ifInactive.
@@ -78,6 +80,9 @@ func (j *judge) truth(n *node, ifInactive Truth) Truth {
 			return either(j.truth(n.args[1], ifInactive), j.truth(n.args[2], ifInactive))
 		}
 	case opLess, opAtMost, opEqual:
+		if j.isTolerant(n.equality) {
+			return j.nearlyEqual(n.equality)
+		}
 		truth := compare(n.op, j.interval(n.args[0]), j.interval(n.args[1]))
 		if truth != Maybe {
 			return truth
@@ -123,6 +128,9 @@ func (j *judge) exactly(n *node) Truth {
 	return Maybe
 }
 
+// indicated is the interval of an indicator, by the truth of its condition.
+var indicated = [...]interval{No: between(0, 0, true), Maybe: between(0, 1, true), Yes: between(1, 1, true)}
+
 // interval bounds a term over the box.
 func (j *judge) interval(n *node) interval {
 	switch n.op {
@@ -133,6 +141,8 @@ func (j *judge) interval(n *node) interval {
 			return between(r.Low, r.High, r.Whole)
 		}
 		return around(j.Fixed[n.name])
+	case opIndicator:
+		return indicated[j.truth(n.args[0], Maybe)]
 	case opAbs:
 		return j.interval(n.args[0]).abs()
 	case opAdd, opSubtract, opMultiply, opDivide, opRemainder, opPower, opMin, opMax:

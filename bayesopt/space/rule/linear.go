@@ -29,19 +29,28 @@ type Linear struct {
 func (e *Expr) Linear() ([]Linear, bool) {
 	var all []Linear
 	for _, n := range e.root.conjuncts() {
-		relation, isComparison := relations[n.op]
-		if !isComparison {
+		linear := linearOf(n)
+		if linear == nil {
 			return nil, false
 		}
-		difference := affineOf(branch(opSubtract, n.args...))
-		if difference == nil {
-			return nil, false
-		}
-		bound := negated(difference[constantTerm])
-		delete(difference, constantTerm)
-		all = append(all, Linear{Weights: difference, Relation: relation, Bound: bound})
+		all = append(all, *linear)
 	}
 	return all, true
+}
+
+// linearOf returns nil unless a node is a linear comparison.
+func linearOf(n *node) *Linear {
+	relation, isComparison := relations[n.op]
+	if !isComparison {
+		return nil
+	}
+	difference := affineOf(branch(opSubtract, n.args...))
+	if difference == nil {
+		return nil
+	}
+	bound := negated(difference[constantTerm])
+	delete(difference, constantTerm)
+	return &Linear{Weights: difference, Relation: relation, Bound: bound}
 }
 
 // An affine holds the weight of each parameter, and a constant term.
@@ -109,7 +118,7 @@ func (a affine) times(factor *big.Rat) affine {
 var smoothOps = []op{opNumber, opAdd, opSubtract, opMultiply, opDivide, opPower}
 
 // Equates reports whether the rule demands that two formulas be equal which read only parameters of a given kind,
-// and have no steps or kinks. If those are continuous, that leaves no volume.
+// and have no steps or kinks, but are not linear. If those are continuous, that leaves no volume.
 func (e *Expr) Equates(ofKind func(name string) bool) bool {
 	isParam := func(n *node) bool { return n.op == opParam }
 	disqualifies := func(n *node) bool {
@@ -119,6 +128,6 @@ func (e *Expr) Equates(ofKind func(name string) bool) bool {
 		return !slices.Contains(smoothOps, n.op)
 	}
 	return slices.ContainsFunc(e.root.conjuncts(), func(n *node) bool {
-		return n.op == opEqual && n.hasBelow(isParam) && !n.hasBelow(disqualifies)
+		return n.op == opEqual && demandOf(n, true, true).isPartial() && n.hasBelow(isParam) && !n.hasBelow(disqualifies)
 	})
 }

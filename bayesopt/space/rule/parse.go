@@ -39,6 +39,9 @@ type Param struct {
 	Type Type
 	// Values lists those of a choice. Comparing it with other text is a mistake.
 	Values []any
+	// Continuous tells that it is a range without steps, and Magnitude is its largest absolute value.
+	Continuous bool
+	Magnitude  float64
 }
 
 // Parse reads a rule about the given parameters, and checks its names and types.
@@ -59,8 +62,10 @@ func Parse(source string, params map[string]Param) (*Expr, error) {
 		return nil, err
 	}
 	ast.Walk(&tree.Node, listReader{params: params})
+	ast.Walk(&tree.Node, countedConditions{})
 	b := &builder{params: params}
 	e := &Expr{root: b.logic(tree.Node), reads: names.read}
+	markEqualities(e.root, params)
 	for _, part := range b.uncompiled {
 		e.computesNames = e.computesNames || part.node.computesNames
 		part.node.program, err = compileExact(part.syntax)
@@ -98,7 +103,7 @@ func checkTypes(source string, params map[string]Param, read []string, options .
 		env[name] = checkedAs[params[name].Type]
 	}
 	options = append(options, expr.Env(env), expr.Optimize(false),
-		expr.Patch(&nameReader{params: params}), expr.Patch(anyRemainder{}))
+		expr.Patch(&nameReader{params: params}), expr.Patch(anyRemainder{}), expr.Patch(countedConditions{}))
 	_, err := expr.Compile(source, options...)
 	if err == nil {
 		return nil

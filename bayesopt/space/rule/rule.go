@@ -11,8 +11,8 @@
 //  2. Fixed point settles ties between short decimals (fixed.go).
 //  3. expr's own machine runs the rest, with its arithmetic replaced by that of fractions (compile.go, exact.go).
 //
-// The tree also tells a search how far a setting is from keeping the rule (violation.go), and whether the rule is
-// linear (linear.go).
+// The tree also tells a search how far a setting is from keeping the rule (violation.go), and what it asks in
+// terms of linear comparisons (linear.go, count.go, demand.go). A linear equality may have a tolerance (tolerance.go).
 package rule
 
 import (

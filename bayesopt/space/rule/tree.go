@@ -38,6 +38,8 @@ const (
 	opAbs
 	opMin
 	opMax
+	// opIndicator is 1 where its condition holds, and else 0.
+	opIndicator
 )
 
 // A node is an operation on its arguments. A variable's node is shared by all its uses.
@@ -48,6 +50,8 @@ type node struct {
 
 	number any    // of opNumber: an int or a float64
 	name   string // of opParam
+
+	equality *equality // of some opEqual
 
 	// These are set for opClause and opOther.
 	reads         []string
