@@ -16,7 +16,7 @@ func (a *app) ask() *cobra.Command {
 		Short: "Reserve settings to try by hand",
 		Long: `Reserve settings to try by hand. Parameters that are given are held at those values.
 Each context parameter must be given.`,
-		Example: "  tune ask -n 6 --format csv > batch.csv    # fill in the results, then: tune import batch.csv",
+		Example: "  tune ask -n 6 -o batch.xlsx    # fill in the results, then: tune import batch.xlsx",
 		Args:    arguments(0, anyNumber),
 	}
 	out := outputFlags(cmd)

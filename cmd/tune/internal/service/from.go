@@ -191,7 +191,8 @@ func (l sourceLoader) readSheet(reference config.Reference, at place) (bayesopt.
 		return bayesopt.Source{}, err
 	}
 	defer file.Close()
-	source, notes, err := sheet.ReadSource(sheet.File{ReadCloser: file, Part: at.part}, asWritten(l.definition, l.campaign))
+	from := sheet.File{ReadCloser: file, Part: at.part}
+	source, notes, err := sheet.ReadSource(from, asWritten(l.definition, l.campaign))
 	for _, note := range notes {
 		l.service.notifyf("%s: %s", reference.Text, note)
 	}

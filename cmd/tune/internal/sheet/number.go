@@ -72,7 +72,7 @@ func allDigits(s string) bool {
 type notation struct {
 	points, commas bool
 	semicolons     bool // separate the cells, as they do where commas are decimal marks
-	// stored is nil except in a workbook. It has the spellings of its numeric cells that as text would have two readings.
+	// stored is nil except in a workbook. It has those of its numeric cells that as text would have two readings.
 	stored map[string]bool
 }
 

@@ -228,7 +228,11 @@ func (b *workbook) followLinks(file *excelize.File) error {
 			Target string `xml:",attr"`
 		} `xml:"Relationship"`
 	}
-	if err := b.unmarshal(linksPart, &links); err != nil {
+	decoder, err := b.decoder(linksPart)
+	if err != nil {
+		return err
+	}
+	if err := decoder.Decode(&links); err != nil {
 		return err
 	}
 	parts := map[string]string{}
@@ -249,14 +253,41 @@ func (b *workbook) followLinks(file *excelize.File) error {
 	if textsPart == "" {
 		return nil
 	}
-	var shared struct {
-		Texts []richText `xml:"si"`
+	return b.readTexts(textsPart)
+}
+
+func (b *workbook) readTexts(part string) error {
+	decoder, err := b.decoder(part)
+	if err != nil {
+		return err
 	}
-	err := b.unmarshal(textsPart, &shared)
-	for _, rich := range shared.Texts {
+	for {
+		start, err := nextElement(decoder, "si")
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		var rich richText
+		if err := decoder.DecodeElement(&rich, &start); err != nil {
+			return err
+		}
 		b.texts = append(b.texts, rich.String())
 	}
-	return err
+}
+
+// nextElement passes over all until one of a name starts, or returns io.EOF.
+func nextElement(decoder *xml.Decoder, name string) (xml.StartElement, error) {
+	for {
+		token, err := decoder.Token()
+		if err != nil {
+			return xml.StartElement{}, err
+		}
+		if start, ok := token.(xml.StartElement); ok && start.Name.Local == name {
+			return start, nil
+		}
+	}
 }
 
 // decoder streams a part. There is nothing to close, as the archive is in memory.
@@ -270,12 +301,4 @@ func (b *workbook) decoder(part string) (*xml.Decoder, error) {
 		return nil, err
 	}
 	return xml.NewDecoder(content), nil
-}
-
-func (b *workbook) unmarshal(part string, into any) error {
-	decoder, err := b.decoder(part)
-	if err != nil {
-		return err
-	}
-	return decoder.Decode(into)
 }

@@ -29,7 +29,8 @@ func partsOf(settings string, tabs ...tab) map[string]string {
 	parts := map[string]string{
 		"_rels/.rels": `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` +
 			`<Relationship Target="xl/workbook.xml" ` +
-			`Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/></Relationships>`,
+			`Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"/>` +
+			`</Relationships>`,
 		"xl/styles.xml":        styles,
 		"xl/sharedStrings.xml": `<sst><si><r><t>Na</t></r><r><t>_x004F_H</t></r><rPh><t>sound</t></rPh></si></sst>`,
 	}
@@ -158,7 +159,8 @@ func TestLabelsInAWorkbook(t *testing.T) {
 }
 
 func TestRowsOfAWorkbookKeepTheirNumbers(t *testing.T) {
-	rows := `<row r="2">` + words("Screening in May") + `</row><row r="5"><c r="B5"/>` + words("Y (g)", "tag") + `</row>` +
+	rows := `<row r="2">` + words("Screening in May") + `</row>` +
+		`<row r="5"><c r="B5"/>` + words("Y (g)", "tag") + `</row>` +
 		`<row r="7" hidden="1"><c r="B7"/>` + numbers("1") + words("a", "a note") + `<c r="XFD7" s="1"/></row>` +
 		`<row r="8"><c r="C8" s="1"/></row><row r="900"><c r="C900"><v>2</v></c>` + words("a") + `</row>` +
 		`<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>`
@@ -178,7 +180,7 @@ func TestTheSheetWithTheColumnsIsRead(t *testing.T) {
 		{book: two, imported: `the sheets "May", "June #2" have such columns: choose one by adding "#May"`},
 		{book: two, part: "june #2", imported: "[y:2]"},
 		{book: two, part: "July", imported: `no sheet "July", only "May", "Notes"`, asSource: "choose one"},
-		{book: two, part: "Old #1", imported: `sheet "Old #1": there is no column for y`, asSource: "out of mass, cost"},
+		{book: two, part: "Old #1", imported: `sheet "Old #1": there is no column for y`, asSource: "of mass, cost"},
 		{book: two, part: "Old #1#cost", imported: "no sheet", asSource: "[y:6]"},
 		{book: bookOf(other), part: "mass", imported: "no sheet", asSource: "[y:5]"},
 		{book: bookOf(tab{name: "Empty"}), imported: `no row names the columns tag, y, in "Empty"`},

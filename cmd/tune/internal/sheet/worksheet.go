@@ -8,6 +8,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -47,17 +48,15 @@ func (w *worksheet) next() (row, error) {
 	w.filled = w.filled[:0]
 	w.cells = w.cells[:w.width]
 	for len(w.filled) == 0 {
-		token, err := w.decoder.Token()
-		if _, isFaulty := errors.AsType[*xml.SyntaxError](err); isFaulty {
-			return row{}, damaged(err)
+		start, err := nextElement(w.decoder, "row")
+		if errors.Is(err, io.EOF) {
+			return row{}, io.EOF
 		}
 		if err != nil {
-			return row{}, err
+			return row{}, damaged(err)
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "row" {
-			if err := w.readRow(start); err != nil {
-				return row{}, inRow(row{number: w.number}, damaged(err))
-			}
+		if err := w.readRow(start); err != nil {
+			return row{}, inRow(row{number: w.number}, damaged(err))
 		}
 	}
 	return row{number: w.number, cells: w.cells}, nil
