@@ -44,7 +44,7 @@ func readNumber(cell string) reading {
 }
 
 // readSimple reads most cells, and much faster than the regular expressions: digits, with at most a minus
-// before them, and a point among them that cannot stand between thousands.
+// before them, and a point among them.
 func readSimple(cell string) (reading, bool) {
 	const group = 3 // digits
 	whole, fraction, hasPoint := strings.Cut(strings.TrimPrefix(cell, "-"), ".")
@@ -54,8 +54,11 @@ func readSimple(cell string) (reading, bool) {
 	if !hasPoint {
 		return reading{point: cell, comma: cell}, true
 	}
-	mayBeThousands := len(fraction) == group && len(whole) <= group && whole != "0"
-	return reading{point: cell}, !mayBeThousands
+	r := reading{point: cell}
+	if len(fraction) == group && len(whole) <= group && whole[0] != '0' { // the point may stand between thousands
+		r.comma = strings.Replace(cell, ".", "", 1)
+	}
+	return r, true
 }
 
 // startsAsNumber reports whether a digit comes first, after any sign or decimal mark.
