@@ -77,6 +77,8 @@ type order struct {
 	fixed Point
 	// shared names the parameters whose values the rest of a batch will take from this trial.
 	shared []string
+	// place counts the trials of the batch that came before.
+	place int
 	// fresh refuses a setting that has been tried, even if the fixed values are all of it.
 	fresh bool
 	// attempt counts the times that another worker was quicker.
@@ -243,6 +245,7 @@ func (r *reserver) sample(ctx context.Context, p plan) (Suggestion, error) {
 		Snapshot: p.seen,
 		Fixed:    p.seen.Encoding.Held(),
 		Shared:   p.shared,
+		Place:    p.place,
 		Random:   rand.New(rand.NewPCG(r.schema.Seed, stream)),
 		Tried:    r.hasTried,
 	})

@@ -50,6 +50,7 @@ func (w *Worker) StartBatch(ctx context.Context, b Batch) ([]Run, error) {
 func (s *schema) fill(b Batch, reserve func(order) (Point, error)) error {
 	o := order{fixed: b.Fixed, shared: b.Same}
 	for reserved := range b.Count {
+		o.place = reserved
 		point, err := reserve(o)
 		isUsedUp := errors.Is(err, ErrExhausted) || errors.Is(err, ErrNoSetting)
 		if isUsedUp && reserved > 0 && len(b.Same) > 0 {

@@ -101,6 +101,9 @@ func (g GP) newStep(ctx context.Context, r Request) (s step, err error) {
 	if config == nil {
 		config = new(DefaultConfig())
 	}
+	if r.Place >= thoroughPlaces {
+		config = new(config.forLatePlace(len(r.Outcomes)))
+	}
 	s = step{
 		Problem:     model.NewProblem(r.Snapshot, &config.ModelConfig, g.Kernel),
 		config:      config,

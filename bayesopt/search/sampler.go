@@ -8,7 +8,7 @@
 //	score        what a point is worth: a sum of logarithms, with a term for each consideration
 //	objective    the improvement of one objective; front and hypervolume, that of several
 //	committee    that of one which is rough, by three models
-//	context      the best to improve on, where some values are given; shared, the values that a batch shares
+//	context      the best to improve on, where some values are given; batch, the values that a batch shares
 //	prior        what is believed of a point without a model
 //	transfer     what earlier studies say: of the initial trials, of the candidates, and as a prior
 //	plateau      the way off a plateau that they, or a low cost, have led onto
@@ -36,6 +36,8 @@ type Request struct {
 	// Shared names the parameters whose values the rest of a batch will take from this setting. They are active in
 	// every setting that the Encoding allows.
 	Shared []string
+	// Place counts the settings of the same batch that came before this one.
+	Place int
 	// Random is seeded by the study and the trial's number. With no other source, a campaign is repeatable.
 	Random *rand.Rand
 	// Tried reports whether any trial has the setting.

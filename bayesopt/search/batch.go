@@ -12,6 +12,20 @@ import (
 // and a model needs three to see a curve.
 const initialBatches = 3
 
+// thoroughPlaces is how many settings of a batch are chosen with full effort.
+const thoroughPlaces = 8
+
+// forLatePlace gives the constants for the rest of a large batch. No result has come since its first settings, so the
+// fits have settled; and those settings have the peaks, so the others can cut short a climb that takes several models.
+func (c Config) forLatePlace(outcomes int) Config {
+	const mostClimbSteps = 4
+	c.RefitAllUpTo = 0
+	if outcomes > 1 {
+		c.ClimbSteps = min(c.ClimbSteps, mostClimbSteps)
+	}
+	return c
+}
+
 // forBatch chooses the first setting of an early batch: the one whose shared values are least like the earlier ones.
 // It returns nil if the choice is the model's.
 func (s step) forBatch(ctx context.Context, r Request) []float64 {
