@@ -73,6 +73,11 @@ func (s *Study) importOptuna(ctx context.Context, from *optuna.Study) (Imported,
 		return Imported{}, fileError(fmt.Errorf("its trials also differ in %s: add that to the parameters, "+
 			"or import them without it with --keep-history", strings.Join(results.Ignored, ", ")))
 	}
+	for _, name := range results.Assumed {
+		if spec, _ := s.view.Param(name); spec.Context {
+			return Imported{}, fileError(fmt.Errorf("some of its trials lack the context parameter %s", name))
+		}
+	}
 	fresh, err := s.ledger.ImportTrials(ctx, results.Trials)
 	if refused, ok := errors.AsType[*bayesopt.EntryError](err); ok {
 		return Imported{}, fileError(results.Blame(refused.Index, refused.Err))

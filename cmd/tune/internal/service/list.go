@@ -34,6 +34,9 @@ func (s *Study) List(listing Listing) ([]Trial, error) {
 	if !isDeclared {
 		s.service.notifyf("The study does not say which way %s is better, so the lowest come first.", metric)
 	}
+	if s.HasContext() {
+		s.service.notify("These trials are ranked as they were measured, each in its own context.")
+	}
 	ranked, others := rank(s.view.Definition, trials, goal)
 	if listing.Top != nil {
 		return s.trialForms(ranked[:min(*listing.Top, len(ranked))]), nil

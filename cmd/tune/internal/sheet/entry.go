@@ -94,15 +94,16 @@ func (r *reader) fillDefaults(point bayesopt.Point, metrics bayesopt.Metrics) er
 			continue
 		}
 		_, hasColumn := r.columns[spec.Name]
-		mayBeInactive := spec.When != nil && (hasColumn || spec.Default == nil)
+		isNeeded := spec.Default == nil || spec.Context // a context is never assumed
+		mayBeInactive := spec.When != nil && (hasColumn || isNeeded)
 		switch {
 		case mayBeInactive:
 			continue
 		case hasColumn:
 			return inColumn(spec.Name, r.emptyCell())
-		case spec.Default == nil && r.layout.unmatched() != "":
+		case isNeeded && r.layout.unmatched() != "":
 			return fmt.Errorf("there is no column for %s: %s", spec.Name, r.layout.unmatched())
-		case spec.Default == nil:
+		case isNeeded:
 			return r.noColumn(spec.Name)
 		}
 		// An earlier import had the default of its time.
