@@ -13,7 +13,8 @@ import (
 type Func func(ctx context.Context, p Point) (float64, error)
 
 // Minimize runs a campaign, and returns the setting that it recommends for the lowest value of f.
-// If the context ends first, it returns the best so far with the context's error.
+// With a Match among the options, that is the lowest distance. If the context ends first, it returns the best so far
+// with the context's error.
 func Minimize(ctx context.Context, f Func, space Space, options Options) (Recommendation, error) {
 	return optimize(ctx, f, space, options, false)
 }
@@ -65,6 +66,9 @@ func singleObjective(options Options, maximize bool) adjustment {
 		}
 		if len(options.Objectives) > 0 && options.Objectives[0].Maximize && !maximize {
 			return fmt.Errorf("the objective is to %v: use Maximize", options.Objectives[0])
+		}
+		if len(options.Objectives) == 0 { // the stored study's is not what was asked for
+			d.Objectives[0].Match = nil
 		}
 		d.Objectives[0].Maximize = maximize
 		return nil

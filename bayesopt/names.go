@@ -74,7 +74,7 @@ func ParseCondition(text string, params []Spec) (Rule, error) {
 type (
 	// A Definition is what a study searches, and for what.
 	Definition = history.Definition
-	// An Objective is a metric to minimize, or to maximize.
+	// An Objective is a metric to minimize, to maximize, or to bring near a value.
 	Objective = history.Objective
 	// A Constraint holds a metric at or under a bound, or at or over it.
 	Constraint = history.Constraint
@@ -122,6 +122,9 @@ const (
 	FromAdd      = history.FromAdd
 	FromConfirm  = history.FromConfirm
 )
+
+// Match is the objective to bring a metric as near as possible to a value.
+func Match(metric string, value float64) Objective { return history.Match(metric, value) }
 
 // AtMost is the constraint metric ≤ bound.
 func AtMost(metric string, bound float64) Constraint { return history.AtMost(metric, bound) }

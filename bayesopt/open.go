@@ -48,6 +48,9 @@ func open(ctx context.Context, space Space, options Options, adjust adjustment) 
 	if err != nil {
 		return nil, err
 	}
+	if definition.HasMatch() && options.EarlyStopping != nil { // one that was loaded
+		return nil, ErrStoppingMatch
+	}
 	s.schema = newSchema(definition)
 	s.replica.ledger.adopt(s.schema) // no other goroutine has the study yet
 	s.reserver = newReserver(s)
@@ -144,6 +147,9 @@ func define(space Space, o Options, stored *Definition) (Definition, error) {
 	}
 	if len(d.Workloads) > 0 && o.pruner() != nil {
 		return Definition{}, ErrStoppingWorkloads
+	}
+	if d.HasMatch() && o.EarlyStopping != nil {
+		return Definition{}, ErrStoppingMatch
 	}
 	d = d.Clone() // what follows must not write to the caller's slices
 	d.ParseRules()

@@ -50,8 +50,8 @@ type Options struct {
 	// objective, each Run has a Limit. It defaults as the Constraints do.
 	Cost string
 	// Workloads name inputs. Each trial runs once on each, as Run.Workload, and has each metric once for each, by the
-	// names of OnWorkload. An objective is then the geometric mean, the cost the sum, and a constraint must hold
-	// on all. They default as the Constraints do.
+	// names of OnWorkload. An objective is then the geometric mean, a Match the furthest value, the cost the
+	// sum, and a constraint must hold on all. They default as the Constraints do.
 	Workloads []string
 	// Rules forbid settings. A rule that reads an inactive parameter with Of does not apply.
 	Rules []Rule
@@ -79,7 +79,8 @@ type Options struct {
 	Trials int
 	// Time, if set, is how long one call of Optimize goes on starting trials.
 	Time time.Duration
-	// Target, if set, ends Optimize once a feasible trial's first objective has reached it.
+	// Target, if set, ends Optimize once a feasible trial's first objective has reached it. That of a Match has
+	// once it is as near as this value is.
 	Target *float64
 	// MaxFailures, if set, ends Optimize after that many failures in a row.
 	MaxFailures int

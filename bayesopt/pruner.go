@@ -1,6 +1,10 @@
 package bayesopt
 
-import "github.com/tune/tune/bayesopt/prune"
+import (
+	"errors"
+
+	"github.com/tune/tune/bayesopt/prune"
+)
 
 // A Pruner ends runs that are not worth finishing. Package prune has the one that EarlyStopping selects.
 type Pruner interface {
@@ -21,6 +25,9 @@ var (
 	// ErrDiverged is what Report returns, under EarlyStopping, when an objective has not been finite for half of
 	// its steps.
 	ErrDiverged = prune.ErrDiverged
+	// ErrStoppingMatch reports that a study has both a value to match and EarlyStopping.
+	ErrStoppingMatch = errors.New("early stopping cannot be used with match: " +
+		"a curve that is far from the value, or has passed it, may still end there")
 )
 
 // EarlyStopping ends trials whose learning curves leave them little chance, by the model of [prune.Predictive].

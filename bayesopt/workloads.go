@@ -143,8 +143,8 @@ func (s *schema) averageRepeats(repeats []Metrics) (means, stdErrs Metrics) {
 	means, stdErrs = average(repeats)
 	ofMeans, _ := s.Combine(means) // only an objective can have none
 	errsOfMeans := s.CombineStdErrs(ofMeans, stdErrs)
-	for _, name := range s.Metrics()[len(s.Objectives):] {
-		if _, has := errsOfMeans[name]; has && name != s.Cost {
+	for _, name := range s.Metrics() {
+		if _, has := errsOfMeans[name]; has && s.TakesWorst(name) {
 			means[name], stdErrs[name] = ofMeans[name], errsOfMeans[name]
 		}
 	}
@@ -155,6 +155,9 @@ func (s *schema) averageRepeats(repeats []Metrics) (means, stdErrs Metrics) {
 func (s *schema) combinesAlike(old *Definition) bool {
 	sameGoals := slices.Equal(s.Metrics(), old.Metrics()) && len(s.Objectives) == len(old.Objectives) &&
 		slices.Equal(s.Constraints, old.Constraints) && s.Cost == old.Cost
+	if s.HasMatch() || old.HasMatch() { // which value is furthest depends on the one to match
+		sameGoals = sameGoals && slices.EqualFunc(s.Objectives, old.Objectives, Objective.SameGoal)
+	}
 	return s.SameWorkloads(*old) && (sameGoals || len(s.Workloads) == 0)
 }
 

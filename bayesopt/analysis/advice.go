@@ -82,6 +82,9 @@ func onBounds(study *history.Snapshot, a Analysis) []Advice {
 		coordinate float64
 	}{{"lower", 0}, {"upper", 1}}
 
+	if isBracketed(study) {
+		return nil
+	}
 	var advice []Advice
 	for rank, importance := range a.Importances {
 		k := study.Encoding.Index(importance.Param)
@@ -103,6 +106,22 @@ func onBounds(study *history.Snapshot, a Analysis) []Advice {
 		}
 	}
 	return advice
+}
+
+// isBracketed reports whether a value to match lies among the results, so that the space is wide enough for it.
+func isBracketed(study *history.Snapshot) bool {
+	match := study.Outcomes[firstObjective].Match
+	if match == nil {
+		return false
+	}
+	var hasLower, hasHigher bool
+	for _, o := range study.Observations {
+		if o.Eligible() {
+			hasLower = hasLower || o.Matched[firstObjective] <= *match
+			hasHigher = hasHigher || o.Matched[firstObjective] >= *match
+		}
+	}
+	return hasLower && hasHigher
 }
 
 func betterOutside(study *history.Snapshot, best *Recommendation) []Advice {

@@ -117,7 +117,7 @@ func (c *contest) isAtDefaults(i int) bool {
 // measured is a trial's objective, such that lower is better.
 func (c *contest) measured(i int) float64 { return c.study.Observations[i].Outcomes[firstObjective] }
 
-// modelled is the model's estimate of what measured gives.
+// modelled is the model's estimate at a trial. Its Loss compares with what measured gives.
 func (c *contest) modelled(i int) model.Estimate {
 	return c.model.Estimates([][]float64{c.study.Observations[i].X})[0]
 }
@@ -174,8 +174,9 @@ func (c *contest) areDefaultsAsGood(f favourite) bool {
 	if c.model == nil {
 		return false
 	}
-	doubt := (f.estimate.High - f.estimate.Value) / model.Tail // one standard deviation
-	return c.measured(c.defaults) <= f.estimate.Value || c.modelled(c.defaults).Value <= f.estimate.Value+doubt
+	own, ofDefaults := c.model.Loss(f.estimate), c.model.Loss(c.modelled(c.defaults))
+	doubt := (own.High - own.Value) / model.Tail // one standard deviation
+	return c.measured(c.defaults) <= own.Value || ofDefaults.Value <= own.Value+doubt
 }
 
 // refuter is the trial whose fresh runs speak against another's gain, or none. Under noise, a favourite that has
@@ -203,7 +204,7 @@ func (c *contest) outclasses(f favourite, confirmed int) bool {
 	if c.model == nil || c.evidence.latest(f.index) != nil || c.refuter(f.index) != none {
 		return false
 	}
-	return f.estimate.High < c.modelled(confirmed).Low
+	return c.model.Loss(f.estimate).High < c.model.Loss(c.modelled(confirmed)).Low
 }
 
 // conclude describes the winner, and what has been shown of it.

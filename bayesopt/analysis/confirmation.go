@@ -22,7 +22,9 @@ const tailProbability = 0.025
 // The gain is the estimate of Hodges and Lehmann (1963), with the interval of the Mann-Whitney test. Unlike a mean's,
 // they are little moved by the odd run that something else on the machine slowed down.
 func Compare(study *history.Snapshot, trial history.Trial, recommended, baseline []float64) history.Confirmation {
+	objective := study.Definition.Objectives[firstObjective]
 	c := history.Confirmation{
+		Match:       objective.Match,
 		Subject:     study.Definition.Subject(trial.Point, study.Encoding.Baseline()),
 		Recommended: recommended,
 		Baseline:    baseline,
@@ -33,7 +35,7 @@ func Compare(study *history.Snapshot, trial history.Trial, recommended, baseline
 	var gains []float64
 	var variance float64
 	for _, sitting := range sittings {
-		gains = append(gains, pairwiseGains(sitting, study.Outcomes[firstObjective].Sign)...)
+		gains = append(gains, pairwiseGains(sitting, objective)...)
 		variance += mannWhitneyVariance(len(sitting.Baseline))
 		c.Runs += len(sitting.Baseline)
 	}
@@ -78,11 +80,11 @@ func studentMargin(sittings []history.Confirmation, level float64) float64 {
 }
 
 // pairwiseGains tells how much better each run of the recommendation was than each of the baseline.
-func pairwiseGains(sitting history.Confirmation, sign float64) []float64 {
+func pairwiseGains(sitting history.Confirmation, objective history.Objective) []float64 {
 	var gains []float64
 	for _, before := range sitting.Baseline {
 		for _, after := range sitting.Recommended {
-			gains = append(gains, sign*(before-after)+0) // adding 0 turns -0 into 0
+			gains = append(gains, objective.Loss(before)-objective.Loss(after)+0) // adding 0 turns -0 into 0
 		}
 	}
 	return gains

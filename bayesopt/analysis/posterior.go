@@ -44,7 +44,7 @@ func fit(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, ou
 	p := &posterior{Posterior: fitted, outcome: study.Outcomes[outcome], lowest: math.Inf(1)}
 	for _, observation := range study.Observations {
 		if observation.Has(outcome) {
-			p.lowest = min(p.lowest, p.outcome.ToMetric(observation.Outcomes[outcome]))
+			p.lowest = min(p.lowest, p.outcome.ToMetric(observation.Modelled(outcome, p.outcome)))
 		}
 	}
 	return p, nil

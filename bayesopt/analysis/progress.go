@@ -9,8 +9,8 @@ import (
 
 // A trace is the course of the first objective over the trials that could be recommended.
 type trace struct {
-	values []float64 // to minimize
-	sign   float64   // turns the metric into such a value
+	values []float64             // to minimize
+	loss   func(float64) float64 // turns the metric into such a value
 	// searched counts the last of them that the search chose. Only their lack of gain says anything of its future.
 	searched int
 }
@@ -19,7 +19,7 @@ type trace struct {
 const earlyResults = 10
 
 func traceOf(study *history.Snapshot) trace {
-	t := trace{sign: study.Outcomes[firstObjective].Sign}
+	t := trace{loss: study.Definition.Objectives[firstObjective].Loss}
 	for i, observation := range study.Observations {
 		if !observation.Eligible() {
 			continue
@@ -61,9 +61,9 @@ func (t trace) noiseExceedsGain(a Analysis) []Advice {
 	}
 	start := t.start()
 	if a.Best.Baseline != nil {
-		start = t.sign * a.Best.Baseline.Value()
+		start = t.loss(a.Best.Baseline.Value())
 	}
-	if gain := start - t.sign*a.Best.Estimate.Value; a.Noise > gain {
+	if gain := start - t.loss(a.Best.Estimate.Value); a.Noise > gain {
 		text := fmt.Sprintf("The noise of one measurement (about %.3g) exceeds the gain found so far, so a "+
 			"trial that measures better may just be lucky. Repeats or a longer run would show smaller gains.", a.Noise)
 		return []Advice{{Kind: NoiseExceeds, Text: text}}

@@ -13,7 +13,8 @@ type Verdict struct {
 	Kind VerdictKind `json:"kind"`
 	// Gain is by how much it is better than the defaults, in the objective's units. It is 0 unless that was shown.
 	Gain float64 `json:"gain,omitzero"`
-	// Share is the Gain as a part of the defaults' value. It is 0 where that is all but zero.
+	// Share is the Gain as a part of the defaults' value or, for a match, of their distance. It is 0 where that is
+	// all but zero.
 	Share float64 `json:"share,omitzero"`
 	// Text says it in a sentence, if there is anything to compare with. The Notes add what else bears on the choice.
 	Text  string   `json:"text,omitempty"`
@@ -62,7 +63,8 @@ func (c *contest) comparison(r Recommendation) Verdict {
 	}
 
 	before := r.Baseline.Value()
-	gain := min(c.study.Outcomes[firstObjective].Sign*(before-r.Value()), math.MaxFloat64)
+	objective := c.study.Definition.Objectives[firstObjective]
+	gain := min(objective.Loss(before)-objective.Loss(r.Value()), math.MaxFloat64)
 	beside := fmt.Sprintf("It measured %s, and the defaults %s", numeral.Measured(r.Value()), numeral.Measured(before))
 	switch {
 	case gain <= 0 && !c.study.Definition.Feasible(*r.Baseline):
@@ -70,8 +72,11 @@ func (c *contest) comparison(r Recommendation) Verdict {
 	case gain <= 0:
 		return Verdict{Kind: NotCompared, Text: beside + "."}
 	case c.noise.Kind == Exact && record == nil:
-		share := gain / math.Abs(before)
+		share := gain / math.Abs(objective.Loss(before))
 		size := numeral.WithPercentage(gain, share)
+		if objective.Match != nil {
+			size += fmt.Sprintf(" nearer to %v, and so", *objective.Match)
+		}
 		text := fmt.Sprintf("That is %s better than the defaults (%s).", size, numeral.Measured(before))
 		return Verdict{Kind: ExactGain, Gain: gain, Share: shareOrZero(share), Text: text}
 	default:
@@ -142,6 +147,9 @@ func Finding(d history.Definition, t history.Trial, c history.Confirmation) stri
 		numeral.Estimated(c.Low), numeral.Estimated(c.High), c.Runs)
 	size := numeral.WithPercentage(math.Abs(c.Gain), c.Relative(math.Abs(c.Gain)))
 	objective := d.Objectives[0].Name
+	if c.Match != nil {
+		objective = fmt.Sprintf("the nearness of %s to %v", objective, *c.Match)
+	}
 	switch {
 	case c.Low > 0 && !t.IsAt(d.Encoding().Baseline()):
 		return fmt.Sprintf("Confirmed: a gain of %s in %s, so trial %d is better than the defaults; %s",

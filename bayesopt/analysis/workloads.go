@@ -12,8 +12,8 @@ type WorkloadResult struct {
 	Value float64 `json:"value"`
 	// Baseline is the value at the defaults. Without one, the further fields are zero too.
 	Baseline *float64 `json:"baseline,omitempty"`
-	// Gain is how much better the value is than the baseline, and Relative is that as a share of the baseline.
-	// Either is nil if it is not finite.
+	// Gain is how much better the value is than the baseline, and Relative is that as a share of the baseline
+	// or, for a match, of its distance. Either is nil if it is not finite.
 	Gain     *float64 `json:"gain,omitempty"`
 	Relative *float64 `json:"relative,omitempty"`
 	// Worse tells that the value is worse than the baseline.
@@ -36,10 +36,10 @@ func ByWorkload(d history.Definition, trial history.Trial, baseline *history.Tri
 		}
 		result := WorkloadResult{Name: workload, Value: value}
 		if before, known := atDefaults[name]; known {
-			gain := objective.Sign()*before - objective.Sign()*value
+			gain := objective.Loss(before) - objective.Loss(value)
 			result.Baseline = &before
 			result.Gain = ifFinite(gain)
-			result.Relative = ifFinite(gain / math.Abs(before))
+			result.Relative = ifFinite(gain / math.Abs(objective.Loss(before)))
 			result.Worse = gain < 0
 		}
 		results = append(results, result)

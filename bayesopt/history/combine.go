@@ -16,8 +16,8 @@ var ErrNoMean = errors.New("workloads count alike by their ratios, so an objecti
 	"below zero on all, or zero on all. Shift it with a formula, such as 'errors + 1'")
 
 // Combine returns metrics with one value, under its own name, for each that every workload has. That of an objective
-// is the geometric mean, that of the cost the sum, that of a constrained metric the worst, and any other's the mean.
-// An objective that has no such mean is left out, with ErrNoMean.
+// is the geometric mean, that of the cost the sum, that of a matched or a constrained metric the worst, and any
+// other's the mean. An objective that has no such mean is left out, with ErrNoMean.
 func (d Definition) Combine(metrics Metrics) (Metrics, error) {
 	combined := maps.Clone(metrics)
 	var failure error
@@ -26,7 +26,7 @@ func (d Definition) Combine(metrics Metrics) (Metrics, error) {
 		switch {
 		case slices.ContainsFunc(values, func(v float64) bool { return !finite(v) }):
 			combined[name] = math.NaN()
-		case !d.isObjective(name):
+		case !d.hasGeometricMean(name):
 			combined[name] = d.combineOther(name, metrics)
 		case haveOneSign(values):
 			combined[name] = geometricMean(values)
@@ -38,9 +38,9 @@ func (d Definition) Combine(metrics Metrics) (Metrics, error) {
 	return combined, failure
 }
 
-// combineOther is the one value of a metric that is no objective.
+// combineOther is the one value of a metric that is neither minimized nor maximized.
 func (d Definition) combineOther(name string, metrics Metrics) float64 {
-	if worst, isConstrained := d.worstOf(name, metrics); isConstrained && name != d.Cost {
+	if worst, counts := d.worstOf(name, metrics); counts {
 		return metrics[worst]
 	}
 	values := valuesOf(metrics, d.PerWorkload(name))
@@ -59,15 +59,15 @@ func (d Definition) CombineStdErrs(combined, stdErrs Metrics) Metrics {
 		names := d.PerWorkload(name)
 		parts := valuesOf(stdErrs, names)
 		count := float64(len(names))
-		worst, isConstrained := d.worstOf(name, combined)
+		worst, worstCounts := d.worstOf(name, combined)
 		switch {
-		case d.isObjective(name):
+		case d.hasGeometricMean(name):
 			floats.Div(parts, valuesOf(combined, names))
 			all[name] = math.Abs(combined[name]) * floats.Norm(parts, 2) / count
+		case worstCounts:
+			all[name] = stdErrs[worst]
 		case name == d.Cost:
 			all[name] = floats.Norm(parts, 2)
-		case isConstrained:
-			all[name] = stdErrs[worst]
 		default:
 			all[name] = floats.Norm(parts, 2) / count
 		}
@@ -103,15 +103,27 @@ func valuesOf(metrics Metrics, names []string) []float64 {
 	return values
 }
 
-func (d Definition) isObjective(metric string) bool {
-	return slices.ContainsFunc(d.Objectives, func(o Objective) bool { return o.Name == metric })
+func (d Definition) hasGeometricMean(metric string) bool {
+	return slices.ContainsFunc(d.Objectives, func(o Objective) bool { return o.Name == metric && o.Match == nil })
 }
 
-// worstOf names the value of a metric that is furthest over one of its bounds, or nearest to one.
-func (d Definition) worstOf(metric string, metrics Metrics) (name string, isConstrained bool) {
+// TakesWorst reports whether a metric's value for all the workloads is that on one of them.
+func (d Definition) TakesWorst(metric string) bool {
+	_, counts := d.worstOf(metric, nil)
+	return counts && !d.hasGeometricMean(metric)
+}
+
+// worstOf names the value of a metric that is furthest from the one to match, so that misses on either side cannot
+// cancel. Of another metric than the cost, it names the one that is furthest over a bound, or nearest to one.
+func (d Definition) worstOf(metric string, metrics Metrics) (name string, counts bool) {
+	for _, o := range d.Objectives {
+		if o.Name == metric && o.Match != nil {
+			return o.outcome().worstOn(d.Workloads, metrics), true
+		}
+	}
 	greatest := math.Inf(-1)
 	for _, c := range d.Constraints {
-		if c.Metric != metric {
+		if c.Metric != metric || metric == d.Cost {
 			continue
 		}
 		worst := c.outcome(false).worstOn(d.Workloads, metrics)
@@ -131,8 +143,8 @@ func (o OutcomeSpec) worstOn(workloads []string, metrics Metrics) string {
 		if !has {
 			return o.Metric
 		}
-		if o.Sign*value > greatest {
-			worst, greatest = name, o.Sign*value
+		if outcome := o.FromMetric(value); outcome > greatest {
+			worst, greatest = name, outcome
 		}
 	}
 	return worst

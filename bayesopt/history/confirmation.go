@@ -30,6 +30,8 @@ type Confirmation struct {
 	// Recommended and Baseline are the values of this confirmation's own runs.
 	Recommended []float64 `json:"recommended"`
 	Baseline    []float64 `json:"baseline"`
+	// Match is that of the objective. The gain is then in the runs' distances from it.
+	Match *float64 `json:"match,omitempty"`
 	// Metrics and BaselineMetrics are the means of all that those runs measured.
 	Metrics         Metrics `json:"metrics,omitempty"`
 	BaselineMetrics Metrics `json:"baseline_metrics,omitempty"`
@@ -43,12 +45,17 @@ type Confirmation struct {
 // Failed reports whether a run of either setting failed.
 func (c Confirmation) Failed() bool { return c.Failure != "" || c.BaselineFailure != "" }
 
-// Relative gives a difference, such as the gain, as a share of the baseline's median.
+// Relative gives a difference, such as the gain, as a share of the baseline's median or, for a match, of its
+// median distance.
 func (c Confirmation) Relative(difference float64) float64 {
 	if len(c.Baseline) == 0 {
 		return math.NaN()
 	}
-	return difference / math.Abs(Median(c.Baseline))
+	losses := make([]float64, len(c.Baseline))
+	for i, value := range c.Baseline {
+		losses[i] = Objective{Match: c.Match}.Loss(value)
+	}
+	return difference / math.Abs(Median(losses))
 }
 
 // Subject is a digest of what a confirmation of a setting compares.

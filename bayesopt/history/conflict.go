@@ -43,7 +43,7 @@ func (d Definition) Conflicts(old Definition) []string {
 func describeObjectives(objectives []Objective) string {
 	var phrases []string
 	for _, o := range objectives {
-		phrases = append(phrases, o.String())
+		phrases = append(phrases, o.aim())
 	}
 	slices.Sort(phrases)
 	return strings.Join(phrases, " and ")

@@ -55,7 +55,7 @@ func (d Definition) Spent(trials []Trial) float64 {
 // CostIsObjective reports whether the cost is all that the study minimizes. A run that has cost more than the best
 // can then no longer win. With workloads it is not: the cost is their sum, and the objective their geometric mean.
 func (d Definition) CostIsObjective() bool {
-	isMinimized := len(d.Objectives) == 1 && d.Objectives[0].Name == d.Cost && !d.Objectives[0].Maximize
+	isMinimized := len(d.Objectives) == 1 && d.Objectives[0].SameGoal(Objective{Name: d.Cost})
 	return isMinimized && len(d.Workloads) == 0
 }
 

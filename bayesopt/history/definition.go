@@ -80,6 +80,11 @@ func (d Definition) Clone() Definition {
 	d.Start = slices.Clone(d.Start)
 	d.Sources = slices.Clone(d.Sources)
 	d.Metadata = maps.Clone(d.Metadata)
+	for i, o := range d.Objectives {
+		if o.Match != nil {
+			d.Objectives[i].Match = new(*o.Match)
+		}
+	}
 	for i, s := range d.Params {
 		if s.When != nil {
 			d.Params[i].When = new(*s.When)

@@ -2,28 +2,65 @@ package history
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
-// An Objective is a metric to minimize, or to maximize.
+// An Objective is a metric to minimize, to maximize, or to bring near a value.
 type Objective struct {
 	Name     string `json:"name"`
 	Maximize bool   `json:"maximize,omitzero"`
+	// Match, unless it is nil, is the value to come as near as possible to. Results still hold the measurement.
+	Match *float64 `json:"match,omitempty"`
 	// Noisy tells that the same setting gives other values each time, and Exact that it does not. With neither,
 	// only settings that are measured again can settle it.
 	Noisy bool `json:"noisy,omitzero"`
 	Exact bool `json:"exact,omitzero"`
 }
 
-// String is such as "minimize loss".
+// Match is the objective to bring a metric as near as possible to a value.
+func Match(metric string, value float64) Objective { return Objective{Name: metric, Match: &value} }
+
+// String is such as "minimize loss", or "match pH to 7".
 func (o Objective) String() string {
-	if o.Maximize {
-		return "maximize " + o.Name
+	if o.Match != nil {
+		return fmt.Sprintf("%s to %v", o.aim(), *o.Match)
 	}
-	return "minimize " + o.Name
+	return o.aim()
 }
 
-// Sign is the factor that turns the objective's values into ones to minimize.
+// aim leaves out the value to match, as results stay true when that changes.
+func (o Objective) aim() string {
+	switch {
+	case o.Match != nil:
+		return "match " + o.Name
+	case o.Maximize:
+		return "maximize " + o.Name
+	default:
+		return "minimize " + o.Name
+	}
+}
+
+// SameGoal reports whether another objective ranks results alike. What they say of noise may differ.
+func (o Objective) SameGoal(other Objective) bool { return o.String() == other.String() }
+
+// Loss turns a value of the metric into one for which lower is better. Of a match, that is the distance.
+func (o Objective) Loss(value float64) float64 {
+	if o.Match != nil {
+		return Distance(value, *o.Match)
+	}
+	return o.Sign() * value
+}
+
+// Distance is how far a value lies from the one to match. It does not overflow.
+func Distance(value, match float64) float64 { return min(math.Abs(value-match), math.MaxFloat64) }
+
+// HasMatch reports whether any objective is to match a value.
+func (d Definition) HasMatch() bool {
+	return slices.ContainsFunc(d.Objectives, func(o Objective) bool { return o.Match != nil })
+}
+
+// Sign is -1 for an objective to maximize, and else 1. To rank values, use Loss.
 func (o Objective) Sign() float64 {
 	if o.Maximize {
 		return -1

@@ -2,6 +2,7 @@ package history
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/space"
 )
@@ -12,6 +13,8 @@ type Observation struct {
 	X []float64
 	// Outcomes and their StdErrs are in the order of Definition.Outcomes. One that is not known is NaN.
 	Outcomes, StdErrs []float64
+	// Matched has, by outcome, the measurement whose distance that is. It is nil unless an objective is a match.
+	Matched []float64
 
 	// Runs counts the repeats whose means the outcomes are, or is 0.
 	Runs int
@@ -27,6 +30,14 @@ type Observation struct {
 // Has reports whether an outcome is known.
 func (o *Observation) Has(outcome int) bool {
 	return outcome < len(o.Outcomes) && !math.IsNaN(o.Outcomes[outcome])
+}
+
+// Modelled is what a model of an outcome is fitted to: the outcome or, for a match, the measurement.
+func (o *Observation) Modelled(outcome int, spec OutcomeSpec) float64 {
+	if spec.Match != nil {
+		return o.Matched[outcome]
+	}
+	return o.Outcomes[outcome]
 }
 
 // Eligible reports whether the trial could be recommended.
@@ -57,6 +68,9 @@ func Observe(t *Trial, encoding *space.Encoding, outcomes []OutcomeSpec) *Observ
 func (o *Observation) setOutcomes(t *Trial, specs []OutcomeSpec) {
 	o.Outcomes = make([]float64, len(specs))
 	o.StdErrs = make([]float64, len(specs))
+	if slices.ContainsFunc(specs, func(spec OutcomeSpec) bool { return spec.Match != nil }) {
+		o.Matched = make([]float64, len(specs))
+	}
 	o.Measured = !o.Partial
 	o.Feasible = true
 	for i, spec := range specs {
@@ -64,6 +78,9 @@ func (o *Observation) setOutcomes(t *Trial, specs []OutcomeSpec) {
 		outcome := spec.FromMetric(value)
 		o.Outcomes[i] = outcome
 		o.StdErrs[i] = stdErr
+		if spec.Match != nil {
+			o.Matched[i] = value
+		}
 		switch spec.Role {
 		case Minimized:
 			o.Measured = o.Measured && !math.IsNaN(outcome)
@@ -84,6 +101,9 @@ func (t *Trial) Teaches() bool {
 
 // estimate is a metric's value, or NaN, and its standard error. For a stopped trial's objective it is the forecast.
 func (t *Trial) estimate(spec OutcomeSpec) (value, stdErr float64) {
+	if spec.Match != nil && t.State == Stopped { // nothing tells on which side of its last value it would have ended
+		return math.NaN(), 0
+	}
 	name := spec.worstOn(spec.Workloads, t.Metrics)
 	value, measured := t.Metrics[name]
 	if !measured || !t.Teaches() {

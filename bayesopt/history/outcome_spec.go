@@ -7,11 +7,14 @@ type OutcomeSpec struct {
 	Role   Role
 	// The outcome is Sign × (the metric - Origin).
 	Sign, Origin float64
+	// Match is that of an Objective. Unless it is nil, the outcome is the metric's distance from it, and models are
+	// fitted to the metric itself.
+	Match *float64
 	// Noisy and Exact are those of an Objective.
 	Noisy, Exact bool
 	// IsCost tells that it grows while a trial runs, so that a stopped trial's value is a lower bound.
 	IsCost bool
-	// Workloads are those on each of which a constraint must hold.
+	// Workloads are those on each of which a constraint must hold, or a match be near.
 	Workloads []string
 }
 
@@ -26,13 +29,16 @@ const (
 
 // FromMetric turns a value of the metric into the outcome.
 func (o OutcomeSpec) FromMetric(value float64) float64 {
+	if o.Match != nil {
+		return Distance(value, *o.Match)
+	}
 	if o.Role == Bounded && o.Sign < 0 {
 		return o.Origin - value // which is +0 on the bound
 	}
 	return o.Sign * (value - o.Origin)
 }
 
-// ToMetric is the inverse of FromMetric.
+// ToMetric is the inverse of FromMetric. A distance has none, so for a match it leaves a value as it is.
 func (o OutcomeSpec) ToMetric(outcome float64) float64 { return o.Sign*outcome + o.Origin }
 
 // Outcomes describes the objectives, and after them the constraints.
@@ -41,7 +47,11 @@ func (d Definition) Outcomes() []OutcomeSpec {
 	noisy := map[string]bool{}
 	for _, o := range d.Objectives {
 		noisy[o.Name] = o.Noisy
-		outcomes = append(outcomes, o.outcome())
+		outcome := o.outcome()
+		if o.Match != nil {
+			outcome.Workloads = d.Workloads
+		}
+		outcomes = append(outcomes, outcome)
 	}
 	if d.CostIsObjective() {
 		outcomes[0].IsCost = true
@@ -55,7 +65,7 @@ func (d Definition) Outcomes() []OutcomeSpec {
 }
 
 func (o Objective) outcome() OutcomeSpec {
-	return OutcomeSpec{Metric: o.Name, Role: Minimized, Sign: o.Sign(), Noisy: o.Noisy, Exact: o.Exact}
+	return OutcomeSpec{Metric: o.Name, Role: Minimized, Sign: o.Sign(), Match: o.Match, Noisy: o.Noisy, Exact: o.Exact}
 }
 
 // outcome describes a constraint. It is noisy if its metric is also a noisy objective.

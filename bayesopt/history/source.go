@@ -16,7 +16,7 @@ import (
 type Source struct {
 	Name string `json:"name"`
 	// Objectives are what the source sought. They matter only where its metrics have other names than the study's:
-	// a single one then stands for the study's single one.
+	// a single one then stands for the study's single one, unless either is a match.
 	Objectives []Objective `json:"objectives,omitempty"`
 	// Params, if given, are those that it had. They tell what its values mean where the study's parameter is of
 	// another kind, so that the number 512 is never taken for 512 bytes. They are not stored.
@@ -35,7 +35,7 @@ func (s Source) Metric(d Definition, outcome OutcomeSpec) (name string, sign flo
 	if hasOwn {
 		return outcome.Metric, outcome.Sign, true
 	}
-	areSingle := len(d.Objectives) == 1 && len(s.Objectives) == 1
+	areSingle := len(d.Objectives) == 1 && len(s.Objectives) == 1 && !d.HasMatch() && s.Objectives[0].Match == nil
 	if outcome.Role == Minimized && areSingle && !slices.Contains(d.Metrics(), s.Objectives[0].Name) {
 		return s.Objectives[0].Name, s.Objectives[0].Sign(), true
 	}
@@ -43,6 +43,7 @@ func (s Source) Metric(d Definition, outcome OutcomeSpec) (name string, sign flo
 }
 
 // Values gives each result's value of an outcome, to minimize, or NaN where it failed or has none.
+// For a match, it gives the measurement.
 func (s Source) Values(d Definition, outcome OutcomeSpec) []float64 {
 	name, sign, _ := s.Metric(d, outcome)
 	values := make([]float64, len(s.Results))
@@ -154,6 +155,7 @@ func (s Source) Ranking(d Definition, outcome OutcomeSpec) []int {
 	order := make([]int, len(values))
 	for i, r := range s.Results {
 		order[i] = i
+		values[i] = Objective{Match: outcome.Match}.Loss(values[i])
 		isBroken := func(c Constraint) bool {
 			value, has := r.Metrics[c.Metric]
 			return has && c.excess(value) > 0

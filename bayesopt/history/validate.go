@@ -37,6 +37,11 @@ func (d Definition) Validate() error {
 		}
 		taken[name] = true
 	}
+	for _, o := range d.Objectives {
+		if o.Match != nil && (o.Maximize || !finite(*o.Match)) {
+			return fmt.Errorf("the objective to %v needs a finite value, and cannot be maximized too", o)
+		}
+	}
 	for _, c := range d.Constraints {
 		if !finite(c.Bound) {
 			return fmt.Errorf("the constraint %v needs a finite bound", c)

@@ -8,12 +8,12 @@ import (
 )
 
 // Forecast guesses where the objectives of a run that was stopped would have ended, for models to learn from.
-// It leaves out those that have no curve.
+// It leaves out those that have no curve, and those that are to match a value.
 func Forecast(study *history.Snapshot, point space.Point, curves map[string]history.Curve) history.Metrics {
 	forecasts := history.Metrics{}
 	for _, objective := range study.Definition.Objectives {
 		curve := curves[objective.Name]
-		if curve.Length() == 0 {
+		if curve.Length() == 0 || objective.Match != nil {
 			continue
 		}
 		p := peersIn(study, objective)

@@ -13,7 +13,7 @@ import (
 // that widens its deviation.
 type vote struct {
 	weight   float64
-	widening widenedEI
+	widening float64
 }
 
 // The weights were chosen on tables of measurements and on models that train, where a change of any one by half
@@ -34,7 +34,8 @@ func (s step) committee(
 	_, isEI := s.acquisition.(acquisition.EI)
 	best, found := bestMeasured(smooth.Data, eligible)
 	// Under known noise the best measurement is luck, and the selected model already allows for that.
-	if !s.config.Committee || !isEI || smooth.Noisy || !found {
+	// Ranks, and a warp that spreads out the lowest values, serve a match only while all results lie on one side.
+	if !s.config.Committee || !isEI || smooth.Noisy || !found || smooth.Brackets() {
 		return nil, nil
 	}
 	rough, err := f.Rough.Select(ctx, s.Problem, model.Rough(smooth.Data))
@@ -57,7 +58,7 @@ func (s step) committee(
 	if err != nil {
 		return nil, err
 	}
-	bySmooth := acquisition.Over(smooth, smoothVote, slices.Min(smooth.known))
+	bySmooth := smoothVote.on(smooth, slices.Min(smooth.known))
 	return []acquisition.Surface{bySmooth, byRough, byRanks}, nil
 }
 
@@ -100,16 +101,14 @@ func (s step) improvementOnTrial(
 	if err != nil {
 		return nil, err
 	}
-	bar := min(m.Warp.Apply(m.Y[best]), s.bestMoved(m, eligible))
+	bar := min(m.Loss(m.Warp.Apply(m.Y[best])), s.bestMoved(m, eligible))
 	for _, pendingMean := range f.known[1:] {
 		bar = min(bar, pendingMean)
 	}
-	return acquisition.Over(f, v, bar), nil
+	return v.on(f, bar), nil
 }
 
-func (v vote) Score(mean, std, best float64) float64 { return scoreOf(v.Slopes(mean, std, best)) }
-
-func (v vote) Slopes(mean, std, best float64) (score, byMean, byStd float64) {
-	score, byMean, byStd = v.widening.Slopes(mean, std, best)
-	return v.weight * score, v.weight * byMean, v.weight * byStd
+// on is the vote of a model, against a bar.
+func (v vote) on(f fantasy, bar float64) acquisition.Surface {
+	return weighted(v.weight, acquisition.Over(f, f.expectedImprovement(v.widening, bar), bar))
 }

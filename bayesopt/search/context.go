@@ -105,7 +105,7 @@ func (r rivals) trialsOf(indexes []int) []int {
 	return trials
 }
 
-// bestMoved is a model's lowest mean at the settings of other contexts in this one, or +Inf if there are none.
+// bestMoved is a model's least expected loss at the settings of other contexts in this one, or +Inf without any.
 func (s step) bestMoved(m *model.Model, eligible []int) float64 {
 	moved := model.Filter(eligible, func(i int) bool {
 		_, isMoved := s.origins[i]
@@ -114,5 +114,5 @@ func (s step) bestMoved(m *model.Model, eligible []int) float64 {
 	if len(moved) == 0 {
 		return math.Inf(1)
 	}
-	return slices.Min(m.Means(s.InputsOf(moved)))
+	return slices.Min(m.ExpectedLosses(s.InputsOf(moved)))
 }

@@ -39,6 +39,7 @@ func (s step) frontImprovement(fantasies []fantasy, eligible []int) score {
 	leaders := model.Pick(eligible, history.Undominated(all[:len(eligible)], at))
 	shuffle(leaders, s.rng)
 	f := s.newFront(model.Pick(points, history.Undominated(all, at)))
+	f.closeIn(fantasies)
 
 	var surface acquisition.Surface
 	if _, isEI := s.acquisition.(acquisition.EI); isEI && len(fantasies) <= mostForHypervolume {

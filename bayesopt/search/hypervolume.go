@@ -19,6 +19,7 @@ type hypervolume struct {
 	fantasies []fantasy
 	levels    [][]float64 // by objective: -Inf, the front's values in order, and the reference
 	weights   [][]float64 // of the span under each level, which undo the warp
+	tents     [][]tent    // by objective, for each finite level of a match
 	boxes     []box
 	cost      time.Duration
 }
@@ -39,12 +40,19 @@ func (s step) newHypervolume(fantasies []fantasy, f front) *hypervolume {
 		slices.Sort(levels)
 		levels = slices.Compact(levels)
 		weights := make([]float64, len(levels))
+		var tents []tent
 		for k := 1; k < len(levels); k++ {
+			if fantasy.Match != nil { // its levels are distances, which are not warped
+				weights[k] = 1
+				tents = append(tents, newTent(fantasy.Model, levels[k]))
+				continue
+			}
 			middle := (levels[k] + levels[max(k-1, 1)]) / 2
 			weights[k] = 1 / fantasy.Warp.Slope(fantasy.Warp.Invert(middle))
 		}
 		h.levels = append(h.levels, levels)
 		h.weights = append(h.weights, weights)
+		h.tents = append(h.tents, tents)
 	}
 	h.boxes = h.cut(f.points, len(fantasies)-1)
 	return h
@@ -94,12 +102,23 @@ func expectedImprovement(level, mean, std float64) expectation {
 	}
 }
 
+// leastStd keeps deviates finite where a model is certain.
+const leastStd = 1e-12
+
+func (h *hypervolume) improvementOnLevel(j, k int, mean, std float64) expectation {
+	if h.tents[j] == nil {
+		return expectedImprovement(h.levels[j][k], mean, std)
+	}
+	score, byMean, byStd := h.tents[j][k-1].Slopes(mean, std, 0)
+	value := math.Exp(score)
+	return expectation{value: value, byMean: value * byMean, byStd: value * byStd}
+}
+
 // tabulate sets, for each level, the expected weighted length between the outcome and the level.
 func (h *hypervolume) tabulate(table []expectation, j int, mean, std float64) {
-	const leastStd = 1e-12
 	var last expectation
 	for k := 1; k < len(table); k++ {
-		own, weight := expectedImprovement(h.levels[j][k], mean, max(std, leastStd)), h.weights[j][k]
+		own, weight := h.improvementOnLevel(j, k, mean, max(std, leastStd)), h.weights[j][k]
 		table[k] = expectation{
 			value:  table[k-1].value + weight*(own.value-last.value),
 			byMean: table[k-1].byMean + weight*(own.byMean-last.byMean),

@@ -15,11 +15,11 @@ func (s step) improvementOn(f fantasy, bar float64) acquisition.Surface {
 	var function acquisition.Function
 	switch chosen := s.acquisition.(type) {
 	case acquisition.EI:
-		function = widenedEI(s.exploration)
+		function = f.expectedImprovement(s.exploration, bar)
 	case acquisition.PI:
-		function = acquisition.PI{Margin: cmp.Or(chosen.Margin, piMargin)}
+		function = f.adapted(acquisition.PI{Margin: cmp.Or(chosen.Margin, piMargin)})
 	default:
-		function = logarithm{chosen}
+		function = f.adapted(logarithm{chosen})
 	}
 	if s.config.NoiseDiscount {
 		function = augmented{Function: function, noise: f.NoiseVariance()}
@@ -27,14 +27,25 @@ func (s step) improvementOn(f fantasy, bar float64) acquisition.Surface {
 	return acquisition.Over(f, function, bar)
 }
 
-// widenedEI is the log expected improvement (Ament et al., 2023), with the deviation multiplied by a factor.
-type widenedEI float64
+// expectedImprovement is the logarithm of that on a bar (Ament et al., 2023), with the deviation widened.
+func (f fantasy) expectedImprovement(widening, bar float64) acquisition.Function {
+	if f.Match != nil {
+		return widened{Function: newTent(f.Model, bar), factor: widening}
+	}
+	return widened{Function: acquisition.EI{}, factor: widening}
+}
 
-func (f widenedEI) Score(mean, std, best float64) float64 { return scoreOf(f.Slopes(mean, std, best)) }
+// widened multiplies the deviation by a factor.
+type widened struct {
+	acquisition.Function
+	factor float64
+}
 
-func (f widenedEI) Slopes(mean, std, best float64) (score, byMean, byStd float64) {
-	score, byMean, byStd = acquisition.EI{}.Slopes(mean, float64(f)*std, best)
-	return score, byMean, float64(f) * byStd
+func (f widened) Score(mean, std, best float64) float64 { return scoreOf(f.Slopes(mean, std, best)) }
+
+func (f widened) Slopes(mean, std, best float64) (score, byMean, byStd float64) {
+	score, byMean, byStd = acquisition.Slopes(f.Function, mean, f.factor*std, best)
+	return score, byMean, f.factor * byStd
 }
 
 // augmented discounts a point by how little a noisy measurement would add to what is known there. The factor is

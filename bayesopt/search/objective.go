@@ -15,7 +15,10 @@ type fantasy struct {
 	*model.Model
 	// known is the mean at each eligible trial, and then at the pending ones that should be feasible.
 	// Under noise these are a fairer bar than the measurements.
+	// Of a match, it is the expected distance.
 	known []float64
+	// apart, unless it is nil, keeps a match's next trial away from the pending and the failed ones.
+	apart acquisition.Surface
 }
 
 // improvement scores how much a point improves on the eligible trials, in all the objectives.
@@ -26,7 +29,7 @@ func (s step) improvement(ctx context.Context, f *fits, w model.Window, eligible
 	pessimism := s.config.Pessimism * s.doubtOfSources()
 	var fantasies []fantasy
 	for objective := range s.Objectives {
-		task := model.Task{Data: s.Data(w.Done, objective), Specs: s.Specs(), Pessimism: pessimism}
+		task := s.ObjectiveTask(w.Done, objective, pessimism)
 		if !task.Varies() {
 			continue
 		}
@@ -40,23 +43,35 @@ func (s step) improvement(ctx context.Context, f *fits, w model.Window, eligible
 		}
 		fantasies = append(fantasies, fantasy)
 	}
+	var sc score
 	switch len(fantasies) {
 	case 0:
 		return score{}, model.ErrTooFew
 	case 1:
-		sc := s.singleImprovement(fantasies[0], eligible)
+		sc = s.singleImprovement(fantasies[0], eligible)
 		votes, err := s.committee(ctx, f, w, eligible, p, fantasies[0])
+		if err != nil {
+			return score{}, err
+		}
 		if votes != nil {
 			sc.terms, sc.isRough = votes, true
 		}
-		return sc, err
 	default:
-		return s.frontImprovement(fantasies, eligible), nil
+		sc = s.frontImprovement(fantasies, eligible)
 	}
+	for _, fantasy := range fantasies {
+		if fantasy.apart != nil {
+			sc.terms = append(sc.terms, fantasy.apart)
+		}
+	}
+	return sc, nil
 }
 
 // fantasize expects pending trials to come out as predicted, and takes failed ones to be no better than the best.
 func (s step) fantasize(m *model.Model, failed, eligible []int, p pending) (fantasy, error) {
+	if m.Match != nil {
+		return s.fantasizeMatch(m, failed, eligible, p)
+	}
 	known := m.Means(s.InputsOf(eligible))
 	best := floats.Min(known)
 	x := slices.Concat(p.x, s.InputsOf(failed))

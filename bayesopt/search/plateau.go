@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/internal/model"
@@ -24,9 +23,10 @@ func (s step) offPlateau(ctx context.Context, f *fits, w model.Window) (acquisit
 		return nil, nil
 	}
 	var sides model.Window
-	best := slices.Min(d.Y)
-	for k, trial := range d.Trials {
-		if d.Y[k] == best {
+	loss := func(trial int) float64 { return s.Observations[trial].Outcomes[0] }
+	best := loss(model.Least(d.Trials, 1, loss)[0])
+	for _, trial := range d.Trials {
+		if loss(trial) == best {
 			sides.Failed = append(sides.Failed, trial)
 		} else {
 			sides.Done = append(sides.Done, trial)

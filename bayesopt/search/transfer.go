@@ -78,7 +78,10 @@ func (s step) bySources() []float64 {
 		if turn > 0 && k == (turn-1)%len(advisers) {
 			say += 0.5
 		}
-		floats.AddScaled(costs, say, adviser.Scores(candidates, nil))
+		for i, score := range adviser.Scores(candidates, nil) {
+			loss, _ := adviser.Loss(score)
+			costs[i] += say * loss
+		}
 	}
 	for i, u := range candidates {
 		costs[i] -= diversity * s.distanceFromTrials(u)
@@ -141,18 +144,26 @@ func (s step) sourcePrior() acquisition.Surface {
 	const halvedAfter = 5 // trials
 	strength := s.config.SourcePrior * halvedAfter / float64(len(s.Observations)+halvedAfter)
 	own := len(s.Region.Embedding.Inputs())
-	slopes := make([]float64, own+len(s.Informants))
+	weights := make([]float64, len(s.Informants))
 	for k, in := range s.Informants {
-		if in.Outcome < s.Objectives {
-			slopes[own+k] = -strength * in.Weight / float64(s.Objectives)
+		// A source that has a measurement backwards tells nothing of where it matches.
+		if in.Outcome < s.Objectives && (in.Aim == nil || in.Weight > 0) {
+			weights[k] = -strength * in.Weight / float64(s.Objectives)
 		}
 	}
 	return func(scores []float64, gradients, x [][]float64) {
-		for i := range x {
-			scores[i] = floats.Dot(slopes, x[i])
-		}
+		clear(scores)
 		for _, gradient := range gradients {
-			copy(gradient, slopes)
+			clear(gradient)
+		}
+		for k, in := range s.Informants {
+			for i := range x {
+				loss, slope := in.Loss(x[i][own+k])
+				scores[i] += weights[k] * loss
+				if gradients != nil {
+					gradients[i][own+k] = weights[k] * slope
+				}
+			}
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (l *log) runOf(t *history.Trial, metrics history.Metrics) run {
 		return run{trial: t, value: math.NaN()}
 	}
 	objective := definition.Objectives[0]
-	return run{trial: t, value: objective.Sign() * metrics[objective.Name], isUsable: definition.Feasible(*t)}
+	return run{trial: t, value: objective.Loss(metrics[objective.Name]), isUsable: definition.Feasible(*t)}
 }
 
 func (l *log) want(setting space.Point) {

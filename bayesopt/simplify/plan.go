@@ -103,8 +103,9 @@ func NewPlan(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 
 // simplestTie is the number of the trial with the fewest changes among those that are just as good as the best.
 func simplestTie(study *history.Snapshot, c changes, best history.Trial) int {
+	loss := study.Definition.Objectives[0].Loss
 	for i, t := range study.Trials {
-		isTie := study.Observations[i].Eligible() && t.Value() == best.Value()
+		isTie := study.Observations[i].Eligible() && loss(t.Value()) == loss(best.Value())
 		if isTie && len(c.list(t.Point)) < len(c.list(best.Point)) {
 			best = *t
 		}
@@ -131,7 +132,7 @@ func likeliestFirst(
 	objective := study.Definition.Objectives[0]
 	worth := map[string]float64{}
 	for i, name := range names {
-		worth[name] = objective.Sign() * predictions[i][objective.Name].Value
+		worth[name] = objective.Loss(predictions[i][objective.Name].Value)
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(worth[b], worth[a]) })
 	return slices.Concat(names, without(c.order, names))

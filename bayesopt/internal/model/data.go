@@ -17,6 +17,8 @@ type Data struct {
 	X          [][]float64 // the model's inputs
 	Y, StdErrs []float64
 	Noisy      bool // known to be
+	// Match, unless it is nil, is the value that is best. Otherwise lower is better.
+	Match *float64
 	// AtLeast, unless it is nil, tells of each value whether it is only a lower bound.
 	AtLeast []bool
 	// Scatters, unless it is nil, has one for each value, which is then the mean of all the runs of its setting.
@@ -27,11 +29,11 @@ type Data struct {
 
 // Data gathers an outcome of those trials that have it.
 func (p Problem) Data(trials []int, outcome int) Data {
-	d := Data{Noisy: p.Outcomes[outcome].Noisy}
+	d := Data{Noisy: p.Outcomes[outcome].Noisy, Match: p.Outcomes[outcome].Match}
 	for _, i := range trials {
 		if o := p.Observations[i]; o.Has(outcome) {
 			d.Trials = append(d.Trials, i)
-			d.Y = append(d.Y, o.Outcomes[outcome])
+			d.Y = append(d.Y, o.Modelled(outcome, p.Outcomes[outcome]))
 			d.StdErrs = append(d.StdErrs, o.StdErrs[outcome])
 			d.AtLeast = append(d.AtLeast, o.Partial && p.Outcomes[outcome].IsCost)
 		}
@@ -84,9 +86,10 @@ func (p Problem) outliers(trials []int, objective int) []int {
 	halved := func(i int) float64 { return p.Observations[i].Outcomes[objective] / 2 } // so as not to overflow
 	having := Filter(trials, func(i int) bool { return p.Observations[i].Has(objective) })
 	sorted := Least(having, len(having), halved)
+	usual := p.usualMiss(having, objective) / 2
 	scattered := false
 	for k := 1; k < len(sorted); k++ {
-		lower := halved(sorted[k-1]) - halved(sorted[0])
+		lower := max(halved(sorted[k-1])-halved(sorted[0]), usual)
 		next := halved(sorted[k]) - halved(sorted[0])
 		isGap := k >= fewestInliers && scattered && lower > 0 && next/outlierGap > lower
 		// A few trials that are far better in one of several objectives may be an end of the front, such as a cost

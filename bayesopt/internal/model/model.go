@@ -32,7 +32,7 @@ func (p Problem) fit(ctx context.Context, task Task, spec Spec, logs *[]float64,
 	if !p.Config.Warps {
 		spec.softness = unwarped
 	}
-	warp := newWarp(task.Y, spec.softness, task.Pessimism)
+	warp := task.warp(spec.softness)
 	kernel, tied := p.kernel(spec)
 	gp, err := surrogate.Fit(ctx, task.X, warp.all(task.Y), surrogate.Options{
 		Kernel:    p.informed(kernel, task.Informants),

@@ -68,6 +68,7 @@ func TestTheBodyOfAFrontIsNoOutlier(t *testing.T) {
 		"diverged runs":     {objectives: 2, values: []float64{1, 2, 3, 4, 5, 1e9, 1e12}, outliers: 2},
 	} {
 		p := Problem{Region: space.Region{Dims: make([]space.Dim, 1)}, Objectives: c.objectives}
+		p.Outcomes = make([]history.OutcomeSpec, c.objectives)
 		for i, value := range c.values {
 			o := &history.Observation{X: []float64{float64(i%2) / 2}, Outcomes: []float64{value, float64(-i)}}
 			p.Observations = append(p.Observations, o)

@@ -63,7 +63,7 @@ func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kerne
 	// To choose trials by noisy values would choose their luck, so those are chosen by what the others predict.
 	merit := p.merit(min(outcome, p.Objectives-1))
 	best := share{upTo: bestPart, rank: func(k int) float64 { return merit(all.Trials[k]) }}
-	task := Task{Data: all.overview(fittedSize, best, rest), Specs: p.Specs(), Thorough: true}
+	task := Task{Data: all.overview(fittedSize, best, rest), Specs: p.SpecsFor(all), Thorough: true}
 	if all.Noisy {
 		task.Data = all.overview(noisyFittedSize, rest)
 	}
@@ -77,7 +77,7 @@ func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kerne
 	task.Data = all.overview(posteriorSize, best, rest)
 	if all.Noisy {
 		predicted := posterior.fitted.Means(all.X)
-		promising := share{upTo: 1 - bestPart, rank: func(k int) float64 { return predicted[k] }}
+		promising := share{upTo: 1 - bestPart, rank: func(k int) float64 { return posterior.fitted.Loss(predicted[k]) }}
 		task.Data = all.overview(noisyPosteriorSize, promising, rest)
 	}
 	posterior.model, err = selection.Extend(ctx, p, task)
@@ -97,6 +97,9 @@ func (p Problem) tamed(outcome int) Data {
 	lowest, highest := slices.Min(usual), slices.Max(usual)
 	for i, y := range d.Y {
 		d.Y[i] = min(y, highest+(highest-lowest))
+		if d.Match != nil {
+			d.Y[i] = max(d.Y[i], lowest-(highest-lowest))
+		}
 	}
 	return d
 }

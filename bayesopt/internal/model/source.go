@@ -21,6 +21,9 @@ type Source struct {
 	// Best holds the coordinates of the source's settings, from the best down.
 	Best [][]float64
 
+	// Aim, unless it is nil, is the score of the value to match. Otherwise a lower score is better.
+	Aim *float64
+
 	model     *Model
 	embedding space.Embedding
 	unknown   []int // the coordinates of the parameters that it lacks
@@ -80,6 +83,9 @@ func fitSource(
 		return nil, nil
 	}
 	// With no pessimism, what the source has not tried is expected to be as good as its median.
+	if s.Outcomes[outcome].Match != nil { // a failure is neither a high value nor a low one
+		w.Failed = nil
+	}
 	task := Task{Data: p.Ranked(data, w.Failed).Data}
 	known := *logs
 	m, err := p.fit(ctx, task, earlier, logs, 0)
@@ -97,6 +103,9 @@ func fitSource(
 		model:     m,
 		embedding: p.Region.Embedding,
 		atTrials:  map[uint64]float64{},
+	}
+	if match := s.Outcomes[outcome].Match; match != nil {
+		source.Aim = new(scoreOfValue(m, data.Y, *match))
 	}
 	for k := range p.Region.Dims {
 		if !slices.ContainsFunc(settings, func(u []float64) bool { return !math.IsNaN(u[k]) }) {

@@ -10,7 +10,8 @@ import (
 	"github.com/tune/tune/bayesopt/space"
 )
 
-// Surest returns the one of some trials whose true value has the lowest mean plus half a deviation, and its estimate.
+// Surest returns the one of some trials whose true value has the lowest expected loss plus half a deviation, and its
+// estimate.
 //
 // The estimate is a posterior, so it needs no correction for having been picked from many: luck is taken out of each
 // measurement by shrinking it towards what the other trials predict there.
@@ -23,10 +24,10 @@ func (p *Posterior) Surest(trials []int) (int, Estimate) {
 	}
 	// A model can be wrong about a trial, so only the better half by measurement comes into question.
 	places := slices.Sorted(maps.Keys(trialAt))
-	places = Least(places, (len(places)+1)/2, func(k int) float64 { return m.Y[k] })
+	places = Least(places, (len(places)+1)/2, func(k int) float64 { return m.LossOf(m.Y[k]) })
 
 	means, stds := m.trueValues(p.MostNoise)
-	best := Least(places, 1, func(k int) float64 { return means[k] + stds[k]/2 })[0]
+	best := Least(places, 1, func(k int) float64 { return m.ExpectedLoss(means[k], stds[k]) + stds[k]/2 })[0]
 	return trialAt[best], p.estimate(means[best], stds[best]*p.widening())
 }
 

@@ -17,11 +17,15 @@ type Warp struct {
 	lowest, unit float64 // of t; halved, so as not to overflow
 	softness     float64 // s, or 0 for t itself
 	shift, scale float64
+	// sign, unless it is 0, is that of all the values. The warp is then sign·ln|y|, which does depend on the origin.
+	sign float64
 }
 
 const (
 	// largest keeps the squares of t finite.
 	largest = 1e100
+	// leastNormal is the least number that has all its digits.
+	leastNormal = 0x1p-1022
 	// nearPole keeps a logarithm that is turned about away from its pole.
 	nearPole = -0.9999
 )
@@ -41,6 +45,19 @@ func newWarp(y []float64, softness, pessimism float64) Warp {
 	if softness < 0 {
 		w.softness = softness - w.reduced(sorted[len(y)-1])
 	}
+	return w.standardized(y, pessimism)
+}
+
+// newRatioWarp is the logarithm itself, for values of one sign.
+func newRatioWarp(y []float64, pessimism float64) Warp {
+	w := newWarp(y, unwarped, 0)
+	w.sign = math.Copysign(1, y[0])
+	return w.standardized(y, pessimism)
+}
+
+// standardized sets the shift and the scale.
+func (w Warp) standardized(y []float64, pessimism float64) Warp {
+	w.shift, w.scale = 0, 1
 	z := w.all(y)
 	w.shift, w.scale = stat.PopMeanStdDev(z, nil)
 	if !(w.scale > 0) {
@@ -53,8 +70,14 @@ func newWarp(y []float64, softness, pessimism float64) Warp {
 // reduced is t.
 func (w Warp) reduced(y float64) float64 { return clamp((y/2-w.lowest)/w.unit, -largest, largest) }
 
+// size is |y| for a value of the warp's sign, and next to nothing for any other.
+func (w Warp) size(y float64) float64 { return clamp(w.sign*y, leastNormal, math.MaxFloat64) }
+
 // Apply goes on as a straight line below the best value.
 func (w Warp) Apply(y float64) float64 {
+	if w.sign != 0 {
+		return (w.sign*math.Log(w.size(y)) - w.shift) / w.scale
+	}
 	t := w.reduced(y)
 	if w.softness != 0 {
 		t = w.softness*math.Log1p(max(max(t, 0)/w.softness, nearPole)) + min(t, 0)
@@ -65,6 +88,9 @@ func (w Warp) Apply(y float64) float64 {
 // Invert is the inverse of Apply.
 func (w Warp) Invert(z float64) float64 {
 	t := z*w.scale + w.shift
+	if w.sign != 0 {
+		return w.sign * math.Exp(w.sign*t)
+	}
 	if w.softness != 0 {
 		t = w.softness*math.Expm1(max(t, 0)/w.softness) + min(t, 0)
 	}
@@ -81,6 +107,9 @@ func (w Warp) all(y []float64) []float64 {
 
 // Slope is the derivative of Apply by t, which all warps of the same values share.
 func (w Warp) Slope(y float64) float64 {
+	if w.sign != 0 {
+		return 2 * (w.unit / w.size(y)) / w.scale
+	}
 	if w.softness == 0 {
 		return 1 / w.scale
 	}

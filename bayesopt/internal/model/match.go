@@ -1,0 +1,156 @@
+package model
+
+// A match is modelled by its measurement, which is smooth where the distance from the value has a crease, and
+// which tells on which side a trial has missed.
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tune/tune/bayesopt/history"
+)
+
+// byRatios stands, among the softnesses, for the logarithm of the value itself.
+const byRatios = math.MaxFloat64
+
+// ratioSpecs are for a measurement that spans decades. The other warps spread out the lowest values that have been
+// seen, and the value to match may lie anywhere.
+var ratioSpecs = []Spec{Plain.by(byRatios), separable.by(byRatios), bowl.by(byRatios)}
+
+func (s Spec) by(softness float64) Spec {
+	s.softness = softness
+	return s
+}
+
+// SpecsFor lists the specifications to choose among for some data.
+func (p Problem) SpecsFor(d Data) []Spec {
+	if d.Match == nil || !p.Config.ModelSelection {
+		return p.Specs()
+	}
+	return slices.Concat(p.Specs(), ratioSpecs)
+}
+
+// warp is that of a softness. Values that have no logarithm get the warp that is most like it.
+func (t Task) warp(softness float64) Warp {
+	if softness != byRatios {
+		return newWarp(t.Y, softness, t.Pessimism)
+	}
+	if min(slices.Min(t.Y), *t.Match) > 0 || max(slices.Max(t.Y), *t.Match) < 0 {
+		return newRatioWarp(t.Y, t.Pessimism)
+	}
+	return newWarp(t.Y, logarithmic, t.Pessimism)
+}
+
+// Brackets reports whether there are values on both sides of one to match.
+func (d Data) Brackets() bool {
+	return d.Match != nil && slices.Min(d.Y) < *d.Match && *d.Match < slices.Max(d.Y)
+}
+
+// ObjectiveTask is what the search fits to an objective of some trials.
+//
+// While the results of a match lie on one side of it, they are turned so that lower is better, and the warps and the
+// pessimism are those of any other objective. Once they lie on both, neither side is the bad one.
+func (p Problem) ObjectiveTask(trials []int, objective int, pessimism float64) Task {
+	d := p.Data(trials, objective)
+	switch {
+	case d.Match == nil || !d.Varies():
+	case len(p.Outcomes[objective].Workloads) > 1: // the furthest of several values jumps from side to side
+		for i, y := range d.Y {
+			d.Y[i] = d.LossOf(y)
+		}
+		d.Match = nil
+	case d.Brackets():
+		pessimism = 0
+	case slices.Max(d.Y) <= *d.Match:
+		floats.Scale(-1, d.Y)
+		d.Match = new(-*d.Match)
+	}
+	return Task{Data: d, Specs: p.SpecsFor(d), Pessimism: pessimism}
+}
+
+// usualMiss is how far from a match a trial lies that was not aimed at it, or 0 for another objective. Many settings
+// may all but hit the value, and that does not make outliers of the rest.
+func (p Problem) usualMiss(trials []int, objective int) float64 {
+	const (
+		unaimed = 5 // the first trials
+		nearest = 2 // of them, as one may be lucky, and the others outliers themselves
+	)
+	if len(trials) < nearest || p.Outcomes[objective].Match == nil {
+		return 0
+	}
+	miss := func(i int) float64 { return p.Observations[i].Outcomes[objective] }
+	return miss(Least(trials[:min(len(trials), unaimed)], nearest, miss)[nearest-1])
+}
+
+// LossOf turns a value into one for which lower is better.
+func (d Data) LossOf(y float64) float64 { return history.Objective{Match: d.Match}.Loss(y) }
+
+// Loss turns a value on the model's scale into one for which lower is better. For a match it is the measurement's
+// distance, in the units that the scale has at the value to match.
+func (m *Model) Loss(z float64) float64 {
+	if m.Match == nil {
+		return z
+	}
+	return m.Warp.stretch(*m.Match, m.LossOf(m.Warp.Invert(z)))
+}
+
+// ExpectedLoss is that of a normal belief on the model's scale. For a match it is the mean of a folded normal
+// distribution, with the warp taken to be straight over the width of the belief.
+func (m *Model) ExpectedLoss(mean, std float64) float64 {
+	if m.Match == nil || !(std > 0) {
+		return m.Loss(mean)
+	}
+	z := math.Abs(mean-m.Warp.Apply(*m.Match)) / std
+	beyond := distuv.UnitNormal.Prob(z) - z*distuv.UnitNormal.CDF(-z) // the expected overshoot, in deviations
+	return m.Loss(mean) + 2*std*beyond
+}
+
+// ExpectedLosses is ExpectedLoss at some inputs.
+func (m *Model) ExpectedLosses(x [][]float64) []float64 {
+	if m.Match == nil {
+		return m.Means(x)
+	}
+	losses, stds := make([]float64, len(x)), make([]float64, len(x))
+	m.PredictTo(losses, stds, x)
+	for i, mean := range losses {
+		losses[i] = m.ExpectedLoss(mean, stds[i])
+	}
+	return losses
+}
+
+// Band gives, on the model's scale, the value to match and the two that have some Loss.
+func (m *Model) Band(loss float64) (low, middle, high float64) {
+	distance := 2 * (loss / m.Warp.Slope(*m.Match) * m.Warp.unit)
+	return m.Warp.Apply(*m.Match - distance), m.Warp.Apply(*m.Match), m.Warp.Apply(*m.Match + distance)
+}
+
+// Loss turns an estimate into that of a value for which lower is better.
+func (p *Posterior) Loss(e Estimate) Estimate {
+	m := p.model
+	if m.Match == nil {
+		return e
+	}
+	return Estimate{
+		Value: m.LossOf(e.Value),
+		Low:   m.LossOf(clamp(*m.Match, e.Low, e.High)),
+		High:  max(m.LossOf(e.Low), m.LossOf(e.High)),
+	}
+}
+
+// scoreOfValue is where a value lies on the scale of a model of the normal scores of some others.
+func scoreOfValue(m *Model, others []float64, value float64) float64 {
+	return m.Warp.Apply(normalScores(append(slices.Clone(others), value))[len(others)])
+}
+
+// Loss turns a source's score into one for which lower is better, and gives the slope.
+func (s *Source) Loss(score float64) (loss, slope float64) {
+	const rounding = 0.3 // a source is about so far off the study's own scores, so its aim is no sharper
+	if s.Aim == nil {
+		return score, 1
+	}
+	loss = math.Hypot(score-*s.Aim, rounding)
+	return loss, (score - *s.Aim) / loss
+}
