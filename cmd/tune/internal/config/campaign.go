@@ -54,11 +54,8 @@ func (c *Campaign) has(key string) bool {
 	return given
 }
 
-// WritesBefore reports whether the file gives one key on an earlier line than another.
-func (c *Campaign) WritesBefore(key, other string) bool {
-	line := c.given[key].line
-	return 0 < line && line < c.given[other].line
-}
+// LineOf is the line on which the file gives a key, or 0.
+func (c *Campaign) LineOf(key string) int { return c.given[key].line }
 
 // Named reports whether the study's name was given, or the default one is defined here.
 func (c *Campaign) Named() bool { return c.has("name") || c.has("parameters") }
@@ -131,7 +128,7 @@ func resolvePath(path, start string) string {
 func (c *Campaign) complete() error {
 	o := &c.Options
 	if len(o.Objectives) == 0 {
-		err := errors.New("there is no objective: give minimize or maximize, with the name of a metric")
+		err := errors.New("there is no objective: give minimize or maximize, with the name of a metric, or match")
 		return &Error{Place: c.File, Err: err}
 	}
 	if o.Target != nil && len(o.Objectives) > 1 {

@@ -42,19 +42,63 @@ func readObjectives(c *Campaign, f field, maximize bool) error {
 		return err
 	}
 	for _, name := range names {
-		if slices.Contains(c.Definition().Metrics(), name) {
-			return f.errorf("%s is an objective twice", name)
-		}
 		if len(trimmedItems(name)) > 1 {
 			return f.errorf("write several metrics as a list: [%s]", name)
 		}
-		if err := c.checkMetric(name, f); err != nil {
+		if err := c.addObjective(bayesopt.Objective{Name: name, Maximize: maximize}, f); err != nil {
 			return err
 		}
-		objective := bayesopt.Objective{Name: name, Maximize: maximize, Noisy: launch.IsTime(name)}
-		c.Options.Objectives = append(c.Options.Objectives, objective)
 	}
 	return nil
+}
+
+func (c *Campaign) addObjective(objective bayesopt.Objective, f field) error {
+	if slices.Contains(c.Definition().Metrics(), objective.Name) {
+		return f.errorf("%s is an objective twice", objective.Name)
+	}
+	if err := c.checkMetric(objective.Name, f); err != nil {
+		return err
+	}
+	objective.Noisy = launch.IsTime(objective.Name)
+	c.Options.Objectives = append(c.Options.Objectives, objective)
+	return nil
+}
+
+var matchSchema = anyOf(mapOf(numberSchema), matching("="), listOf(matching("=")))
+
+func readMatched(c *Campaign, f field) error {
+	entries, err := matchEntries(f)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		value, err := e.number()
+		if err != nil {
+			return err
+		}
+		if err := c.addObjective(bayesopt.Match(e.name, value), e.field); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// matchEntries reads a mapping, or the items METRIC=VALUE of a flag.
+func matchEntries(f field) ([]entry, error) {
+	if f.isMap() {
+		return f.entries(nil)
+	}
+	var entries []entry
+	for _, item := range f.items() {
+		written, _ := item.text() // what is no text has no value either
+		name, value, hasValue := strings.Cut(written, "=")
+		if !hasValue {
+			return nil, item.errorf("give each metric with its value, as in match: {pH: 7} or --match pH=7")
+		}
+		name = strings.TrimSpace(name)
+		entries = append(entries, entry{name: name, field: f.child(scalar(strings.TrimSpace(value)), name, item.line)})
+	}
+	return entries, nil
 }
 
 func readCost(c *Campaign, f field) error {

@@ -53,6 +53,11 @@ var keys = []key[Campaign]{
 		value: readBy(readMaximized, wordsSchema, "METRIC"),
 	},
 	{
+		name:  "match",
+		help:  "a metric, and the value to bring it as near as possible to",
+		value: readBy(readMatched, matchSchema, "METRIC=VALUE"),
+	},
+	{
 		name:  "constraints",
 		help:  "bounds on metrics, such as latency_ms <= 50",
 		value: readBy(readConstraints, wordsSchema, "BOUND"),
@@ -210,6 +215,16 @@ var stoppingKeys = []key[bayesopt.EarlyStopping]{{
 }}
 
 func readStopping(c *Campaign, f field) error {
+	if err := readStoppingOptions(c, f); err != nil {
+		return err
+	}
+	if c.Options.EarlyStopping != nil && c.Definition().HasMatch() {
+		return f.errorf("%w", bayesopt.ErrStoppingMatch)
+	}
+	return nil
+}
+
+func readStoppingOptions(c *Campaign, f field) error {
 	if f.isMap() {
 		c.Options.EarlyStopping = &bayesopt.EarlyStopping{}
 		return readAll(stoppingKeys, c.Options.EarlyStopping, f)

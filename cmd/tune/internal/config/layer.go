@@ -16,6 +16,7 @@ import (
 var listKeys = map[string]func(string) ([]string, error){
 	"minimize":       atCommas,
 	"maximize":       atCommas,
+	"match":          atCommas,
 	"constraints":    atCommas,
 	"ignore_changes": atCommas,
 	"slots":          atCommas,
@@ -113,11 +114,11 @@ func dropWeakerObjectives(given map[string]field) {
 		weakestFirst := []string{variable(key), "--" + key}
 		return slices.Index(weakestFirst, given[key].source) // the file's is -1
 	}
-	switch {
-	case strength("minimize") < strength("maximize"):
-		delete(given, "minimize")
-	case strength("minimize") > strength("maximize"):
-		delete(given, "maximize")
+	strongest := max(strength("minimize"), strength("maximize"), strength("match"))
+	for _, key := range []string{"minimize", "maximize", "match"} {
+		if strength(key) < strongest {
+			delete(given, key)
+		}
 	}
 }
 

@@ -104,7 +104,8 @@ func (c *Campaign) parseMetric(e entry) (metric.Spec, error) {
 	case takeBest:
 		higherIsBetter, isGoal := c.directionOf(e.name)
 		if !isGoal {
-			return spec, e.errorf("it is no objective or constraint, so there is no best: take min or max")
+			return spec, e.errorf("it is no objective or constraint that has a direction, so there is no best: " +
+				"take min or max")
 		}
 		spec.Take = metric.Min
 		if higherIsBetter {
@@ -118,7 +119,7 @@ func (c *Campaign) parseMetric(e entry) (metric.Spec, error) {
 func (c *Campaign) directionOf(name string) (higherIsBetter, isGoal bool) {
 	for _, objective := range c.Options.Objectives {
 		if objective.Name == name {
-			return objective.Maximize, true
+			return objective.Maximize, objective.Match == nil
 		}
 	}
 	for _, constraint := range c.Options.Constraints {

@@ -51,11 +51,11 @@ func (c *Campaign) Follow(stored bayesopt.Definition) error {
 // Tighten gives a stored study of the same objectives the campaign's further constraints, and what it says of
 // noise. It drops none, as those may have come from flags. applied names what it has given.
 func (c *Campaign) Tighten(stored bayesopt.Definition) (tightened bayesopt.Definition, applied []string) {
-	if !slices.EqualFunc(c.Options.Objectives, stored.Objectives, sameButForNoise) {
+	if !slices.EqualFunc(c.Options.Objectives, stored.Objectives, bayesopt.Objective.SameGoal) {
 		return stored, nil
 	}
 	tightened = stored
-	if c.has("noisy") && !slices.Equal(c.Options.Objectives, stored.Objectives) {
+	if c.has("noisy") && !slices.EqualFunc(c.Options.Objectives, stored.Objectives, sameNoise) {
 		tightened.Objectives = c.Options.Objectives
 		applied = append(applied, "noisy")
 	}
@@ -70,9 +70,7 @@ func (c *Campaign) Tighten(stored bayesopt.Definition) (tightened bayesopt.Defin
 	return tightened, applied
 }
 
-func sameButForNoise(a, b bayesopt.Objective) bool {
-	return a.Name == b.Name && a.Maximize == b.Maximize
-}
+func sameNoise(a, b bayesopt.Objective) bool { return a.Noisy == b.Noisy && a.Exact == b.Exact }
 
 // implies reports whether one of some constraints is at least as strict as another.
 func implies(constraints []bayesopt.Constraint, other bayesopt.Constraint) bool {

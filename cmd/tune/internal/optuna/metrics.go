@@ -89,7 +89,7 @@ func (s *Study) checkDirections(d bayesopt.Definition, names []string) error {
 	for i, own := range s.objectives {
 		was := bayesopt.Objective{Name: names[i], Maximize: own.maximize}
 		for _, o := range d.Objectives {
-			if o.Name == was.Name && o.Maximize != was.Maximize {
+			if o.Name == was.Name && !o.SameGoal(was) {
 				return fmt.Errorf("its objective was to %v, and this study's is to %v", was, o)
 			}
 		}

@@ -58,6 +58,9 @@ func (s Study) values(best bayesopt.Recommendation) Table {
 		} else if i == 0 && best.Estimate != nil {
 			cell += " measured; the model estimates " + interval(*best.Estimate)
 		}
+		if i < len(s.Objectives) && s.Objectives[i].Match != nil {
+			cell += fmt.Sprintf(" (to match %v)", *s.Objectives[i].Match)
+		}
 		table.Rows = append(table.Rows, []any{"", name, cell})
 	}
 	table.Rows = append(table.Rows, s.settingRows(best.Trial)...)

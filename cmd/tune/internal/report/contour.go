@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"html/template"
 	"math"
 	"slices"
@@ -114,10 +115,7 @@ func lerp(a, b, weight float64) float64 { return (1-weight)*a + weight*b }
 // bands are finer near the best.
 func (s surface) bandEdges() []float64 {
 	bestFirst := slices.Concat(s.values...)
-	slices.Sort(bestFirst)
-	if s.objective.Maximize {
-		slices.Reverse(bestFirst)
-	}
+	slices.SortFunc(bestFirst, func(a, b float64) int { return cmp.Compare(s.objective.Loss(a), s.objective.Loss(b)) })
 	edges := make([]float64, bandCount)
 	for b := range edges {
 		edges[b] = bestFirst[len(bestFirst)*b*b/(bandCount*bandCount)]
@@ -127,10 +125,10 @@ func (s surface) bandEdges() []float64 {
 
 // rasterize returns the rectangles of each band. Each is a run of cells within a row.
 func (s surface) rasterize(edges []float64) [bandCount][]plotter.XYs {
-	sign := s.objective.Sign()
+	loss := s.objective.Loss
 	bandAt := func(column, row int) int {
 		value := s.valueAt(column, row)
-		return sort.Search(bandCount-1, func(b int) bool { return sign*edges[b+1] >= sign*value })
+		return sort.Search(bandCount-1, func(b int) bool { return loss(edges[b+1]) >= loss(value) })
 	}
 	var rectangles [bandCount][]plotter.XYs
 	for row := range rasterSize {

@@ -82,7 +82,7 @@ func (p *page) progress(o bayesopt.Objective) template.HTML {
 
 // improvements returns the feasible trials that beat all before them.
 func (p *page) improvements(o bayesopt.Objective) []bayesopt.Trial {
-	loss := func(t bayesopt.Trial) float64 { return o.Sign() * t.Metrics[o.Name] }
+	loss := func(t bayesopt.Trial) float64 { return o.Loss(t.Metrics[o.Name]) }
 	var records []bayesopt.Trial
 	for _, t := range p.complete {
 		isRecord := records == nil || loss(t) < loss(records[len(records)-1])

@@ -49,7 +49,7 @@ func (p *page) bestFirst() []bayesopt.Trial {
 		if !p.Feasible(t) {
 			return math.Inf(1)
 		}
-		return p.Objectives[0].Sign() * t.Value()
+		return p.Objectives[0].Loss(t.Value())
 	}
 	trials := slices.Clone(p.trials)
 	slices.SortStableFunc(trials, func(a, b bayesopt.Trial) int { return cmp.Compare(loss(a), loss(b)) })

@@ -28,9 +28,9 @@ func (p *page) parallel() template.HTML {
 	c.HideY()
 
 	// The better a trial, the later it is drawn, and so the more it shows.
-	sign := int(p.Objectives[0].Sign())
+	loss := func(t bayesopt.Trial) float64 { return p.Objectives[0].Loss(t.Value()) }
 	worstFirst := slices.Clone(p.complete)
-	slices.SortFunc(worstFirst, func(a, b bayesopt.Trial) int { return sign * cmp.Compare(b.Value(), a.Value()) })
+	slices.SortFunc(worstFirst, func(a, b bayesopt.Trial) int { return cmp.Compare(loss(b), loss(a)) })
 	others := thinned(worstFirst, mostParallelTrials)
 	bestQuarter := (len(others) + 1) * 3 / 4
 	for rank, t := range others {

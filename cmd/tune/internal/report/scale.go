@@ -93,7 +93,7 @@ func metricScale(o bayesopt.Objective, values []float64) scale {
 		if reach > 0 {
 			low = max(low, high-reach)
 		}
-	} else {
+	} else if o.Match == nil { // the best of a match may lie anywhere among its values
 		reach := outlierReach * (sorted[last-fifth] - low)
 		if reach > 0 {
 			high = min(high, low+reach)

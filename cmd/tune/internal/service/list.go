@@ -87,7 +87,7 @@ func rank(d bayesopt.Definition, trials []bayesopt.Trial, goal bayesopt.Objectiv
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b bayesopt.Trial) int {
-		return cmp.Compare(goal.Sign()*a.Metrics[goal.Name], goal.Sign()*b.Metrics[goal.Name])
+		return cmp.Compare(goal.Loss(a.Metrics[goal.Name]), goal.Loss(b.Metrics[goal.Name]))
 	})
 	return ranked, others
 }

@@ -165,8 +165,8 @@ func (t *tracker) keepIfBest(trial bayesopt.Trial) bool {
 	if len(t.context) > 0 && !t.study.ledger.Snapshot().Encoding.IsInContext(trial.Point, t.context) {
 		return false
 	}
-	sign := view.Objectives[0].Sign()
-	if t.best != nil && sign*trial.Value() >= sign*t.best.Value() {
+	loss := view.Objectives[0].Loss
+	if t.best != nil && loss(trial.Value()) >= loss(t.best.Value()) {
 		return false
 	}
 	t.best = &trial
