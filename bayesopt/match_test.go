@@ -206,6 +206,19 @@ func TestASourceLeadsToTheValueToMatch(t *testing.T) {
 	}
 }
 
+func TestAValueIsMatchedInAContext(t *testing.T) {
+	thickness := func(p b.Point) b.Metrics { return b.Metrics{"um": 10 * math.Exp(2*dose.Of(p)-damp.Of(p)/100)} }
+	study := openInContext(t, b.Options{Objectives: []b.Objective{b.Match("um", 20)}}, dose, damp)
+	points := runInContexts(t, study, 15, thickness)
+	if last := thickness(points[14])["um"]; math.Abs(last-20) > 0.3 {
+		t.Errorf("the last trial has %v", last)
+	}
+	best, err := study.BestIn(t.Context(), b.Point{"damp": 55.0})
+	if err != nil || math.Abs(thickness(best[0].Point)["um"]-20) > 0.1 {
+		t.Errorf("the best is %v: %v", best, err)
+	}
+}
+
 func TestWhatCannotGoWithAMatchIsRefused(t *testing.T) {
 	for name, options := range map[string]b.Options{
 		"early stopping": {Objectives: []b.Objective{b.Match("pH", 7)}, EarlyStopping: &b.EarlyStopping{}},

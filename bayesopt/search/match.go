@@ -47,6 +47,25 @@ func (logVariance) Slopes(_, std, _ float64) (score, byMean, byStd float64) {
 	return 2 * math.Log(std+leastStd), 0, 2 / (std + leastStd)
 }
 
+// meritOf scores a point by what a model expects of it, with no thought of what a trial would teach.
+func meritOf(m *model.Model) acquisition.Function {
+	if m.Match == nil {
+		return lowMean{}
+	}
+	return nearness{match: m.Warp.Apply(*m.Match)}
+}
+
+// nearness is minus the expected distance from a match, on the model's scale. Of the many settings whose mean is
+// on the match, it prefers the surest.
+type nearness struct{ match float64 }
+
+func (f nearness) Score(mean, std, best float64) float64 { return scoreOf(f.Slopes(mean, std, best)) }
+
+func (f nearness) Slopes(mean, std, _ float64) (score, byMean, byStd float64) {
+	under := expectedImprovement(f.match, mean, max(std, leastStd)) // as |y - m| = (y - m) + 2·max(m - y, 0)
+	return f.match - mean - 2*under.value, -1 - 2*under.byMean, -2 * under.byStd
+}
+
 // adapted lets a function that seeks low values seek a match.
 func (f fantasy) adapted(function acquisition.Function) acquisition.Function {
 	if f.Match == nil {

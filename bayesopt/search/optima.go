@@ -88,7 +88,7 @@ func (s step) expectations(ctx context.Context, study *history.Snapshot) (expect
 			return e, err
 		}
 		if m := posterior.Model(); outcome < s.Objectives {
-			e.merits = append(e.merits, acquisition.Over(m, lowMean{}, 0))
+			e.merits = append(e.merits, acquisition.Over(m, meritOf(m), 0))
 		} else {
 			e.barriers = append(e.barriers, probabilityBelow(m, 0))
 		}

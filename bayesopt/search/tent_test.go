@@ -51,6 +51,7 @@ func TestTheSlopesOfAMatchAreThoseOfItsScore(t *testing.T) {
 		h := 1e-3 * std
 		for _, f := range []acquisition.Function{
 			tent,
+			nearness{match: tent.peak},
 			onLogDistance{Function: acquisition.UCB{}, match: tent.peak},
 			onLogDistance{Function: acquisition.PI{}, match: tent.peak},
 		} {
