@@ -219,3 +219,21 @@ func TestSharedParameterIsActiveAndMayRunOut(t *testing.T) {
 		}
 	}
 }
+
+func TestConvergenceInOneContextHidesNoOther(t *testing.T) {
+	lot := b.Choice("lot", 0.2, 0.8).Context()
+	study := openInContext(t, b.Options{}, dose, b.Int("idle", 1, 9), lot)
+	doses := []float64{0.5, 0.84, 0, 0.3, 0.65, 1, 0.200001, 0.200002, 0.200003}
+	for _, given := range []float64{0.2, 0.8} {
+		for i, d := range doses {
+			point := b.Point{"dose": d, "idle": 1 + i*4%9, "lot": given}
+			if err := study.Add(t.Context(), point, math.Pow(d-given, 2)+given); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	best, err := study.BestIn(t.Context(), b.Point{"lot": 0.8})
+	if err != nil || math.Abs(dose.Of(best[0].Point)-0.8) > 0.03 || math.Abs(best[0].Estimates["value"].Value-0.8) > 0.01 {
+		t.Errorf("%v, %v", best, err)
+	}
+}

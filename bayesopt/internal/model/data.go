@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
-	"github.com/tune/tune/bayesopt/space"
 )
 
 // ErrTooFew reports that there is not enough to model.
@@ -86,7 +85,7 @@ func (p Problem) outliers(trials []int, objective int) []int {
 	halved := func(i int) float64 { return p.Observations[i].Outcomes[objective] / 2 } // so as not to overflow
 	having := Filter(trials, func(i int) bool { return p.Observations[i].Has(objective) })
 	sorted := Least(having, len(having), halved)
-	usual := p.usualMiss(having, objective) / 2
+	usual := max(p.usualMiss(having, objective)/2, p.usualLead(having, objective))
 	scattered := false
 	for k := 1; k < len(sorted); k++ {
 		lower := max(halved(sorted[k-1])-halved(sorted[0]), usual)
@@ -102,30 +101,4 @@ func (p Problem) outliers(trials []int, objective int) []int {
 		scattered = scattered || !nearBest
 	}
 	return nil
-}
-
-// contextSeparates reports whether some context parameter tells two groups of trials apart. That may then be why
-// their results differ so much.
-func (p Problem) contextSeparates(some, others []int) bool {
-	for k, dim := range p.Region.Dims {
-		if dim.Context && areApart(dim, p.coordinates(some, k), p.coordinates(others, k)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p Problem) coordinates(trials []int, k int) []float64 {
-	values := make([]float64, len(trials))
-	for j, i := range trials {
-		values[j] = p.Observations[i].X[k]
-	}
-	return values
-}
-
-func areApart(dim space.Dim, a, b []float64) bool {
-	if dim.Unordered {
-		return !slices.ContainsFunc(a, func(v float64) bool { return slices.Contains(b, v) })
-	}
-	return slices.Max(a) < slices.Min(b) || slices.Max(b) < slices.Min(a)
 }

@@ -74,15 +74,20 @@ func (p Problem) ObjectiveTask(trials []int, objective int, pessimism float64) T
 // usualMiss is how far from a match a trial lies that was not aimed at it, or 0 for another objective. Many settings
 // may all but hit the value, and that does not make outliers of the rest.
 func (p Problem) usualMiss(trials []int, objective int) float64 {
-	const (
-		unaimed = 5 // the first trials
-		nearest = 2 // of them, as one may be lucky, and the others outliers themselves
-	)
-	if len(trials) < nearest || p.Outcomes[objective].Match == nil {
+	if len(trials) < fewestInliers || p.Outcomes[objective].Match == nil {
 		return 0
 	}
 	miss := func(i int) float64 { return p.Observations[i].Outcomes[objective] }
-	return miss(Least(trials[:min(len(trials), unaimed)], nearest, miss)[nearest-1])
+	return miss(goodUnaimed(trials, miss))
+}
+
+// goodUnaimed is one of the first trials that has done well by a loss. There must be two or more.
+func goodUnaimed(trials []int, loss func(int) float64) int {
+	const (
+		unaimed = 5 // the first trials
+		rank    = 2 // of them, as one may be lucky, and the others outliers themselves
+	)
+	return Least(trials[:min(len(trials), unaimed)], rank, loss)[rank-1]
 }
 
 // LossOf turns a value into one for which lower is better.
