@@ -59,7 +59,7 @@ func (s Study) values(best bayesopt.Recommendation) Table {
 			cell += " measured; the model estimates " + interval(*best.Estimate)
 		}
 		if i < len(s.Objectives) && s.Objectives[i].Match != nil {
-			cell += fmt.Sprintf(" (to match %v)", *s.Objectives[i].Match)
+			cell += fmt.Sprintf(", to match %v", *s.Objectives[i].Match)
 		}
 		table.Rows = append(table.Rows, []any{"", name, cell})
 	}
