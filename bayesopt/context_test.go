@@ -237,3 +237,15 @@ func TestConvergenceInOneContextHidesNoOther(t *testing.T) {
 		t.Errorf("%v, %v", best, err)
 	}
 }
+
+func TestContextMayMultiplyTheOutcome(t *testing.T) {
+	study := openInContext(t, b.Options{}, dose, damp)
+	runInContexts(t, study, 30, func(p b.Point) b.Metrics {
+		wet := damp.Of(p) / 100
+		return b.Metrics{"value": math.Pow(1e4, wet) * (1 + 5*math.Pow(dose.Of(p)-0.25-wet/2, 2))}
+	})
+	best, err := study.BestIn(t.Context(), b.Point{"damp": 10})
+	if err != nil || math.Abs(dose.Of(best[0].Point)-0.3) > 0.04 {
+		t.Errorf("%v, %v", best, err)
+	}
+}

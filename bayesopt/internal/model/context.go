@@ -8,11 +8,14 @@ import (
 	"github.com/tune/tune/bayesopt/space"
 )
 
+func (p Problem) hasContext() bool {
+	return slices.ContainsFunc(p.Region.Dims, func(d space.Dim) bool { return d.Context })
+}
+
 // usualLead is half of how far the best trial is ahead of one that was not aimed, or 0 without context parameters.
 // The search may have converged in one context, and that does not make outliers of the rest.
 func (p Problem) usualLead(trials []int, objective int) float64 {
-	hasContext := slices.ContainsFunc(p.Region.Dims, func(d space.Dim) bool { return d.Context })
-	if !hasContext || len(trials) < fewestInliers {
+	if !p.hasContext() || len(trials) < fewestInliers {
 		return 0
 	}
 	halved := func(i int) float64 { return p.Observations[i].Outcomes[objective] / 2 }

@@ -18,6 +18,8 @@ type Data struct {
 	Noisy      bool // known to be
 	// Match, unless it is nil, is the value that is best. Otherwise lower is better.
 	Match *float64
+	// InContexts tells that the values are an objective's in several contexts, which may multiply them.
+	InContexts bool
 	// AtLeast, unless it is nil, tells of each value whether it is only a lower bound.
 	AtLeast []bool
 	// Scatters, unless it is nil, has one for each value, which is then the mean of all the runs of its setting.
@@ -29,6 +31,7 @@ type Data struct {
 // Data gathers an outcome of those trials that have it.
 func (p Problem) Data(trials []int, outcome int) Data {
 	d := Data{Noisy: p.Outcomes[outcome].Noisy, Match: p.Outcomes[outcome].Match}
+	d.InContexts = outcome < p.Objectives && p.hasContext()
 	for _, i := range trials {
 		if o := p.Observations[i]; o.Has(outcome) {
 			d.Trials = append(d.Trials, i)

@@ -17,7 +17,7 @@ import (
 const byRatios = math.MaxFloat64
 
 // ratioSpecs are for a measurement that spans decades. The other warps spread out the lowest values that have been
-// seen, and the value to match may lie anywhere.
+// seen, and the value to match, or the level of a context, may lie anywhere.
 var ratioSpecs = []Spec{Plain.by(byRatios), separable.by(byRatios), bowl.by(byRatios)}
 
 func (s Spec) by(softness float64) Spec {
@@ -27,7 +27,7 @@ func (s Spec) by(softness float64) Spec {
 
 // SpecsFor lists the specifications to choose among for some data.
 func (p Problem) SpecsFor(d Data) []Spec {
-	if d.Match == nil || !p.Config.ModelSelection {
+	if d.Match == nil && !d.InContexts || !p.Config.ModelSelection {
 		return p.Specs()
 	}
 	return slices.Concat(p.Specs(), ratioSpecs)
@@ -38,7 +38,11 @@ func (t Task) warp(softness float64) Warp {
 	if softness != byRatios {
 		return newWarp(t.Y, softness, t.Pessimism)
 	}
-	if min(slices.Min(t.Y), *t.Match) > 0 || max(slices.Max(t.Y), *t.Match) < 0 {
+	values := t.Y
+	if t.Match != nil {
+		values = append(slices.Clip(values), *t.Match)
+	}
+	if slices.Min(values) > 0 || slices.Max(values) < 0 {
 		return newRatioWarp(t.Y, t.Pessimism)
 	}
 	return newWarp(t.Y, logarithmic, t.Pessimism)
