@@ -124,19 +124,23 @@ func TestBestInKeepsRulesAndConstraints(t *testing.T) {
 			t.Errorf("at %v: %v, %v", given, best, err)
 		}
 	}
-	if best, err := study.BestIn(t.Context(), b.Point{"damp": 100}); !errors.Is(err, b.ErrInfeasible) || len(best) != 1 {
+	best, err := study.BestIn(t.Context(), b.Point{"damp": 100})
+	if !errors.Is(err, b.ErrInfeasible) || len(best) != 1 {
 		t.Errorf("where nothing is feasible: %v, %v", best, err)
 	}
 }
 
 func TestBestInGivesTheTradeOffsOfTheContext(t *testing.T) {
 	study := openInContext(t, b.Options{Objectives: []b.Objective{{Name: "value"}, {Name: "price"}}}, dose, damp)
-	runInContexts(t, study, 25, func(p b.Point) b.Metrics { return b.Metrics{"value": dampLoss(p), "price": dose.Of(p)} })
+	runInContexts(t, study, 25, func(p b.Point) b.Metrics {
+		return b.Metrics{"value": dampLoss(p), "price": dose.Of(p)}
+	})
 	front, err := study.BestIn(t.Context(), b.Point{"damp": 100})
 	if err != nil || len(front) < 3 {
 		t.Fatalf("%v, %v", front, err)
 	}
-	if first, last := dose.Of(front[0].Point), dose.Of(front[len(front)-1].Point); math.Abs(first-0.8) > 0.1 || last > 0.05 {
+	first, last := dose.Of(front[0].Point), dose.Of(front[len(front)-1].Point)
+	if math.Abs(first-0.8) > 0.1 || last > 0.05 {
 		t.Errorf("the doses go from %v to %v", first, last)
 	}
 }
@@ -233,8 +237,11 @@ func TestConvergenceInOneContextHidesNoOther(t *testing.T) {
 		}
 	}
 	best, err := study.BestIn(t.Context(), b.Point{"lot": 0.8})
-	if err != nil || math.Abs(dose.Of(best[0].Point)-0.8) > 0.03 || math.Abs(best[0].Estimates["value"].Value-0.8) > 0.01 {
-		t.Errorf("%v, %v", best, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if math.Abs(dose.Of(best[0].Point)-0.8) > 0.03 || math.Abs(best[0].Estimates["value"].Value-0.8) > 0.01 {
+		t.Errorf("the best is %v", best)
 	}
 }
 

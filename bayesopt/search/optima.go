@@ -147,7 +147,8 @@ func (e expectations) optimum(weights []float64) (u []float64) {
 		if u == nil { // the rules allow so few that no candidate was among them
 			return e.allowed[0]
 		}
-		isLikelyBroken := func(barrier acquisition.Surface) bool { return !isLikely(barrier, e.Embed([][]float64{u}))[0] }
+		x := e.Embed([][]float64{u})
+		isLikelyBroken := func(barrier acquisition.Surface) bool { return !isLikely(barrier, x)[0] }
 		if !slices.ContainsFunc(e.barriers, isLikelyBroken) {
 			break
 		}
