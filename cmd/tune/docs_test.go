@@ -22,6 +22,8 @@ var (
 	fenced     = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	inlineCode = regexp.MustCompile("`[^`]*`")
 	linkToFile = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	// givenValues finds the comment in which a configuration shows the values of its context parameters.
+	givenValues = regexp.MustCompile(`# tune ask (.+)`)
 )
 
 // eachBlock visits the code blocks of each page, in order, with a project for the page.
@@ -55,7 +57,11 @@ func TestTheManualsConfigurationsAndCommandsWork(t *testing.T) {
 		switch language {
 		case "yaml":
 			p.write("config.yaml", code)
-			p.tune("ask", "--storage", filepath.Join(p.TempDir(), "check.db"))
+			args := []string{"ask", "--storage", filepath.Join(p.TempDir(), "check.db")}
+			if m := givenValues.FindStringSubmatch(code); m != nil {
+				args = append(args, strings.Fields(m[1])...)
+			}
+			p.tune(args...)
 		case "csv":
 			p.write("results.csv", code)
 		case "console":
