@@ -118,7 +118,30 @@ func (s step) neighbours(from [][]float64) (us [][]float64) {
 		}
 	}
 	shuffle(us, s.rng)
-	return us[:min(len(us), mostNeighbours)]
+	return append(us[:min(len(us), mostNeighbours)], s.describedNeighbours(from)...)
+}
+
+// mostDescribed bounds the values of described choices that one setting of a sweep is changed to.
+const mostDescribed = 1008
+
+// describedNeighbours goes through the long lists of described choices. Without descriptors, a few untried values
+// stand for all; with them, any one may be far better than the rest.
+func (s step) describedNeighbours(from [][]float64) (us [][]float64) {
+	for k, dim := range s.Region.Dims {
+		if dim.Descriptors == nil || dim.Levels <= mostLevels {
+			continue
+		}
+		for _, base := range from {
+			for _, level := range s.rng.Perm(dim.Levels)[:min(dim.Levels, mostDescribed)] {
+				u := slices.Clone(base)
+				u[k] = dim.At(level)
+				if !math.IsNaN(base[k]) && s.Region.Snap(u, s.rng) {
+					us = append(us, u)
+				}
+			}
+		}
+	}
+	return us
 }
 
 // makeUpFor settles a setting whose parameter k has moved by some levels, and reports whether it is allowed. If k is

@@ -52,7 +52,7 @@ func (s step) crowding(u []float64, others [][]float64) (sum float64) {
 	for _, other := range others {
 		likeness := 0.0
 		for k, dim := range s.Region.Dims {
-			likeness -= math.Log(dim.Gap(u[k], other[k]) + gapFloor)
+			likeness -= math.Log(dim.Unlikeness(u[k], other[k]) + gapFloor)
 		}
 		sum += math.Exp(2 * likeness / math.Sqrt(float64(len(u))))
 	}

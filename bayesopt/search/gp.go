@@ -18,7 +18,8 @@ import (
 type GP struct {
 	// Acquisition defaults to acquisition.EI. It sees the objective warped and standardized.
 	Acquisition acquisition.Function
-	// Kernel replaces the default composite. Its inputs are the parameters, each scaled to a range of 1.
+	// Kernel replaces the default composite. Its inputs are the parameters, each scaled to a range of 1, and
+	// then up to six components of each one's descriptors.
 	Kernel kernels.Kernel
 	// Config defaults to DefaultConfig.
 	Config *Config
@@ -111,6 +112,7 @@ func (g GP) newStep(ctx context.Context, r Request) (s step, err error) {
 		exploration: config.Exploration,
 		rng:         r.Random,
 	}
+	s.Region.Embedding = s.RelevantEmbedding()
 	if s.weighsCost() {
 		s.config = new(config.forCost())
 	}

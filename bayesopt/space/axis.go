@@ -91,6 +91,7 @@ func (a *Axis) Dim() Dim {
 		Grid:        a,
 		Levels:      a.levels,
 		Unordered:   a.isList() && !a.Ordered,
+		Descriptors: a.Descriptors,
 		Conditional: a.When != nil,
 		Tied:        a.tied,
 		Decides:     a.decides,

@@ -22,6 +22,9 @@ type Input struct {
 	HasInterior bool
 	// Coarse tells that it has few values: it is a switch, a choice or a small count.
 	Coarse bool
+	// IsComponent tells that it comes from the descriptors of a choice, whose own input has the index Describes.
+	IsComponent bool
+	Describes   int
 }
 
 // mostCoarseLevels is where a parameter starts to act like a continuous one.

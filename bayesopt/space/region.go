@@ -15,6 +15,8 @@ type Dim struct {
 	Grid
 	Levels    int // 0 if it is continuous
 	Unordered bool
+	// Descriptors is nil for a parameter that has none.
+	Descriptors *Descriptors
 	// Conditional tells that it may be inactive, and Decides that another's condition is known to read it.
 	Conditional, Decides bool
 	// Held tells that its value is given. That is then its one level.
@@ -53,7 +55,7 @@ func (e *Encoding) Region() Region {
 	for _, a := range e.Axes {
 		r.Dims = append(r.Dims, a.Dim())
 	}
-	r.Embedding = Centred(slices.Clone(r.Dims)) // models span the whole space
+	r.Embedding = embeddingOf(r.Dims) // models span the whole space
 	for k, a := range e.Axes {
 		if a.held != nil {
 			r.Dims[k].Grid = heldGrid(a.Encode(a.held))

@@ -53,6 +53,8 @@ type Spec struct {
 	Lists bool `json:"lists,omitzero"`
 	// Ordered tells that neighbours among the values behave alike.
 	Ordered bool `json:"ordered,omitzero"`
+	// Descriptors, unless it is nil, has a row for each of the Values.
+	Descriptors *Descriptors `json:"descriptors,omitzero"`
 
 	// Context tells that the value is given with each trial, and never chosen, as the day's humidity is.
 	Context bool `json:"context,omitzero"`

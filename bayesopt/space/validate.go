@@ -29,6 +29,9 @@ func (s Spec) Validate() error {
 	if err := s.validateValues(); err != nil {
 		return err
 	}
+	if err := s.validateDescriptors(); err != nil {
+		return err
+	}
 	if s.Default == nil {
 		return nil
 	}

@@ -80,7 +80,7 @@ var (
 func (p Problem) explain(ctx context.Context, d Data, z []float64, e explanation) (*surrogate.GP, error) {
 	own := len(d.X[0])
 	var terms []kernels.Kernel
-	var tied tie
+	var tied ties
 	if e.settings {
 		var kernel kernels.Kernel
 		kernel, tied = p.kernel(faint)
@@ -99,7 +99,7 @@ func (p Problem) explain(ctx context.Context, d Data, z []float64, e explanation
 		Kernel:    kernels.Sum(terms...),
 		Noise:     p.noise(Data{}, faint),
 		Raw:       true,
-		Optimizer: warmStart{tie: tied, logs: new([]float64), cold: p.Config.ColdEvaluations},
+		Optimizer: warmStart{ties: tied, logs: new([]float64), cold: p.Config.ColdEvaluations},
 	})
 }
 

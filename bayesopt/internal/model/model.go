@@ -38,7 +38,7 @@ func (p Problem) fit(ctx context.Context, task Task, spec Spec, logs *[]float64,
 		Kernel:    p.informed(kernel, task.Informants),
 		Noise:     p.noise(task.Data, spec).Plus(warp.variances(task.Data)),
 		Raw:       true,
-		Optimizer: warmStart{tie: tied, logs: logs, warm: evaluations, cold: p.Config.ColdEvaluations},
+		Optimizer: warmStart{ties: tied, logs: logs, warm: evaluations, cold: p.Config.ColdEvaluations},
 	})
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@
 //	data       one outcome of those trials, at their inputs
 //	warp       the scale on which an outcome is modelled
 //	spec       a model specification: a warp, a kernel, and the priors of its hyperparameters
+//	kernel     its terms on a space's inputs; tie, their shared lengths; relevance, the descriptors that count
 //	rough      two more specifications, for outcomes that are not smooth
 //	source     the model of an earlier study; trust, how far it counts and how it enters a kernel
 //	cost       the model of what a trial costs; censored, of values that are only lower bounds

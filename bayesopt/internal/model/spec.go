@@ -98,66 +98,6 @@ const (
 	leastNoise, mostNoise       = 1e-9, 3
 )
 
-// scaled gives a term its variance.
-func scaled(prior Prior, term kernels.Kernel) kernels.Kernel {
-	variance := kernels.Constant(math.Exp(prior.LogMedian))
-	variance = kernels.Bounded(variance, "variance", leastVariance, mostVariance)
-	return kernels.Product(kernels.WithPrior(variance, "variance", prior), term)
-}
-
-// withLengthPrior gives lengths a prior under which what is learned of some carries over to the others.
-func withLengthPrior(k kernels.Kernel, median, spread float64) kernels.Kernel {
-	hypers := k.Hypers()
-	for i, h := range hypers {
-		if h.Name == "length" && h.Prior == nil {
-			hypers[i].Prior = kernels.LogNormal{Median: median, Sigma: spread, Shared: 1}
-		}
-	}
-	return k.With(hypers)
-}
-
-// kernel returns the specification's kernel, or the user's, and how its hyperparameters are tied.
-func (p Problem) kernel(spec Spec) (kernels.Kernel, tie) {
-	inputs := p.Region.Embedding.Inputs()
-	var ordered, categorical []int
-	for k, input := range inputs {
-		if input.Categorical {
-			categorical = append(categorical, k)
-		} else {
-			ordered = append(ordered, k)
-		}
-	}
-	d := len(inputs)
-	length := cmp.Or(spec.length, p.Config.TypicalLength) * math.Sqrt(float64(d))
-	if p.Kernel != nil {
-		own := scaled(spec.interacting, withLengthPrior(p.Kernel, length, spec.spread))
-		return kernels.Unordered(own, categorical...), tie{}
-	}
-
-	lengths := slices.Repeat([]float64{length}, d)
-	interacting := withLengthPrior(spec.shape(lengths...), length, spec.spread)
-	terms := []kernels.Kernel{scaled(spec.interacting, kernels.Bounded(interacting, "length", leastLength, mostLength))}
-	var tied tie
-	if p.Config.Additive && d > 1 {
-		terms = append(terms, scaled(spec.additive, kernels.Additive(lengths...)))
-		tied = tie{from: 1, to: d + 2, count: d} // each term's lengths follow its variance
-	}
-	if p.Config.Quadratic && len(ordered) > 0 {
-		terms = append(terms, scaled(spec.quadratic, quadratic(ordered, d)))
-	}
-	return kernels.Unordered(kernels.Sum(terms...), categorical...), tied
-}
-
-// quadratic is (1 + x·y/m)² on some of the inputs, where m is the mean of x·x over the cube.
-func quadratic(chosen []int, inputs int) kernels.Kernel {
-	m := float64(len(chosen)) / 12
-	square := kernels.Power(kernels.Fixed(kernels.DotProduct(math.Sqrt(m)), "sigma0"), 2)
-	if len(chosen) < inputs {
-		square = kernels.On(square, chosen...)
-	}
-	return kernels.Product(kernels.Fixed(kernels.Constant(1/(m*m)), "variance"), square)
-}
-
 func (p Problem) noise(d Data, spec Spec) surrogate.Noise {
 	prior := cmp.Or(spec.noise, p.Config.ExactNoise)
 	if d.Noisy {

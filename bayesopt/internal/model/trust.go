@@ -117,8 +117,7 @@ func (p Problem) informed(kernel kernels.Kernel, informants []int) kernels.Kerne
 	}
 	count := float64(len(scores))
 	const noOffset = 1e-3
-	linear := kernels.Product(
-		kernels.Fixed(kernels.Constant(1/count), "variance"), kernels.Fixed(kernels.DotProduct(noOffset), "sigma0"))
+	linear := times(1/count, kernels.Fixed(kernels.DotProduct(noOffset), "sigma0"))
 	smooth := kernels.Fixed(kernels.Matern52(scoreLength*math.Sqrt(count)), "length")
 	terms := kernels.Sum(scaled(linearInScores, linear), scaled(smoothInScores, smooth))
 	return kernels.Sum(kernel, kernels.On(terms, scores...))

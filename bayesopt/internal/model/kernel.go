@@ -1,0 +1,162 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/kernels"
+)
+
+// A layout sorts a model's inputs by the way that they enter its kernel.
+type layout struct {
+	inputs               int
+	ordered, categorical []int // but for the components of descriptors
+	// lone inputs stand for a parameter each. A described choice has several: its own, and then its components.
+	lone      []int
+	described [][]int
+}
+
+func layoutOf(inputs []space.Input) layout {
+	l := layout{inputs: len(inputs)}
+	components := make([][]int, len(inputs))
+	for k, input := range inputs {
+		switch {
+		case input.IsComponent:
+			components[input.Describes] = append(components[input.Describes], k)
+		case input.Categorical:
+			l.categorical = append(l.categorical, k)
+		default:
+			l.ordered = append(l.ordered, k)
+		}
+	}
+	for k, input := range inputs {
+		if components[k] != nil {
+			l.described = append(l.described, append([]int{k}, components[k]...))
+		} else if !input.IsComponent {
+			l.lone = append(l.lone, k)
+		}
+	}
+	return l
+}
+
+func (l layout) params() int { return len(l.lone) + len(l.described) }
+
+// kernel returns the specification's kernel, or the user's, and how its hyperparameters are tied.
+func (p Problem) kernel(spec Spec) (kernels.Kernel, ties) {
+	l := layoutOf(p.Region.Embedding.Inputs())
+	length := cmp.Or(spec.length, p.Config.TypicalLength) * math.Sqrt(float64(l.params()))
+	// What is learned of some lengths carries over to the others.
+	prior := kernels.LogNormal{Median: length, Sigma: spec.spread, Shared: 1}
+	if p.Kernel != nil {
+		own := scaled(spec.interacting, withLengthPrior(p.Kernel, prior))
+		return kernels.Unordered(own, l.categorical...), nil
+	}
+
+	tied, free := l.tieComponents()
+	interacting := spec.shape(slices.Repeat([]float64{length}, l.inputs)...)
+	interacting = withLengthPrior(interacting, priorOfSome{Prior: prior, chosen: free})
+	terms := []kernels.Kernel{scaled(spec.interacting, kernels.Bounded(interacting, "length", leastLength, mostLength))}
+	if p.Config.Additive && l.params() > 1 {
+		terms = append(terms, scaled(spec.additive, l.additive(length)))
+		tied = append(tied, l.tieAdditive()...)
+	}
+	if p.Config.Quadratic && len(l.ordered) > 0 {
+		terms = append(terms, scaled(spec.quadratic, quadratic(l.ordered, l.inputs)))
+	}
+	return kernels.Unordered(kernels.Sum(terms...), l.categorical...), tied
+}
+
+// lengthOf is the place of an input's length among the hyperparameters. Each term's lengths follow its variance.
+func lengthOf(input int) int { return 1 + input }
+
+// tieComponents gives all the components of one choice the same length, as few trials cannot tell more. It also lists
+// the inputs whose lengths stay free.
+func (l layout) tieComponents() (tied ties, free []int) {
+	free = slices.Clone(l.lone)
+	for _, inputs := range l.described {
+		own, first, others := inputs[0], inputs[1], inputs[2:]
+		free = append(free, own, first)
+		for _, k := range others {
+			tied = append(tied, tie{follower: lengthOf(k), leader: lengthOf(first)})
+		}
+	}
+	return tied, free
+}
+
+// tieAdditive has the additive term share the lengths of the interacting one.
+func (l layout) tieAdditive() (tied ties) {
+	first := lengthOf(l.inputs) + 1 // past the term's own variance
+	for i, k := range append(slices.Clone(l.lone), slices.Concat(l.described...)...) {
+		tied = append(tied, tie{follower: first + i, leader: lengthOf(k)})
+	}
+	return tied
+}
+
+// additive is the mean of a kernel on each parameter alone.
+func (l layout) additive(length float64) kernels.Kernel {
+	lengthsOf := func(inputs []int) []float64 { return slices.Repeat([]float64{length}, len(inputs)) }
+	if l.described == nil {
+		return kernels.Additive(lengthsOf(l.lone)...)
+	}
+	share := 1 / float64(l.params())
+	var parts []kernels.Kernel
+	if l.lone != nil {
+		lone := kernels.On(kernels.Additive(lengthsOf(l.lone)...), l.lone...)
+		parts = append(parts, times(share*float64(len(l.lone)), lone))
+	}
+	for _, inputs := range l.described {
+		parts = append(parts, times(share, kernels.On(kernels.Cauchy(lengthsOf(inputs)...), inputs...)))
+	}
+	return kernels.Sum(parts...)
+}
+
+// quadratic is (1 + x·y/m)² on some of the inputs, where m is the mean of x·x over the cube.
+func quadratic(chosen []int, inputs int) kernels.Kernel {
+	m := float64(len(chosen)) / 12
+	square := kernels.Power(kernels.Fixed(kernels.DotProduct(math.Sqrt(m)), "sigma0"), 2)
+	if len(chosen) < inputs {
+		square = kernels.On(square, chosen...)
+	}
+	return times(1/(m*m), square)
+}
+
+// times multiplies a kernel by a factor that is not learned.
+func times(factor float64, k kernels.Kernel) kernels.Kernel {
+	return kernels.Product(kernels.Fixed(kernels.Constant(factor), "variance"), k)
+}
+
+// scaled gives a term its variance.
+func scaled(prior Prior, term kernels.Kernel) kernels.Kernel {
+	variance := kernels.Constant(math.Exp(prior.LogMedian))
+	variance = kernels.Bounded(variance, "variance", leastVariance, mostVariance)
+	return kernels.Product(kernels.WithPrior(variance, "variance", prior), term)
+}
+
+// withLengthPrior gives a prior to the lengths that have none.
+func withLengthPrior(k kernels.Kernel, prior kernels.Prior) kernels.Kernel {
+	hypers := k.Hypers()
+	for i, h := range hypers {
+		if h.Name == "length" && h.Prior == nil {
+			hypers[i].Prior = prior
+		}
+	}
+	return k.With(hypers)
+}
+
+// A priorOfSome sees only the chosen values, so that those which are tied count once.
+type priorOfSome struct {
+	kernels.Prior
+	chosen []int
+}
+
+// LogDensity implements kernels.Prior.
+func (p priorOfSome) LogDensity(gradient, logs []float64) float64 {
+	slopes := Pick(gradient, p.chosen)
+	logDensity := p.Prior.LogDensity(slopes, Pick(logs, p.chosen))
+	for i, k := range p.chosen {
+		gradient[k] = slopes[i]
+	}
+	return logDensity
+}
