@@ -34,6 +34,8 @@ type Campaign struct {
 
 	// given holds the values as they were written: by key, and each parameter's as "parameters.NAME".
 	given map[string]field
+	// home is the folder in which the configuration's paths start.
+	home string
 }
 
 const (
@@ -41,11 +43,12 @@ const (
 	defaultMaxFailures = 10
 )
 
-func newCampaign(defaultStorage string) *Campaign {
+func newCampaign(defaultStorage, home string) *Campaign {
 	return &Campaign{
 		Storage: defaultStorage,
 		Options: bayesopt.Options{Name: defaultName, MaxFailures: defaultMaxFailures},
 		given:   map[string]field{},
+		home:    home,
 	}
 }
 
@@ -76,29 +79,29 @@ func (c *Campaign) Definition() bayesopt.Definition {
 	}
 }
 
-// place settles where the study and its trials' folders are. folder is where the configuration's paths start.
-func (c *Campaign) place(folder string) error {
+// place settles where the study and its trials' folders are.
+func (c *Campaign) place() error {
 	if c.Options.Name == "" || (c.has("storage") && c.Storage == "") {
 		return &Error{Err: errors.New("the name and the storage must not be empty")}
 	}
-	dir, err := filepath.Abs(folder)
+	dir, err := filepath.Abs(c.home)
 	if err != nil {
 		return err
 	}
 	c.Dir = dir
 	if c.Storage != "" && !storage.IsURL(c.Storage) {
-		c.Storage = c.storagePath(folder)
+		c.Storage = c.storagePath()
 	}
 	for i := range c.From {
-		c.From[i].start = c.startOf("from", folder)
+		c.From[i].start = c.startOf("from")
 	}
 	c.Folder = c.FolderOf(c.Options.Name)
 	return nil
 }
 
 // storagePath resolves the storage's path from where it was written.
-func (c *Campaign) storagePath(folder string) string {
-	path := resolvePath(c.Storage, c.startOf("storage", folder))
+func (c *Campaign) storagePath() string {
+	path := resolvePath(c.Storage, c.startOf("storage"))
 	if storage.IsURL(path) { // it has lost the ./ that made it a path
 		path = "./" + path
 	}
@@ -106,9 +109,9 @@ func (c *Campaign) storagePath(folder string) string {
 }
 
 // startOf is where a key's relative paths start: in the file's folder, or for a flag or a variable, right here.
-func (c *Campaign) startOf(key, folder string) string {
+func (c *Campaign) startOf(key string) string {
 	if !c.has(key) || c.given[key].source == c.File { // the default counts as the file's
-		return folder
+		return c.home
 	}
 	return ""
 }

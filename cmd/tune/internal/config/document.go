@@ -35,12 +35,12 @@ func (d Document) load(wanted []key[Campaign]) (*Campaign, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newCampaign("")
+	c := newCampaign("", ".")
 	c.given = givenIn(entries)
 	if err := readGiven(wanted, c, c.given); err != nil {
 		return nil, err
 	}
-	if err := c.place("."); err != nil {
+	if err := c.place(); err != nil {
 		return nil, err
 	}
 	return c, nil

@@ -40,12 +40,12 @@ func (f Flags) Load() (*Campaign, error) {
 }
 
 func (f Flags) load(wanted []key[Campaign]) (*Campaign, error) {
-	c := newCampaign(defaultStorage)
 	file := f.Set.Lookup(fileFlag).Value.(*configFile)
+	c := newCampaign(defaultStorage, file.folder())
 	if err := f.read(c, file, wanted); err != nil {
 		return nil, f.withOtherFileHint(c, err)
 	}
-	if err := c.place(file.folder()); err != nil {
+	if err := c.place(); err != nil {
 		return nil, err
 	}
 	return c, nil

@@ -16,6 +16,7 @@ type param struct {
 	spelling program.Bool
 	when     string
 	given    map[string]field
+	folder   string // where its paths start
 }
 
 var kindWords = []string{"float", "int", "choice", "bool"}
@@ -58,6 +59,11 @@ var paramKeys = []key[param]{
 		value: readBy(readValues, listOf(valueSchema), noFlag),
 	},
 	{
+		name:  "descriptors",
+		help:  "a sheet with a choice's values in its first column, and numbers that describe them in the rest",
+		value: readBy(readDescriptors, typed("string"), noFlag),
+	},
+	{
 		name:  "ordered",
 		help:  "neighbouring values behave alike (default: true for numbers)",
 		value: aBool(func(p *param) *bool { return &p.Ordered }),
@@ -95,7 +101,7 @@ var (
 	keysByKind    = map[bayesopt.Kind]struct{ needed, optional []string }{
 		bayesopt.FloatKind:  {needed: []string{"min", "max"}, optional: []string{"step", "log", "factor"}},
 		bayesopt.IntKind:    {needed: []string{"min", "max"}, optional: []string{"step", "log", "factor"}},
-		bayesopt.ChoiceKind: {needed: []string{"values"}, optional: []string{"ordered"}},
+		bayesopt.ChoiceKind: {optional: []string{"values", "descriptors", "ordered"}},
 		bayesopt.BoolKind:   {optional: []string{"if_true", "if_false"}},
 	}
 )
@@ -110,7 +116,7 @@ func readParams(c *Campaign, f field) error {
 	}
 	conditions := map[string]field{}
 	for _, e := range entries {
-		p, err := parseParam(e)
+		p, err := parseParam(e, c.startOf("parameters"))
 		if err != nil {
 			return err
 		}
@@ -143,7 +149,7 @@ func parseConditions(params []bayesopt.Spec, written map[string]field) error {
 	return nil
 }
 
-func parseParam(e entry) (*param, error) {
+func parseParam(e entry, folder string) (*param, error) {
 	if err := checkParamName(e); err != nil {
 		return nil, err
 	}
@@ -155,7 +161,7 @@ func parseParam(e entry) (*param, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &param{Spec: bayesopt.Spec{Name: e.name}, given: given}
+	p := &param{Spec: bayesopt.Spec{Name: e.name}, given: given, folder: folder}
 	if err := readGiven(paramKeys[:1], p, given); err != nil {
 		return nil, err
 	}
@@ -197,6 +203,9 @@ func (p *param) checkKeys(e entry) error {
 		if !p.has(name) {
 			return e.errorf("it needs the key %s", name)
 		}
+	}
+	if p.Kind == bayesopt.ChoiceKind && !p.has("values") && !p.has("descriptors") {
+		return e.errorf("it needs the key values")
 	}
 	allowed := slices.Concat(keysOfAnyKind, ofKind.needed, ofKind.optional)
 	for _, name := range slices.Sorted(maps.Keys(p.given)) {
