@@ -233,3 +233,29 @@ func BenchmarkAskForABlendOf20(bench *testing.B) {
 		}
 	}
 }
+
+func TestDefaultsThatBreakAnEqualityAreRefused(t *testing.T) {
+	space := numbered(3, func(name string, _ int) b.Param { return b.Float(name, 0, 100).Default(33.3) })
+	_, err := b.Open(t.Context(), space, ruled(space, 0, sumsTo100(3)))
+	wantError(t, err, "the defaults (x0=33.3 x1=33.3 x2=33.3) break the rule x0 + x1 + x2 == 100")
+}
+
+func TestTheAnalysisOfABlendStaysOnItsSum(t *testing.T) {
+	space := numbered(4, percent)
+	s := finished(t, space, ruled(space, 20, sumsTo100(4), "x3 >= 20"), func(p b.Point) b.Metrics {
+		return b.Metrics{"value": valuesOf(p)[0] + valuesOf(p)[1] + valuesOf(p)[3]} // which is 100 - x2
+	})
+	a := must(s.Analyze(t.Context()))
+	if top := a.Importances[0]; top.Param != "x2" || top.Total < 0.5 {
+		t.Fatalf("the importances are %v", a.Importances)
+	}
+	effect := a.Effects[0]
+	for i, value := range effect.Values {
+		if share := value.(float64); share > 80 || math.Abs(effect.Estimates[i].Value-(100-share)) > 5 {
+			t.Errorf("with x2=%v it expects %v", share, effect.Estimates[i])
+		}
+	}
+	if grid := a.Contour.Objective; !math.IsNaN(grid[len(grid)-1][len(grid)-1]) || math.IsNaN(grid[10][10]) {
+		t.Errorf("the contour is %v", grid)
+	}
+}

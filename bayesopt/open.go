@@ -88,6 +88,9 @@ func (s *Study) storeDefinition(ctx context.Context, space Space, adjust adjustm
 		if err := d.Validate(); err != nil {
 			return Edit{}, err
 		}
+		if err := d.Encoding().CheckDefaults(); err != nil {
+			return Edit{}, err
+		}
 		d.Start, err = checkedStart(ctx, d, s.options.Start)
 		if err != nil {
 			return Edit{}, err

@@ -17,7 +17,8 @@ type Importance struct {
 	Total float64 `json:"total"`
 }
 
-// An Effect is the objective as one parameter varies, with the others as in the best trial.
+// An Effect is the objective as one parameter varies, with the others as in the best trial. Those that an
+// equality ties to it give way, and the values that they cannot make up for are left out.
 type Effect struct {
 	Param     string
 	Values    []any
@@ -28,7 +29,8 @@ type Effect struct {
 type Contour struct {
 	Params [2]string
 	Values [2][]any
-	// Objective is indexed by the first parameter's value, and then the second's.
+	// Objective is indexed by the first parameter's value, and then the second's. It is NaN where the others cannot
+	// make up for them in an equality.
 	Objective [][]float64
 }
 
@@ -67,16 +69,16 @@ func effects(study *history.Snapshot, objective *posterior, best int, ranked []I
 		}
 		values := study.Encoding.Axes[k].Sweep(effectResolution)
 		start := filledIn(study.Encoding, study.Observations[anchor].X)
-		all = append(all, Effect{
-			Param:     importance.Param,
-			Values:    values,
-			Estimates: objective.metricAt(sweep(study.Encoding, start, k, values)),
-		})
+		reached, settings := sweep(study.Encoding, start, values, k)
+		if len(reached) > 0 {
+			all = append(all, Effect{Param: importance.Param, Values: reached, Estimates: objective.metricAt(settings)})
+		}
 	}
 	return all
 }
 
-// contour varies the two most important parameters that the best trial has. It is nil if there are fewer.
+// contour varies the two most important parameters that the best trial has. It is nil if there are fewer, or if
+// equalities leave them no area.
 func contour(study *history.Snapshot, objective *posterior, best int, ranked []Importance) *Contour {
 	var active []int
 	for _, importance := range ranked {
@@ -93,13 +95,19 @@ func contour(study *history.Snapshot, objective *posterior, best int, ranked []I
 		Values: [2][]any{first.Sweep(contourResolution), second.Sweep(contourResolution)},
 	}
 	start := filledIn(study.Encoding, study.Observations[best].X)
+	hasArea := false
 	for _, value := range c.Values[0] {
 		start[active[0]] = first.Encode(value)
-		var column []float64
-		for _, estimate := range objective.metricAt(sweep(study.Encoding, start, active[1], c.Values[1])) {
-			column = append(column, estimate.Value)
+		column := slices.Repeat([]float64{math.NaN()}, len(c.Values[1]))
+		reached, settings := sweep(study.Encoding, start, c.Values[1], active[1], active[0])
+		for i, estimate := range objective.metricAt(settings) {
+			column[slices.Index(c.Values[1], reached[i])] = estimate.Value
 		}
+		hasArea = hasArea || len(reached) > 1
 		c.Objective = append(c.Objective, column)
+	}
+	if !hasArea {
+		return nil
 	}
 	return c
 }
@@ -121,16 +129,24 @@ func filledIn(encoding *space.Encoding, setting []float64) []float64 {
 	return filled
 }
 
-// sweep encodes the settings that differ from start in parameter k, each without what is then inactive.
-func sweep(encoding *space.Encoding, start []float64, k int, values []any) [][]float64 {
-	settle := encoding.Region().Settle
-	settings := make([][]float64, len(values))
-	for i, value := range values {
-		settings[i] = slices.Clone(start)
-		settings[i][k] = encoding.Axes[k].Encode(value)
-		if settle != nil {
-			settle(settings[i])
+// sweep encodes the settings that differ from start in parameter k, each without what is then inactive. Tied
+// parameters give way, but for the kept ones. It also returns the values for which they can.
+func sweep(encoding *space.Encoding, start []float64, values []any, k int, kept ...int) ([]any, [][]float64) {
+	region := encoding.Region()
+	kept = append(kept, k)
+	isTied := region.HasTies() && slices.ContainsFunc(kept, func(k int) bool { return region.Dims[k].Tied })
+	var reached []any
+	var settings [][]float64
+	for _, value := range values {
+		u := slices.Clone(start)
+		u[k] = encoding.Axes[k].Encode(value)
+		if isTied && !region.Slide(u, kept...) {
+			continue
 		}
+		if region.Settle != nil {
+			region.Settle(u)
+		}
+		reached, settings = append(reached, value), append(settings, u)
 	}
-	return settings
+	return reached, settings
 }

@@ -181,9 +181,9 @@ func (r Region) solve(u []float64, kept []int) bool {
 }
 
 // Slide moves u to the nearest point of the cube that keeps the linear rules, as if ordered parameters had no steps.
-// Unordered and inactive ones stay as they are. It needs a Solver, and reports whether it has found such a point.
-func (r Region) Slide(u []float64) bool {
-	var kept []int
+// Kept, unordered and inactive ones stay as they are. It needs a Solver, and reports whether there is such a point.
+func (r Region) Slide(u []float64, kept ...int) bool {
+	kept = slices.Clip(kept)
 	filled := slices.Clone(u)
 	for k, dim := range r.Dims {
 		if math.IsNaN(u[k]) {

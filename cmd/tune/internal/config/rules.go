@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -20,6 +21,10 @@ func readRules(c *Campaign, f field) error {
 			return item.errorf("%w", withSuggestion(err))
 		}
 		c.Options.Rules = append(c.Options.Rules, parsed)
+	}
+	encoding := c.Definition().Encoding()
+	if err := cmp.Or(encoding.Contradiction(), encoding.CheckDefaults()); err != nil {
+		return f.errorf("%w", err)
 	}
 	return nil
 }

@@ -109,12 +109,22 @@ func (s surface) valueAt(column, row int) float64 {
 	return lerp(atLeft, atRight, across)
 }
 
-func lerp(a, b, weight float64) float64 { return (1-weight)*a + weight*b }
+// lerp gives an end itself where the other has no weight, as that may be NaN.
+func lerp(a, b, weight float64) float64 {
+	switch weight {
+	case 0:
+		return a
+	case 1:
+		return b
+	default:
+		return (1-weight)*a + weight*b
+	}
+}
 
 // bandEdges gives the best value of each band. Band b starts at the quantile (b / bandCount)², so that the
 // bands are finer near the best.
 func (s surface) bandEdges() []float64 {
-	bestFirst := slices.Concat(s.values...)
+	bestFirst := slices.DeleteFunc(slices.Concat(s.values...), math.IsNaN)
 	slices.SortFunc(bestFirst, func(a, b float64) int { return cmp.Compare(s.objective.Loss(a), s.objective.Loss(b)) })
 	edges := make([]float64, bandCount)
 	for b := range edges {
@@ -123,11 +133,17 @@ func (s surface) bandEdges() []float64 {
 	return edges
 }
 
+// noBand is that of a cell which an equality rules out.
+const noBand = -1
+
 // rasterize returns the rectangles of each band. Each is a run of cells within a row.
 func (s surface) rasterize(edges []float64) [bandCount][]plotter.XYs {
 	loss := s.objective.Loss
 	bandAt := func(column, row int) int {
 		value := s.valueAt(column, row)
+		if math.IsNaN(value) {
+			return noBand
+		}
 		return sort.Search(bandCount-1, func(b int) bool { return loss(edges[b+1]) >= loss(value) })
 	}
 	var rectangles [bandCount][]plotter.XYs
@@ -138,7 +154,9 @@ func (s surface) rasterize(edges []float64) [bandCount][]plotter.XYs {
 			for end < rasterSize && bandAt(end, row) == b {
 				end++
 			}
-			rectangles[b] = append(rectangles[b], cellRun(row, start, end))
+			if b != noBand {
+				rectangles[b] = append(rectangles[b], cellRun(row, start, end))
+			}
 			start = end
 		}
 	}
