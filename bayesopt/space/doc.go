@@ -28,4 +28,8 @@
 // A Go function can only say yes or no to one setting. A rule from [ParseRule] is data, and gives the search
 // [Guides]: which parameters it reads, how far a setting is from keeping it, and whether it excludes a whole box of
 // settings. A repair descends on that distance, and an enumeration skips those boxes.
+//
+// The linear part of such rules is a system (system.go, row.go, variable.go), which a [Solver] solves. [Region.Draw]
+// then draws from what it allows, and [Region.Project] goes to the nearest setting there. So the methods above are
+// left with the other rules. [Encoding.Contradiction] names the rules of a system that has no solution.
 package space

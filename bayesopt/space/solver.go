@@ -53,7 +53,7 @@ func (s *Solver) Covers() bool { return s != nil && !s.partial }
 const (
 	// A search may try branchesPerVariable to round each and to choose about it, and spareBranches to go back.
 	branchesPerVariable = 6
-	spareBranches       = 200
+	spareBranches       = 600
 )
 
 // problem asks for the nearest values to some coordinates, which have no NaN. The kept parameters do not move.
@@ -150,13 +150,13 @@ func (s *Solver) admits(u []float64) bool {
 // The kept parameters do not give way.
 func (r Region) Project(u []float64, rng *rand.Rand, kept ...int) bool {
 	r.fill(u, rng)
-	if r.Solver == nil || !r.HasTies() && r.Solver.admits(u) {
+	if r.Solver == nil {
 		return r.round(u)
 	}
 	if r.solve(u, kept) {
 		return true
 	}
-	if !r.hasConditions() {
+	if !r.Solver.varies {
 		return false
 	}
 	r.fill(u, rng) // the move may have changed which rules apply
@@ -166,8 +166,7 @@ func (r Region) Project(u []float64, rng *rand.Rand, kept ...int) bool {
 func (r Region) solve(u []float64, kept []int) bool {
 	solution, found := r.Solver.problem(u, kept).Solve()
 	if !found {
-		r.round(u)
-		return false
+		return r.round(u) && !r.HasTies()
 	}
 	given := slices.Clone(u)
 	for _, cautious := range []bool{false, true} {

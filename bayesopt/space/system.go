@@ -2,12 +2,8 @@ package space
 
 import (
 	"cmp"
-	"maps"
-	"math"
-	"math/big"
 	"slices"
 
-	"github.com/tune/tune/bayesopt/internal/decimal"
 	"github.com/tune/tune/bayesopt/internal/polytope"
 	"github.com/tune/tune/bayesopt/space/rule"
 )
@@ -89,7 +85,7 @@ func (e *Encoding) newSystem() *system {
 		}
 	}
 	for _, r := range e.rules {
-		s.demands = append(s.demands, s.compile(r.linearPart()))
+		s.demands = append(s.demands, s.compile(r.linearPart(), false))
 	}
 	if !s.varies {
 		s.always = new(s.demandAt(nil, s.demands))
@@ -97,8 +93,13 @@ func (e *Encoding) newSystem() *system {
 	return s
 }
 
-func (s *system) compile(d rule.Demand) demand {
+// compile takes a demand that must be met, or else is an option among others.
+func (s *system) compile(d rule.Demand, isOption bool) demand {
 	if d.Clause != nil && !slices.ContainsFunc(d.Clause.Reads(), s.isVariable) {
+		if !isOption && slices.ContainsFunc(d.Clause.Reads(), s.isOpen) { // it has no bearing on the variables
+			s.partial = true
+			return demand{}
+		}
 		s.varies = true
 		return demand{clause: d.Clause, isGiven: true}
 	}
@@ -110,7 +111,7 @@ func (s *system) compile(d rule.Demand) demand {
 	s.partial = s.partial || d.Partial || d.Linear != nil
 	compiled := demand{need: d.Need}
 	for _, part := range d.Parts {
-		compiled.parts = append(compiled.parts, s.compile(part))
+		compiled.parts = append(compiled.parts, s.compile(part, isOption || d.Need < len(d.Parts)))
 	}
 	if d.Clause != nil && slices.ContainsFunc(d.Clause.Reads(), s.isConditional) {
 		s.varies = true
@@ -135,7 +136,12 @@ func (s *system) isVariable(name string) bool {
 
 func (s *system) isConditional(name string) bool {
 	a := s.encoding.Axes[s.encoding.index[name]]
-	return a.When != nil && a.held == nil
+	return a.When != nil && (a.held == nil || a.Context)
+}
+
+// isOpen is false for a parameter that has its given value in every setting.
+func (s *system) isOpen(name string) bool {
+	return s.encoding.held[name] == nil || s.isConditional(name)
 }
 
 // demandAt is what some rules ask of the variables, given the rest of a setting. With none, it is what they ask of all.
@@ -176,87 +182,5 @@ func (s *system) decide(d demand, p Point) (holds, isDecided bool) {
 		isDecided = d.isGiven || slices.ContainsFunc(d.clause.Reads(), lacks)
 		return isDecided && d.clause.Holds(p), isDecided
 	}
-	p = s.encoding.held
-	return len(d.clause.Reads()) == 0 || slices.ContainsFunc(d.clause.Reads(), lacks) || d.clause.Holds(p), true
-}
-
-// A sum is taken to be off by up to floatShare of its largest terms, through the rounding of floats.
-const floatShare = 1e-13
-
-// rowOf puts in the given values, and moves the bound to the nearest sum that the other parameters can make.
-func (s *system) rowOf(linear *rule.Linear) *polytope.Row {
-	bound := new(big.Rat).Set(linear.Bound)
-	weights := map[int]*big.Rat{}
-	magnitude := 0.0
-	for _, name := range slices.Sorted(maps.Keys(linear.Weights)) {
-		weight, a := linear.Weights[name], s.encoding.Axes[s.encoding.index[name]]
-		magnitude += math.Abs(decimal.Nearest(weight)) * a.largest()
-		if a.held != nil {
-			bound.Sub(bound, new(big.Rat).Mul(weight, decimal.Of(asFloat(a.held))))
-		} else if weight.Sign() != 0 {
-			weights[s.column[name]] = weight
-		}
-	}
-	unit := big.NewRat(1, 1)
-	if len(weights) == 1 { // it then bounds its variable
-		unit = slices.Collect(maps.Values(weights))[0]
-	}
-	scaled := func(r *big.Rat) float64 { return decimal.Nearest(new(big.Rat).Quo(r, unit)) }
-
-	row := &polytope.Row{Tolerance: floatShare * magnitude / math.Abs(decimal.Nearest(unit))}
-	for _, j := range slices.Sorted(maps.Keys(weights)) {
-		row.Terms = append(row.Terms, polytope.Term{Var: j, Weight: scaled(weights[j])})
-	}
-	below, above := s.sumsAbout(weights, bound, linear.Relation == rule.Less)
-	row.Low, row.High = math.Copysign(math.Inf(1), -float64(unit.Sign())), scaled(below)
-	if linear.Relation == rule.Equal {
-		row.Low = scaled(above)
-	}
-	if unit.Sign() < 0 {
-		row.Low, row.High = row.High, row.Low
-	}
-	return row
-}
-
-// sumsAbout returns the sums next to a bound that the variables' steps allow. With strictly, the lower is not the bound.
-func (s *system) sumsAbout(weights map[int]*big.Rat, bound *big.Rat, strictly bool) (below, above *big.Rat) {
-	first, step := new(big.Rat), new(big.Rat) // all sums are first plus a multiple of step
-	finest := math.Inf(1)
-	for j, weight := range weights {
-		v := s.variables[j]
-		if v.isContinuous() {
-			finest = min(finest, math.Abs(decimal.Nearest(weight))*v.grain(v.low))
-			continue
-		}
-		first.Add(first, new(big.Rat).Mul(weight, decimal.Of(v.low)))
-		step = commonStep(step, new(big.Rat).Mul(weight, v.step))
-	}
-	if !finite(finest) && step.Sign() != 0 {
-		return multiplesAbout(first, step, bound, strictly)
-	}
-	if strictly && finite(finest) {
-		return new(big.Rat).Sub(bound, decimal.Of(finest)), bound
-	}
-	return bound, bound
-}
-
-func multiplesAbout(first, step, bound *big.Rat, strictly bool) (below, above *big.Rat) {
-	steps := new(big.Rat).Sub(bound, first)
-	steps.Quo(steps, step)
-	below = new(big.Rat).SetInt(new(big.Int).Div(steps.Num(), steps.Denom()))
-	below.Add(first, below.Mul(below, step))
-	switch {
-	case !steps.IsInt():
-		return below, new(big.Rat).Add(below, step)
-	case strictly:
-		return below.Sub(below, step), bound
-	default:
-		return bound, bound
-	}
-}
-
-// commonStep is the greatest common divisor of two fractions.
-func commonStep(a, b *big.Rat) *big.Rat {
-	divisor := new(big.Int).GCD(nil, nil, new(big.Int).Mul(a.Num(), b.Denom()), new(big.Int).Mul(b.Num(), a.Denom()))
-	return new(big.Rat).SetFrac(divisor, new(big.Int).Mul(a.Denom(), b.Denom()))
+	return slices.ContainsFunc(d.clause.Reads(), s.isOpen) || d.clause.Holds(s.encoding.held), true
 }

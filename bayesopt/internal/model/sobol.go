@@ -15,6 +15,8 @@ const (
 	sobolEffort = 1e8
 	// Between fewestSamples and mostSamples, the indices are good to a tenth and to a hundredth.
 	fewestSamples, mostSamples = 48, 6000
+	// Under an equality each point is projected onto it, and mostProjections take about as long as the kernel.
+	mostProjections = 12_000
 )
 
 // Sensitivities estimates each parameter's first-order and total Sobol index, for the model's mean over the
@@ -23,6 +25,9 @@ const (
 func (p *Posterior) Sensitivities() (main, total []float64) {
 	d, rng := len(p.problem.Region.Dims), rand.New(rand.NewPCG(1, 1))
 	n := int(clamp(sobolEffort/float64(p.Size()*(d+2)*(d+3)), fewestSamples, mostSamples))
+	if p.problem.Region.HasTies() {
+		n = min(n, max(mostProjections/(d+2), fewestSamples))
+	}
 	both := p.problem.sampleRegion(2*n, rng)
 	a, b := both[:n], both[n:]
 	onA, settled := p.valuesAt(a, rng)

@@ -19,8 +19,9 @@ const (
 const (
 	// A normal of which less than leastIndependent is left, beside the active ones, is a combination of those.
 	leastIndependent = 1e-11
-	// A variable may pass its bound by boundTolerance of its scale, before the bound is made active.
-	boundTolerance = 1e-13
+	// A constraint counts as broken from leastSlack away. One that cannot be reached is put down to the rounding of
+	// floats up to mostSlack away, as where more constraints meet in a vertex than it takes.
+	leastSlack, mostSlack = 1e-13, 1e-9
 	// A projection takes about one step for each constraint. After stepsPerConstraint, rounding has it go in circles.
 	stepsPerConstraint = 20
 )
@@ -37,6 +38,7 @@ type projection struct {
 	boundForces []float64 // the multipliers of those bounds
 	active      []face
 	stepsLeft   int
+	slack       float64 // how far away a constraint may be
 }
 
 // A face is a row's side as a constraint: its unit normal, which points outwards, and its multiplier.
@@ -56,6 +58,7 @@ func (p Polytope) project(target, scale []float64) ([]float64, verdict) {
 		x:           make([]float64, n),
 		side:        make([]float64, n),
 		boundForces: make([]float64, n),
+		slack:       leastSlack,
 		stepsLeft:   stepsPerConstraint * (n + len(p.Rows)),
 	}
 	for j, v := range target {
@@ -68,7 +71,7 @@ func (p Polytope) project(target, scale []float64) ([]float64, verdict) {
 	normal := make([]float64, n)
 	for {
 		distance, bound := s.mostBroken(normal)
-		if distance == 0 {
+		if distance <= s.slack {
 			break
 		}
 		if v := s.activate(normal, distance, bound); v != found {
@@ -91,7 +94,7 @@ func (s *projection) mostBroken(normal []float64) (distance float64, bound int) 
 		if s.Low[j] <= v && v <= s.High[j] {
 			continue
 		}
-		if d := max(v-s.High[j], s.Low[j]-v) / s.scale[j]; d > max(distance, boundTolerance) {
+		if d := max(v-s.High[j], s.Low[j]-v) / s.scale[j]; d > distance {
 			distance, bound = d, j
 		}
 	}
@@ -128,7 +131,7 @@ func (s *projection) activate(normal []float64, distance float64, bound int) ver
 		release, leavingFace, leavingBound := s.firstToLetGo(byFace, byBound)
 		step := min(arrival, release)
 		if math.IsInf(step, 1) {
-			return empty
+			return s.unreachable(distance)
 		}
 		if length > leastIndependent {
 			for j, v := range entering.unit {
@@ -149,6 +152,14 @@ func (s *projection) activate(normal []float64, distance float64, bound int) ver
 		s.letGo(leavingFace, leavingBound)
 	}
 	return gaveUp
+}
+
+func (s *projection) unreachable(distance float64) verdict {
+	if distance > mostSlack {
+		return empty
+	}
+	s.slack = 2 * max(s.slack, distance)
+	return found
 }
 
 func (s *projection) enter(f face, bound int) {

@@ -65,7 +65,7 @@ func Parse(source string, params map[string]Param) (*Expr, error) {
 	ast.Walk(&tree.Node, countedConditions{})
 	b := &builder{params: params}
 	e := &Expr{root: b.logic(tree.Node), reads: names.read}
-	markEqualities(e.root, params)
+	markEqualities(e.root, Yes, params)
 	for _, part := range b.uncompiled {
 		e.computesNames = e.computesNames || part.node.computesNames
 		part.node.program, err = compileExact(part.syntax)

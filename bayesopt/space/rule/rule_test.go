@@ -59,6 +59,28 @@ func TestArithmeticIsExact(t *testing.T) {
 	}
 }
 
+func TestConditionsAreCounted(t *testing.T) {
+	for _, count := range []string{
+		"(a > 0) + (b != 0) + (zero > 0)", "count([a, b, zero], # > 0)", "count([a > 0, b > 0, zero > 0])",
+		"sum([a > 0, b > 0, zero > 0])", "sum([a, b, zero], # != 0)", "sum([a, b, zero], # > 0 ? 1 : 0)",
+		"len(filter([a, b, zero], # > 0))", "int(a > 0) + int(b > 0) + int(zero > 0)",
+	} {
+		checkTrue(t, count+" == 2")
+		for _, limit := range []string{count + " <= 1", count + " < 2", "1.5 >= " + count} {
+			if d := parsed(t, limit).Demand().Parts[0]; d.isPartial() || d.Need != 2 || len(d.Parts) != 3 {
+				t.Errorf("%s demands %+v", limit, d)
+			}
+		}
+	}
+	for _, source := range []string{
+		"2 * (a > 0) - (b > 0 and on) == 1", `(opt == "sgd") + (k in 1..20) == 2`, "count([on, a > 1]) == 1",
+		"count([a, b], floor(# * 5) > 0) == 1", "none([a, b], # > 1)", "any([a, b], all([#, c], # > 0.15))",
+		"count([a, b], let d = # * 2; d > 0.3) == 1",
+	} {
+		checkTrue(t, source)
+	}
+}
+
 func TestTheLanguageIsExprs(t *testing.T) {
 	for _, source := range []string{
 		"on", `opt + "x" == "sgdx"`, `opt startsWith "s"`, `opt matches "^s.d$"`, `opt not in ["adam"]`, `opt < "z"`,

@@ -25,18 +25,22 @@ type equality struct {
 	tolerance float64
 }
 
-// markEqualities finds those of a rule.
-func markEqualities(n *node, params map[string]Param) {
-	if n.op == opIf {
-		markEqualities(n.args[1], params)
-		markEqualities(n.args[2], params)
-	}
-	if n.op == opClause || n.op == opAnd || n.op == opOr {
-		for _, arg := range n.args {
-			markEqualities(arg, params)
+// markEqualities finds those that a node may need, if it is to come out as wanted.
+func markEqualities(n *node, want Truth, params map[string]Param) {
+	for i, arg := range n.args {
+		switch {
+		case n.op == opNot:
+			markEqualities(arg, want.not(), params)
+		case n.op == opIndicator || n.op == opIf && i == 0: // either way may be needed
+			markEqualities(arg, Maybe, params)
+		default:
+			markEqualities(arg, want, params)
 		}
 	}
-	if n.op != opEqual || n.args[0].size+n.args[1].size == 0 && n.hasBelow(isNumber) { // a == 0.5 needs no arithmetic
+	if n.op != opEqual || want == No {
+		return
+	}
+	if isPlain := n.size == len(n.args) && n.hasBelow(isNumber); isPlain { // a == 0.5 needs no arithmetic
 		return
 	}
 	if linear := linearOf(n); linear != nil {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/tune/tune/bayesopt"
 )
@@ -64,7 +65,8 @@ func (s *Study) record(ctx context.Context, trial bayesopt.Trial, told Telling) 
 	}
 }
 
-// noteOutside points out numbers beyond their ranges, which may be slips, and reports whether there were any.
+// noteOutside points out numbers beyond their ranges and broken rules, which may be slips, and reports whether there
+// were any.
 func (s *Study) noteOutside(trial int, point bayesopt.Point) bool {
 	noted := false
 	for _, spec := range s.view.Params {
@@ -74,6 +76,14 @@ func (s *Study) noteOutside(trial int, point bayesopt.Point) bool {
 			s.service.notifyf("Trial %d has %s, which is outside its range (%v).", trial, setting, spec)
 			noted = true
 		}
+	}
+	if noted || len(point) == 0 || len(s.view.Rules) == 0 {
+		return noted
+	}
+	if study := s.ledger.Snapshot(); study.Observations[trial-1].Outside {
+		objections := strings.Join(study.Encoding.Objections(study.Trials[trial-1].Point), ", and ")
+		s.service.notifyf("Trial %d %s. The model learns from it, but it is not recommended.", trial, objections)
+		noted = true
 	}
 	return noted
 }
