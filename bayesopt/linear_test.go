@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	b "github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/internal/decimal"
@@ -26,6 +27,8 @@ func sumsTo100(count int) string { return joined(count, " + ") + " == 100" }
 func atMostNonzero(count, most int) string {
 	return fmt.Sprintf("count([%s], # > 0) <= %d", joined(count, ", "), most)
 }
+
+func zeroOrFive(count int) string { return "all([" + joined(count, ", ") + "], # == 0 or # >= 5)" }
 
 // decimalTotal adds the values as they are printed.
 func decimalTotal(p b.Point) string {
@@ -71,7 +74,7 @@ func TestEverySuggestionKeepsLinearRulesExactly(t *testing.T) {
 		"not linear":   {four, []string{"x0 * x1 >= 900", "x2 ** 2 <= x3"}},
 		"exclusive":    {four, []string{"x0 * x1 == 0", "x2 == 0 or x3 == 0"}},
 		"3 of 20":      {numbered(20, percent), []string{atMostNonzero(20, 3)}},
-		"0, or 5 up":   {numbered(8, percent), []string{"all([" + joined(8, ", ") + "], # == 0 or # >= 5)"}},
+		"0, or 5 up":   {numbered(8, percent), []string{zeroOrFive(8)}},
 		"stepped few":  {numbered(12, inSteps(1)), []string{atMostNonzero(12, 4), "x0 == 0 or x0 >= 20"}},
 		"by a choice":  {append(numbered(3, percent), mode), []string{`mode == "two" ? x2 == 0 : x0 == x1`}},
 		"by condition": {append(numbered(3, percent), mode, when(y, `mode == "two"`, mode)), []string{"x0 == 50 * y"}},
@@ -210,6 +213,7 @@ func BenchmarkAskForABlendOf20(bench *testing.B) {
 		"continuous": {percent, nil},
 		"steps":      {inSteps(1), nil},
 		"at most 3":  {percent, []string{atMostNonzero(20, 3)}},
+		"0, or 5 up": {inSteps(0.5), []string{atMostNonzero(20, 3), zeroOrFive(20)}},
 	} {
 		for _, trials := range []int{20, 100} {
 			bench.Run(fmt.Sprintf("%s/%d trials", name, trials), func(bench *testing.B) {
@@ -257,5 +261,20 @@ func TestTheAnalysisOfABlendStaysOnItsSum(t *testing.T) {
 	}
 	if grid := a.Contour.Objective; !math.IsNaN(grid[len(grid)-1][len(grid)-1]) || math.IsNaN(grid[10][10]) {
 		t.Errorf("the contour is %v", grid)
+	}
+}
+
+func TestSizesAndDurationsSumInTheirUnits(t *testing.T) {
+	const megabyte = 1 << 20
+	space := b.Space{
+		b.Size("heap", 64*megabyte, 900*megabyte, "MB"), b.LogSize("cache", megabyte, 1024*megabyte, "MB"),
+		b.Duration("read", time.Millisecond, time.Second, "ms"), b.Duration("write", 0, time.Second, "ms"),
+	}
+	options := ruled(space, 12, "heap + cache == 1GB", "read + 2 * write == 750ms")
+	_, trials := search(t, func(p b.Point) float64 { return p["read"].(float64) }, space, options)
+	for _, trial := range trials {
+		if !options.Rules[0].Holds(trial.Point) || !options.Rules[1].Holds(trial.Point) {
+			t.Errorf("%v breaks a rule", trial.Point)
+		}
 	}
 }

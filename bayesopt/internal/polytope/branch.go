@@ -72,14 +72,14 @@ type Solution struct {
 // Solve searches depth first, the nearest branch first, and returns the first solution. It reports whether there is one.
 func (p Problem) Solve() (Solution, bool) {
 	s := search{Problem: p}
-	v := s.impose(p.Box, nil, nil, p.Demand)
+	v := s.impose(p.Box, nil, []Demand{p.Demand})
 	return s.solution, v == found
 }
 
 // IsImpossible reports whether the search has gone through all the branches, and found nothing.
 func (p Problem) IsImpossible() bool {
 	s := search{Problem: p}
-	return s.impose(p.Box, nil, nil, p.Demand) == empty
+	return s.impose(p.Box, nil, []Demand{p.Demand}) == empty
 }
 
 // A search is branch and bound without the bound, as any solution will do.
@@ -116,9 +116,9 @@ func (s *search) nearest(p Polytope, wider []float64) ([]float64, verdict) {
 }
 
 // impose narrows a polytope by some demands, and goes on with the choices that are then open.
-func (s *search) impose(p Polytope, x []float64, open []Demand, demands ...Demand) verdict {
+func (s *search) impose(p Polytope, x []float64, demands []Demand) verdict {
 	p = p.Clone()
-	open = slices.Clone(open)
+	var open []Demand
 	if !p.addAll(demands, &open) {
 		return empty
 	}
@@ -138,6 +138,9 @@ func (s *search) impose(p Polytope, x []float64, open []Demand, demands ...Deman
 // addAll adds the rows that some demands leave no choice about, and appends the choices to open.
 func (p *Polytope) addAll(demands []Demand, open *[]Demand) bool {
 	for _, d := range demands {
+		if 0 < d.Need && d.Need < len(d.Parts) {
+			d = p.undecided(d)
+		}
 		possible := true
 		switch {
 		case d.Row != nil:
@@ -152,6 +155,28 @@ func (p *Polytope) addAll(demands []Demand, open *[]Demand) bool {
 		}
 	}
 	return true
+}
+
+// undecided takes those parts out of a choice that the bounds already meet, or rule out.
+func (p *Polytope) undecided(d Demand) Demand {
+	rest := Demand{Need: d.Need}
+	for _, part := range d.Parts {
+		if r := part.Row; r != nil && r.isBound() {
+			low, high := p.Low[r.Terms[0].Var], p.High[r.Terms[0].Var]
+			if r.Low <= low && high <= r.High {
+				rest.Need--
+				continue
+			}
+			if !r.meets(low, high) {
+				continue
+			}
+		}
+		rest.Parts = append(rest.Parts, part)
+	}
+	if rest.Need <= 0 {
+		return Demand{}
+	}
+	return rest
 }
 
 // tieBreak is the weight of the target's own distance from a demand, beside that of its projection.
@@ -174,7 +199,7 @@ func (s *search) nearestFirst(parts []Demand, x []float64) []Demand {
 // choose goes through the ways to add some of the parts to those that are taken. It does without the last one first.
 func (s *search) choose(p Polytope, x []float64, open, taken, parts []Demand, need int) verdict {
 	if need == 0 || need == len(parts) {
-		return s.impose(p, x, open, slices.Concat(taken, parts[:need])...)
+		return s.impose(p, x, slices.Concat(taken, parts[:need], open))
 	}
 	last := len(parts) - 1
 	return s.firstOf(

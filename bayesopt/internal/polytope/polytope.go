@@ -34,6 +34,14 @@ func (r *Row) sum(x []float64) (total float64) {
 	return total
 }
 
+// isBound reports whether the sum is just one variable.
+func (r *Row) isBound() bool { return len(r.Terms) == 1 && r.Terms[0].Weight == 1 }
+
+// meets reports whether any sum from low to high may keep the row.
+func (r *Row) meets(low, high float64) bool {
+	return r.Low <= high+r.Tolerance && r.High >= low-r.Tolerance
+}
+
 // excess is how far the sum is above High or, if it is negative, under Low. Within the tolerance it is zero.
 func (r *Row) excess(x []float64) float64 {
 	sum := r.sum(x)
@@ -77,14 +85,14 @@ func (p *Polytope) add(r *Row) bool {
 	if r.Low > r.High {
 		return false
 	}
-	if len(r.Terms) != 1 || r.Terms[0].Weight != 1 {
+	if !r.isBound() {
 		p.Rows = append(p.Rows, r)
 		return true
 	}
 	j := r.Terms[0].Var // as a bound, it is met without rounding
 	low, high := p.Low[j], p.High[j]
 	p.Low[j], p.High[j] = clamp(r.Low, low, high), clamp(r.High, low, high)
-	return r.Low <= high+r.Tolerance && r.High >= low-r.Tolerance
+	return r.meets(low, high)
 }
 
 // Contains reports whether a point keeps the bounds and the rows.
