@@ -80,7 +80,7 @@ func (e *Encoding) CheckDefaults() error {
 		i := slices.IndexFunc(comparisons, func(c rule.Linear) bool { return c.Relation == rule.Equal })
 		if holds, err := r.check(defaults, ruleIfInactive); i >= 0 && !holds && err == nil {
 			names := slices.Sorted(maps.Keys(comparisons[i].Weights))
-			const broken = "the defaults (%s) break the rule %s: change them so that it holds exactly, or leave them out"
+			const broken = "the defaults (%s) break the rule %s: make them keep it exactly, or leave them out"
 			return fmt.Errorf(broken, defaults.describe(names), r.Text)
 		}
 	}

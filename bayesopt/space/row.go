@@ -51,7 +51,7 @@ func (s *system) rowOf(linear *rule.Linear) *polytope.Row {
 	return row
 }
 
-// sumsAbout returns the sums next to a bound that the variables' steps allow. With strictly, the lower is not the bound.
+// sumsAbout returns the sums next to a bound that the variables' steps allow. With strictly, below is under it.
 func (s *system) sumsAbout(weights map[int]*big.Rat, bound *big.Rat, strictly bool) (below, above *big.Rat) {
 	first, step := new(big.Rat), new(big.Rat) // all sums are first plus a multiple of step
 	finest, least := math.Inf(1), 0.0

@@ -69,7 +69,7 @@ type Solution struct {
 	Piece Polytope
 }
 
-// Solve searches depth first, the nearest branch first, and returns the first solution. It reports whether there is one.
+// Solve searches depth first, the nearest branch first, and returns the first solution. It is false without one.
 func (p Problem) Solve() (Solution, bool) {
 	s := search{Problem: p}
 	v := s.impose(p.Box, nil, []Demand{p.Demand})

@@ -222,7 +222,7 @@ func (s *projection) combination(f face) (byFace, byBound []float64) {
 	return byFace, byBound
 }
 
-// firstToLetGo finds the step at which the first multiplier falls to zero, and whose that is: a bound's, or else a face's.
+// firstToLetGo finds the step at which a multiplier first falls to zero, and whose: a bound's, or else a face's.
 func (s *projection) firstToLetGo(byFace, byBound []float64) (step float64, leaving, bound int) {
 	step, bound = math.Inf(1), noBound
 	for i, rate := range byFace {

@@ -128,6 +128,7 @@ func (e *Expr) Equates(ofKind func(name string) bool) bool {
 		return !slices.Contains(smoothOps, n.op)
 	}
 	return slices.ContainsFunc(e.root.conjuncts(), func(n *node) bool {
-		return n.op == opEqual && demandOf(n, true, true).isPartial() && n.hasBelow(isParam) && !n.hasBelow(disqualifies)
+		isUnsolved := n.op == opEqual && demandOf(n, true, true).isPartial()
+		return isUnsolved && n.hasBelow(isParam) && !n.hasBelow(disqualifies)
 	})
 }
