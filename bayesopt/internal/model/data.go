@@ -84,11 +84,24 @@ func (p Problem) WithoutOutliers(w Window) Window {
 	return w
 }
 
+// usualLead is half of how far the best trial is ahead of one that was not aimed. The search may have converged, and
+// that does not make outliers of the rest. It is 0 if that trial has the worst value, which may be a penalty.
+func usualLead(trials []int, halved func(int) float64) float64 {
+	if len(trials) < fewestInliers {
+		return 0
+	}
+	unaimed := halved(goodUnaimed(trials, halved))
+	if !slices.ContainsFunc(trials, func(i int) bool { return halved(i) > unaimed }) {
+		return 0
+	}
+	return unaimed - halved(Least(trials, 1, halved)[0])
+}
+
 func (p Problem) outliers(trials []int, objective int) []int {
 	halved := func(i int) float64 { return p.Observations[i].Outcomes[objective] / 2 } // so as not to overflow
 	having := Filter(trials, func(i int) bool { return p.Observations[i].Has(objective) })
 	sorted := Least(having, len(having), halved)
-	usual := max(p.usualMiss(having, objective)/2, p.usualLead(having, objective))
+	usual := max(p.usualMiss(having, objective)/2, usualLead(having, halved))
 	scattered := false
 	for k := 1; k < len(sorted); k++ {
 		lower := max(halved(sorted[k-1])-halved(sorted[0]), usual)

@@ -65,6 +65,8 @@ func TestTheBodyOfAFrontIsNoOutlier(t *testing.T) {
 		"one objective":     {objectives: 1, values: []float64{0, 1e-17, 3e-17, 0.2, 0.4, 0.5, 0.7}, outliers: 4},
 		"an end of a front": {objectives: 2, values: []float64{0, 1e-17, 3e-17, 0.2, 0.4, 0.5, 0.7}, outliers: 0},
 		"a penalty":         {objectives: 2, values: []float64{1, 2, 3, 1e9, 1e9, 1e9, 1e9}, outliers: 4},
+		"converged":         {objectives: 1, values: []float64{0.5, 0.3, 0.7, 0.4, 0.6, 0, 1e-9, 2e-9}, outliers: 0},
+		"a common penalty":  {objectives: 1, values: []float64{1e9, 1e9, 1, 1e9, 1e9, 2, 3}, outliers: 4},
 		"diverged runs":     {objectives: 2, values: []float64{1, 2, 3, 4, 5, 1e9, 1e12}, outliers: 2},
 	} {
 		p := Problem{Region: space.Region{Dims: make([]space.Dim, 1)}, Objectives: c.objectives}
