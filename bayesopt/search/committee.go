@@ -58,7 +58,7 @@ func (s step) committee(
 	if err != nil {
 		return nil, err
 	}
-	bySmooth := smoothVote.on(smooth, slices.Min(smooth.known))
+	bySmooth := s.cast(smoothVote, smooth, slices.Min(smooth.known))
 	return []acquisition.Surface{bySmooth, byRough, byRanks}, nil
 }
 
@@ -105,10 +105,17 @@ func (s step) improvementOnTrial(
 	for _, pendingMean := range f.known[1:] {
 		bar = min(bar, pendingMean)
 	}
-	return v.on(f, bar), nil
+	return s.cast(v, f, bar), nil
 }
 
-// on is the vote of a model, against a bar.
-func (v vote) on(f fantasy, bar float64) acquisition.Surface {
+// mixtureWidening multiplies the widening of each vote in a mixture. On tables of measured blends, more was to be
+// found far from the best trial than the models expected; on smooth made-up ones, it cost nothing.
+const mixtureWidening = 1.6
+
+// cast gives the vote of a model, against a bar.
+func (s step) cast(v vote, f fantasy, bar float64) acquisition.Surface {
+	if s.Region.HasTies() {
+		v.widening *= mixtureWidening
+	}
 	return weighted(v.weight, acquisition.Over(f, f.expectedImprovement(v.widening, bar), bar))
 }

@@ -27,7 +27,7 @@ type Config struct {
 	CentrePrior float64
 	// SourcePrior weighs the belief that what did well in a trusted source will do well again. It fades too.
 	SourcePrior float64
-	// PlateauWeight weighs the chance that a trial of a study with sources or a cost ties with the best.
+	// PlateauWeight weighs the chance that a trial ties with the best, given sources, a cost or a mixture.
 	PlateauWeight float64
 	// CostWeight is the power of its expected cost by which a point's worth is divided, for the first CostCooling
 	// trials. After those it falls, so that the search ends at the best setting however dear (Lee et al., 2020).

@@ -12,9 +12,9 @@ const fewestTies = 3
 
 // offPlateau is the weighted log probability that a trial does not just give the best value again. Sources lead onto
 // such a plateau at once, and a low cost keeps the search there, where a model of smooth functions expects a small
-// gain all over. It is nil if there is no plateau, or neither of those.
+// gain all over. So does a blend that is measured to few digits. It is nil if there is no plateau, or none of those.
 func (s step) offPlateau(ctx context.Context, f *fits, w model.Window) (acquisition.Surface, error) {
-	isLed := len(s.Informants) > 0 || s.weighsCost()
+	isLed := len(s.Informants) > 0 || s.weighsCost() || s.Region.HasTies()
 	if !isLed || s.Objectives > 1 || s.hasConstraints() {
 		return nil, nil
 	}

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math"
+
 	"github.com/tune/tune/acquisition"
 )
 
@@ -8,8 +10,8 @@ import (
 // level is often the first or the last.
 const coarseCaution = 0.25
 
-// centrePrior falls with the fourth power of the distance from the middle of each range. Its weight fades with the
-// trials, as that of a user's prior does in πBO (Hvarfner et al., 2022).
+// centrePrior is wary of the edges of each range. Its weight fades with the trials, as that of a user's prior does in
+// πBO (Hvarfner et al., 2022).
 func (s step) centrePrior(isRough bool) acquisition.Surface {
 	faded := s.config.CentrePrior * float64(len(s.Region.Dims)+2) / float64(len(s.Observations)+2)
 	faded *= s.doubtOfSources()
@@ -24,13 +26,31 @@ func (s step) centrePrior(isRough bool) acquisition.Surface {
 			if isRough && input.Coarse {
 				weight *= coarseCaution
 			}
+			caution := edgeCaution
+			if input.Tied {
+				caution = traceCaution
+			}
 			for i := range x {
-				out := 2 * x[i][k] // ±1 at the ends
-				scores[i] -= weight * out * out * out * out
+				value, slope := caution(x[i][k])
+				scores[i] -= weight * value
 				if gradients != nil {
-					gradients[i][k] = -8 * weight * out * out * out
+					gradients[i][k] = -weight * slope
 				}
 			}
 		}
 	}
+}
+
+// edgeCaution grows with the fourth power of the distance from the middle, to 1 at the ends.
+func edgeCaution(x float64) (value, slope float64) {
+	out := 2 * x // ±1 at the ends
+	return out * out * out * out, 8 * out * out * out
+}
+
+// traceCaution is for a share of a mixture, of which most lie far below the middle of their ranges. It only makes the
+// search a little slower to leave an ingredient out, as a model is least sure at the corners, and would visit each.
+func traceCaution(x float64) (value, slope float64) {
+	const atZero, trace = 0.3, 0.1 // it falls to a third of atZero within a trace of the range
+	value = atZero * math.Exp(-(x+0.5)/trace)
+	return value, -value / trace
 }

@@ -22,6 +22,8 @@ type Input struct {
 	HasInterior bool
 	// Coarse tells that it has few values: it is a switch, a choice or a small count.
 	Coarse bool
+	// Tied tells that a linear equality reads it, as it does the shares of a mixture.
+	Tied bool
 	// IsComponent tells that it comes from the descriptors of a choice, whose own input has the index Describes.
 	IsComponent bool
 	Describes   int
@@ -43,6 +45,7 @@ func (dims Centred) Inputs() []Input {
 	for k, dim := range dims {
 		inputs[k] = Input{
 			Categorical: dim.Unordered,
+			Tied:        dim.Tied,
 			HasInterior: !dim.Unordered && dim.Levels != 2,
 			Coarse:      dim.Unordered || 0 < dim.Levels && dim.Levels <= mostCoarseLevels,
 		}

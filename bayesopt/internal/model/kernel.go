@@ -16,12 +16,16 @@ type layout struct {
 	// lone inputs stand for a parameter each. A described choice has several: its own, and then its components.
 	lone      []int
 	described [][]int
+	tied      int // how many an equality ties
 }
 
 func layoutOf(inputs []space.Input) layout {
 	l := layout{inputs: len(inputs)}
 	components := make([][]int, len(inputs))
 	for k, input := range inputs {
+		if input.Tied {
+			l.tied++
+		}
 		switch {
 		case input.IsComponent:
 			components[input.Describes] = append(components[input.Describes], k)
@@ -43,10 +47,13 @@ func layoutOf(inputs []space.Input) layout {
 
 func (l layout) params() int { return len(l.lone) + len(l.described) }
 
+// dimensions sets the typical distance between settings. Shares of a whole cannot all differ at once, so count half.
+func (l layout) dimensions() float64 { return float64(l.params()) - float64(l.tied)/2 }
+
 // kernel returns the specification's kernel, or the user's, and how its hyperparameters are tied.
 func (p Problem) kernel(spec Spec) (kernels.Kernel, ties) {
 	l := layoutOf(p.Region.Embedding.Inputs())
-	length := cmp.Or(spec.length, p.Config.TypicalLength) * math.Sqrt(float64(l.params()))
+	length := cmp.Or(spec.length, p.Config.TypicalLength) * math.Sqrt(l.dimensions())
 	// What is learned of some lengths carries over to the others.
 	prior := kernels.LogNormal{Median: length, Sigma: spec.spread, Shared: 1}
 	if p.Kernel != nil {
