@@ -157,7 +157,7 @@ func TestTheFirstBlendIsTheCentreAndRandomOnesAreEven(t *testing.T) {
 
 func TestTheOtherSharesMakeUpForGivenOnes(t *testing.T) {
 	space := numbered(4, percent)
-	s := finished(t, space, ruled(space, 8, sumsTo100(4), "x1 >= 10"), func(p b.Point) b.Metrics {
+	s := finished(t, space, ruled(space, 5, sumsTo100(4), "x1 >= 10"), func(p b.Point) b.Metrics {
 		return b.Metrics{"value": nearBlend(60, 40)(p)}
 	})
 	for _, given := range []b.Point{{"x0": 40.0}, {"x0": 90.0}, {"x0": 1.23456789, "x1": 50.0, "x3": 0.1}} {

@@ -50,7 +50,7 @@ func edgeCaution(x float64) (value, slope float64) {
 // traceCaution is for a share of a mixture, of which most lie far below the middle of their ranges. It only makes the
 // search a little slower to leave an ingredient out, as a model is least sure at the corners, and would visit each.
 func traceCaution(x float64) (value, slope float64) {
-	const atZero, trace = 0.3, 0.1 // it falls to a third of atZero within a trace of the range
+	const atZero, trace = 0.6, 0.1 // it falls to a third of atZero within a trace of the input
 	value = atZero * math.Exp(-(x+0.5)/trace)
 	return value, -value / trace
 }
