@@ -112,13 +112,14 @@ func TestDescriptorsThatTellNothingChangeNothing(t *testing.T) {
 
 func TestFaultsOfDescriptorsAreNamed(t *testing.T) {
 	solvent := b.Choice("solvent", "water", "THF")
+	complete := map[string][]float64{"water": {1}, "THF": {2}}
 	for want, param := range map[string]b.Param{
 		"descriptor 1 of THF is missing": solvent.Descriptors(map[string][]float64{"water": {1}, "thf": {2}}),
 		"descriptor 2 of THF is missing": solvent.Descriptors(map[string][]float64{"water": {1, 2}, "THF": {2}}),
 		"descriptor 1 of water is missing, or not finite": solvent.Descriptors(
 			map[string][]float64{"water": {math.Inf(1)}, "THF": {2}}),
 		"none of its values has descriptors": solvent.Descriptors(nil),
-		"cannot be ordered":                  solvent.Descriptors(map[string][]float64{"water": {1}, "THF": {2}}).Ordered(true),
+		"cannot be ordered":                  solvent.Descriptors(complete).Ordered(true),
 		"a float has no descriptors":         b.Float("solvent", 0, 1).Descriptors(nil),
 	} {
 		_, err := b.Open(t.Context(), b.Space{param}, b.Options{})

@@ -43,12 +43,12 @@ const (
 	defaultMaxFailures = 10
 )
 
-func newCampaign(defaultStorage, home string) *Campaign {
+func newCampaign(defaultStorage string) *Campaign {
 	return &Campaign{
 		Storage: defaultStorage,
 		Options: bayesopt.Options{Name: defaultName, MaxFailures: defaultMaxFailures},
 		given:   map[string]field{},
-		home:    home,
+		home:    ".",
 	}
 }
 

@@ -35,7 +35,7 @@ func (d Document) load(wanted []key[Campaign]) (*Campaign, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := newCampaign("", ".")
+	c := newCampaign("")
 	c.given = givenIn(entries)
 	if err := readGiven(wanted, c, c.given); err != nil {
 		return nil, err

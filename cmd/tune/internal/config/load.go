@@ -41,7 +41,7 @@ func (f Flags) Load() (*Campaign, error) {
 
 func (f Flags) load(wanted []key[Campaign]) (*Campaign, error) {
 	file := f.Set.Lookup(fileFlag).Value.(*configFile)
-	c := newCampaign(defaultStorage, file.folder())
+	c := newCampaign(defaultStorage)
 	if err := f.read(c, file, wanted); err != nil {
 		return nil, f.withOtherFileHint(c, err)
 	}
@@ -53,6 +53,7 @@ func (f Flags) load(wanted []key[Campaign]) (*Campaign, error) {
 
 func (f Flags) read(c *Campaign, file *configFile, wanted []key[Campaign]) error {
 	entries, err := file.read()
+	c.home = file.folder() // which is known once it has been read
 	hasNoFile := errors.Is(err, fs.ErrNotExist) && !f.Set.Changed(fileFlag)
 	if !hasNoFile {
 		c.File = file.path
