@@ -74,9 +74,11 @@ func (s Spec) Parse(text string) (any, error) {
 		return s.accept(text)
 	}
 	if v, ok := parseDecimal(text); ok {
-		return s.accept(v)
+		if value, err := s.accept(v); err == nil || s.Kind != ChoiceKind {
+			return value, err
+		}
 	}
-	return s.accept(text)
+	return s.accept(text) // whose error quotes a label as it is written: 007, and not 7
 }
 
 // levelSpelled finds the level that is written as the text, or else the only one that is written much like it.
