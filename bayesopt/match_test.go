@@ -230,3 +230,34 @@ func TestWhatCannotGoWithAMatchIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestABatchForAMatchHasNoTwins(t *testing.T) {
+	const size, leastGap = 5, 0.2
+	blend := b.Space{b.Float("a", 0, 100), b.Float("b", 0, 100), b.Float("c", 0, 100)}
+	sum, err := b.ParseRule("a + b + c == 100", specs(blend))
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := b.Options{Objectives: []b.Objective{b.Match("pH", 6)}, Rules: []b.Rule{sum}, Seed: 1}
+	study, err := b.Open(t.Context(), blend, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 3 {
+		batch, err := study.AskBatch(t.Context(), b.Batch{Count: size})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, trial := range batch {
+			x, y := trial.Point["a"].(float64), trial.Point["b"].(float64)
+			for _, other := range batch[:i] {
+				if math.Hypot(x-other.Point["a"].(float64), y-other.Point["b"].(float64)) < leastGap {
+					t.Errorf("one batch has %v and %v", trial.Point, other.Point)
+				}
+			}
+			if err := study.Tell(t.Context(), trial.Number, 3+0.05*x+0.0004*y*y); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}

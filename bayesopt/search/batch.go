@@ -61,6 +61,16 @@ func (s step) forBatch(ctx context.Context, r Request) []float64 {
 	return best
 }
 
+// batchSoFar gives the settings of the batch that have been chosen before this one.
+func (s step) batchSoFar() (us [][]float64) {
+	for _, o := range s.Observations[max(len(s.Observations)-s.place, 0):] {
+		if o.Pending {
+			us = append(us, o.X)
+		}
+	}
+	return us
+}
+
 // distinctIn gives a trial's setting for each combination of values that some parameters have had.
 func (s step) distinctIn(dims []int) (us [][]float64) {
 	seen := map[uint64]bool{}

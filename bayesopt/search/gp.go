@@ -34,6 +34,8 @@ type step struct {
 
 	rng   *rand.Rand
 	tried func(u []float64) bool
+	// place counts the trials of the batch that came before.
+	place int
 	// sources holds all of the study's, of which the problem's informants are the most trusted.
 	sources []model.Informant
 	// listed holds all the allowed settings, if the rules leave few.
@@ -111,6 +113,7 @@ func (g GP) newStep(ctx context.Context, r Request) (s step, err error) {
 		acquisition: g.Acquisition,
 		exploration: config.Exploration,
 		rng:         r.Random,
+		place:       r.Place,
 	}
 	s.Region.Embedding = s.RelevantEmbedding()
 	if s.weighsCost() {

@@ -5,11 +5,16 @@ import (
 	"slices"
 
 	"github.com/tune/tune/acquisition"
+	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
 )
 
 // leastDistance from a match keeps a bar above zero once a trial has hit the value.
 const leastDistance = 1e-12
+
+func (s step) hasMatch() bool {
+	return slices.ContainsFunc(s.Outcomes, func(o history.OutcomeSpec) bool { return o.Match != nil })
+}
 
 // fantasizeMatch leaves the model as it is. If it believed that a pending trial hits the value, it would be sure of
 // that trial's neighbours too, and a whole batch would go there. Instead, a point counts by the share of its variance

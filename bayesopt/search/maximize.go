@@ -14,12 +14,13 @@ type maximizer struct {
 	step
 	surface acquisition.Surface // over settings
 	ranked  []acquisition.Peak
+	shunned [][]float64
 }
 
 // maximize scores candidates, climbs from the best of them, and then changes discrete parameters one at a time.
 // It returns nil if it meets no new setting.
 func (s step) maximize(sc score) []float64 {
-	m := &maximizer{step: s, surface: s.overSettings(s.sum(sc.terms))}
+	m := &maximizer{step: s, surface: s.overSettings(s.sum(sc.terms)), shunned: sc.shunned}
 	if s.Region.Size() <= float64(s.config.ScoreAllUpTo) {
 		m.rank(slices.Collect(s.Region.All()))
 		return m.best().X
@@ -54,15 +55,22 @@ func (m *maximizer) sort() {
 	slices.SortStableFunc(m.ranked, func(a, b acquisition.Peak) int { return cmp.Compare(b.Score, a.Score) })
 }
 
-// best returns the highest new setting so far. Its X is nil if there is none.
+// best returns the highest new setting so far, if possible unlike the shunned ones. Its X is nil if there is none.
 func (m *maximizer) best() acquisition.Peak {
 	m.sort()
+	var fallback acquisition.Peak
 	for _, peak := range m.ranked {
-		if !m.tried(peak.X) {
+		isShunned := slices.ContainsFunc(m.shunned, func(u []float64) bool { return m.Region.Near(u, peak.X) })
+		switch {
+		case isShunned && fallback.X != nil, m.tried(peak.X):
+			continue
+		case isShunned:
+			fallback = peak
+		default:
 			return peak
 		}
 	}
-	return acquisition.Peak{}
+	return fallback
 }
 
 // ridgeEffort multiplies the steps of a climb under constraints, as the best point lies on a ridge along their edge.

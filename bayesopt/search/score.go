@@ -16,6 +16,8 @@ type score struct {
 	terms []acquisition.Surface
 	// leaders are the trials that the best points probably lie near, the likeliest first.
 	leaders []int
+	// shunned holds settings that the next should not be much like, whatever the terms say.
+	shunned [][]float64
 	// isRough tells that the terms are those of the committee.
 	isRough bool
 }
@@ -49,6 +51,9 @@ func (s step) score(ctx context.Context, f *fits) (sc score, err error) {
 		sc.leaders = rivals.trialsOf(improvement.leaders)
 		sc.isRough = improvement.isRough
 		f.Incumbent = sc.leaders[0]
+	}
+	if s.hasMatch() { // where its model is sure already, a pending trial does not lower the variance
+		sc.shunned = s.batchSoFar()
 	}
 
 	further, err := s.furtherTerms(ctx, f, w, sc.isRough)
