@@ -59,6 +59,9 @@ func (c changes) allowed(source space.Point, names []string) space.Point {
 	for len(names) > 0 {
 		setting := c.mix(source, names)
 		objections := without(c.encoding.Objections(setting), c.excused)
+		if c.hasBlendOf(source, setting) { // what was weighed may be a little off its sum
+			objections = without(objections, c.encoding.Objections(source))
+		}
 		if len(objections) == 0 {
 			accepted, _ := c.encoding.Accept(setting) // what it would refuse is among the objections
 			return accepted
@@ -70,6 +73,13 @@ func (c changes) allowed(source space.Point, names []string) space.Point {
 		names = without(names, culprits)
 	}
 	return c.encoding.Baseline()
+}
+
+// hasBlendOf reports whether a setting agrees with a source in all the parameters that linear equalities read.
+func (c changes) hasBlendOf(source, setting space.Point) bool {
+	return !slices.ContainsFunc(c.encoding.Axes, func(axis *space.Axis) bool {
+		return source[axis.Name] != nil && setting[axis.Name] != source[axis.Name] && axis.Dim().Tied
+	})
 }
 
 // mix gives the source's values to the named parameters and to those without a default. Some may be inactive.

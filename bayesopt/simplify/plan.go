@@ -84,7 +84,7 @@ func NewPlan(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 	for _, spec := range study.Definition.Params {
 		c.order = append(c.order, spec.Name)
 	}
-	if len(without(study.Encoding.Objections(best.Point), c.excused)) > 0 {
+	if !study.Encoding.Contains(best.Point) && len(without(study.Encoding.Objections(best.Point), c.excused)) > 0 {
 		return Plan{}, ErrOutside
 	}
 
