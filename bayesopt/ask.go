@@ -222,6 +222,18 @@ func (p *plan) hold(fixed Point) error {
 	return nil
 }
 
+// noSettingWithGiven blames the given values for an ErrNoSetting, unless a trial shows that they fit.
+func (p plan) noSettingWithGiven(err error) error {
+	encoding := p.seen.Encoding
+	for _, t := range p.seen.Trials {
+		if t.Point.Has(encoding.Held()) && len(encoding.Objections(t.Point)) == 0 {
+			const taken = "%w with the given values, which trial %d has already: to repeat it, give all of its values"
+			return fmt.Errorf(taken, ErrNoSetting, t.Number)
+		}
+	}
+	return fmt.Errorf("%w: with them, %w", ErrBadSetting, err)
+}
+
 func (r *reserver) exceedsBudget(l *ledger, o order) bool {
 	return o.origin == FromOptimize && l.spent >= r.budget
 }
@@ -250,7 +262,7 @@ func (r *reserver) sample(ctx context.Context, p plan) (Suggestion, error) {
 		Tried:    r.hasTried,
 	})
 	if errors.Is(err, ErrNoSetting) && len(p.fixed) > 0 {
-		err = fmt.Errorf("%w: with them, %w", ErrBadSetting, err)
+		err = p.noSettingWithGiven(err)
 	}
 	if text := suggestion.Notice(); err == nil && text != "" {
 		r.notifier.notice(ctx, slog.LevelWarn, text, trialAttr(p.number), slog.Any("error", suggestion.ModelErr))
