@@ -75,6 +75,7 @@ func (s *Study) ConfirmChanged(
 }
 
 // changed is a setting with some changes, which must all count and must keep the ranges and the rules.
+// The other shares of a mixture make up for them.
 func (s *schema) changed(base, changes Point) (Point, error) {
 	point, err := s.setting(base, changes)
 	if err != nil {
@@ -84,6 +85,10 @@ func (s *schema) changed(base, changes Point) (Point, error) {
 		if _, isActive := point[name]; !isActive {
 			return nil, fmt.Errorf("%s is not active in it", name)
 		}
+	}
+	point, err = s.encoding.Balanced(point, changes)
+	if err != nil {
+		return nil, err
 	}
 	if objections := s.encoding.Objections(point); len(objections) > 0 {
 		return nil, errors.New("it " + strings.Join(objections, ", and "))

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/tune/tune/bayesopt/space/rule"
 )
 
 // proofEffort bounds the branches of a proof times the variables, to a few hundredths of a second.
@@ -46,8 +44,9 @@ func (e *Encoding) Contradiction() error {
 			culprits = rest
 		}
 	}
+	mayMissSteps := len(e.held) > 0 && len(p.Lattices) > 0 // the rows have already rounded what given values leave
 	p.Lattices = nil
-	return e.contradictionOf(culprits, !contradict(culprits))
+	return e.contradictionOf(culprits, mayMissSteps || !contradict(culprits))
 }
 
 func (e *Encoding) contradictionOf(culprits []int, needsSteps bool) error {
@@ -75,14 +74,11 @@ func (e *Encoding) CheckDefaults() error {
 		}
 	}
 	_ = e.dropInactive(defaults) // the search reports a condition that fails
-	for _, r := range e.rules {
-		comparisons, _ := r.Linear()
-		i := slices.IndexFunc(comparisons, func(c rule.Linear) bool { return c.Relation == rule.Equal })
-		if holds, err := r.check(defaults, ruleIfInactive); i >= 0 && !holds && err == nil {
-			names := slices.Sorted(maps.Keys(comparisons[i].Weights))
-			const broken = "the defaults (%s) break the rule %s: make them keep it exactly, or leave them out"
-			return fmt.Errorf(broken, defaults.describe(names), r.Text)
-		}
+	r, equality, isBroken := e.brokenEquality(defaults)
+	if !isBroken {
+		return nil
 	}
-	return nil
+	names := slices.Sorted(maps.Keys(equality.Weights))
+	const broken = "the defaults (%s) break the rule %s: make them keep it exactly, or leave them out"
+	return fmt.Errorf(broken, defaults.describe(names), r.Text)
 }

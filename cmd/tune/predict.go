@@ -12,7 +12,7 @@ func (a *app) predict() *cobra.Command {
 		Use:   "predict NAME=VALUE...",
 		Short: "Show the model's estimate for a setting",
 		Long: "Show the model's estimate for a setting, with a 95% interval. " +
-			"Parameters that are left out are as in the best trial.",
+			"Parameters that are left out are as in the best trial, and the other shares of a mixture make up its sum.",
 		Args: arguments(1, anyNumber),
 	}
 	format := formatFlag(cmd)

@@ -4,17 +4,21 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"strings"
 
 	"github.com/tune/tune/bayesopt"
 )
 
 // Predict estimates each objective and constrained metric at a setting. Parameters that are left out are as in
-// the best trial.
+// the best trial, except that the shares of a mixture make up for the given ones.
 func (s *Study) Predict(ctx context.Context, given bayesopt.Point) ([]Prediction, error) {
 	if err := s.ledger.Snapshot().Encoding.CheckContext(given); err != nil {
 		return nil, err
 	}
-	point := s.filledFromBest(ctx, given)
+	point, err := s.balanced(s.filledFromBest(ctx, given), given)
+	if err != nil {
+		return nil, &UsageError{Err: err}
+	}
 	estimates, err := s.ledger.Predict(ctx, point)
 	if errors.Is(err, bayesopt.ErrTooFew) {
 		return nil, err
@@ -30,6 +34,29 @@ func (s *Study) Predict(ctx context.Context, given bayesopt.Point) ([]Prediction
 		predictions = append(predictions, Prediction{Metric: metric, Estimate: estimates[0][metric]})
 	}
 	return predictions, nil
+}
+
+// balanced has the shares that were not given make up a mixture's sum, and tells which have changed.
+func (s *Study) balanced(filled, given bayesopt.Point) (bayesopt.Point, error) {
+	encoding := s.ledger.Snapshot().Encoding
+	whole, err := encoding.Accept(filled)
+	if err != nil {
+		return filled, nil //nolint:nilerr // the prediction names what is wrong, or that it has too few results
+	}
+	point, err := encoding.Balanced(whole, given)
+	if err != nil {
+		return nil, err
+	}
+	var moved []string
+	for _, spec := range s.view.Params {
+		if value := point[spec.Name]; value != nil && value != whole[spec.Name] {
+			moved = append(moved, spec.Name+"="+spec.Format(value))
+		}
+	}
+	if len(moved) > 0 {
+		s.service.notifyf("To keep the rules, it has %s.", strings.Join(moved, " "))
+	}
+	return point, nil
 }
 
 func (s *Study) filledFromBest(ctx context.Context, given bayesopt.Point) bayesopt.Point {
