@@ -33,8 +33,9 @@ func (e *Encoding) Balanced(p, given Point) (Point, error) {
 	if e.Contains(p) {
 		return p, nil
 	}
-	return nil, fmt.Errorf("no values were found for the other parameters that keep %s and the ranges: give those too",
-		broken.Text)
+	const unbalanced = "no values were found for the other parameters that keep %s, " +
+		"along with the ranges and any further rules: give those values too"
+	return nil, fmt.Errorf(unbalanced, broken.Text)
 }
 
 // nearestBy finds the nearest setting that keeps the rules, and differs only in some parameters.
