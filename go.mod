@@ -2,6 +2,9 @@ module github.com/tune/tune
 
 go 1.26.0
 
+// The tools that check the report's script bring Go files of their own.
+ignore node_modules
+
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/cespare/xxhash/v2 v2.3.0

@@ -18,6 +18,7 @@ function paintWaiting() {
   const inView = [...waiting].filter((canvas) => canvas.isInView());
   for (const canvas of inView.length > 0 ? inView : [...waiting].slice(0, 1)) {
     waiting.delete(canvas);
+    canvas.element.ariaBusy = null;
     canvas.paintNow();
   }
   if (waiting.size > 0) setTimeout(paintWaiting);
@@ -39,6 +40,7 @@ export class Canvas {
   repaint() {
     if (waiting.size === 0) setTimeout(paintWaiting);
     waiting.add(this);
+    this.element.ariaBusy = "true";
   }
 
   isInView() {

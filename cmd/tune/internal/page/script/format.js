@@ -16,7 +16,10 @@ const largestWhole = 1e15;
 export function rounded(value, precision = digits) {
   const size = Math.abs(value);
   if (size >= 10 ** precision && size < largestWhole) return value.toFixed(0);
-  const [mantissa, exponent = 0] = value.toExponential(precision - 1).split("e").map(Number);
+  const [mantissa, exponent = 0] = value
+    .toExponential(precision - 1)
+    .split("e")
+    .map(Number);
   if (exponent >= -4 && exponent < precision) return String(Number(value.toPrecision(precision)));
   return `${mantissa}e${exponent < 0 ? "-" : "+"}${String(Math.abs(exponent)).padStart(2, "0")}`;
 }

@@ -85,7 +85,9 @@ function evenTicks(low, high, wanted, whole) {
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
   const first = Math.ceil(low / step);
   const ticks = Array.from({ length: wanted + 1 }, (_, i) => (first + i) * step);
-  const inside = new Set(ticks.map((tick) => Number(tick.toPrecision(15))).filter((tick) => low <= tick && tick <= high));
+  const inside = new Set(
+    ticks.map((tick) => Number(tick.toPrecision(15))).filter((tick) => low <= tick && tick <= high),
+  );
   return [...(inside.size > 1 ? inside : new Set([low, high]))];
 }
 
