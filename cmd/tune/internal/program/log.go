@@ -1,12 +1,14 @@
 package program
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/metric"
@@ -27,17 +29,66 @@ func (p Program) LogPath(trial int) string { return filepath.Join(p.trialFolder(
 
 // LastLines returns the end of a trial's output, fit to show on a terminal.
 func (p Program) LastLines(params []bayesopt.Spec, trial, count int) []string {
-	output, _ := os.ReadFile(p.LogPath(trial)) // a trial that did not start has none
-	// Secrets go before the output is split or cut, either of which could leave a piece of one.
-	scrubbed := p.Scrubber(params).Replace(string(metric.Plain(last(output, 2*lastScreens))))
+	end, _, _ := p.LogEnd(trial, lastScreens, p.Scrubber(params).Replace) // a trial that did not start has none
 	var lines []string
-	for line := range bytes.Lines(last([]byte(scrubbed), lastScreens)) {
-		line = bytes.TrimRight(line, " \r\n")
+	for line := range strings.Lines(end) {
+		line = strings.TrimRight(line, " \n")
 		if len(line) > 0 {
-			lines = append(lines, text.Clip(string(line), longestShownLine))
+			lines = append(lines, text.Clip(line, longestShownLine))
 		}
 	}
 	return last(lines, count)
+}
+
+// LogEnd returns about the last size bytes of a trial's output, as plain text that has been through scrub.
+func (p Program) LogEnd(trial, size int, scrub func(string) string) (end string, isWhole bool, err error) {
+	// Secrets go before the output is cut, which could leave a piece of one. So more is read than is kept.
+	output, skipped, err := readEnd(p.LogPath(trial), size+lastScreens)
+	if err != nil {
+		return "", false, err
+	}
+	end = scrub(string(metric.Plain(output)))
+	start := max(len(end)-size, 0)
+	if skipped { // the first line is broken, however little is left of it by now
+		start = max(start, 1)
+	}
+	if start > 0 {
+		end = fromLineStart(end, start)
+	}
+	return strings.Map(printable, end), start == 0, nil
+}
+
+// readEnd reads the last size bytes of a file, and tells whether there are any before them.
+func readEnd(path string, size int) (end []byte, skipped bool, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, false, err
+	}
+	offset := max(info.Size()-int64(size), 0)
+	end, err = io.ReadAll(io.NewSectionReader(file, offset, int64(size)))
+	return end, offset > 0, err
+}
+
+// fromLineStart cuts a text at the first line that starts at or after an offset or, if there is none, at the offset.
+func fromLineStart(s string, offset int) string {
+	offset = min(offset, len(s))
+	if _, rest, found := strings.Cut(s[max(offset-1, 0):], "\n"); found && rest != "" {
+		return rest
+	}
+	return s[offset:]
+}
+
+// printable drops the control characters that are no part of a text. strings.Map itself mends invalid UTF-8.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return -1
+	}
+	return r
 }
 
 // last returns the last n elements, or all if there are fewer.

@@ -23,28 +23,56 @@ func (s Study) Best(best bayesopt.Recommendation, feasible bool) Result {
 	return r
 }
 
-func (s Study) bestText(best bayesopt.Recommendation, feasible bool) string {
-	var out strings.Builder
-	say := func(words string) {
-		if words != "" {
-			out.WriteString(words + "\n")
-		}
+// An Answer is what is said of a recommendation or a front, on a terminal and on the page alike.
+type Answer struct {
+	Heading string
+	// Verdict says what has been shown of it.
+	Verdict []string
+	// Workloads is empty unless the study has any.
+	Workloads Table
+	// Remarks say what else there is to know before it is used.
+	Remarks []string
+}
+
+// BestAnswer has the words for a recommendation. Unless it is feasible, it is only the nearest trial.
+func (s Study) BestAnswer(best bayesopt.Recommendation, feasible bool) Answer {
+	a := Answer{
+		Heading:   fmt.Sprintf("Best: trial %d", best.Number),
+		Verdict:   verdict(best),
+		Workloads: s.workloadTable(best.Workloads),
+		Remarks:   said(worseWorkloads(best.Workloads), s.FilesRemoved(best.Trial), s.needs(best.Trial)),
 	}
-	if feasible {
-		fmt.Fprintf(&out, "Best: trial %d\n%v", best.Number, s.values(best))
-	} else {
-		fmt.Fprintf(&out, "No trial keeps the constraints. The nearest is trial %d:\n%v", best.Number, s.values(best))
-	}
-	for _, words := range verdict(best) {
-		say(words)
+	if !feasible {
+		a.Heading = nearestHeading(best.Trial)
 	}
 	if best.Outside {
-		say(s.outside(best.Trial))
+		a.Verdict = append(a.Verdict, s.outside(best.Trial))
 	}
-	say(s.workloadsText(best.Workloads))
-	say(s.filesRemoved(best.Trial))
-	out.WriteString(s.command(best.Trial))
-	return out.String()
+	return a
+}
+
+func nearestHeading(t bayesopt.Trial) string {
+	return fmt.Sprintf("No trial keeps the constraints. The nearest is trial %d:", t.Number)
+}
+
+func (s Study) bestText(best bayesopt.Recommendation, feasible bool) string {
+	a := s.BestAnswer(best, feasible)
+	out := lines(a.Heading) + s.values(best).String() + lines(a.Verdict...)
+	if a.Workloads.Rows != nil {
+		out += "\n" + a.Workloads.String()
+	}
+	command, _ := s.Program.CommandLine(s.Params, best.Trial)
+	return out + lines(a.Remarks...) + commandText(command)
+}
+
+// said leaves out the sentences that are empty.
+func said(sentences ...string) []string {
+	return slices.DeleteFunc(sentences, func(words string) bool { return words == "" })
+}
+
+// lines puts each sentence on a line.
+func lines(sentences ...string) string {
+	return strings.Join(mapped(sentences, func(words string) string { return words + "\n" }), "")
 }
 
 // values lists a recommendation's metrics and then its parameters. An empty first column indents them.
@@ -70,7 +98,7 @@ func (s Study) values(best bayesopt.Recommendation) Table {
 // settingRows has an indented row for each of a trial's parameters.
 func (s Study) settingRows(t bayesopt.Trial) (rows [][]any) {
 	for _, spec := range s.Params {
-		if cell := paramColumn(spec).cell(t); cell != nil {
+		if cell := paramColumn(spec).Cell(t); cell != nil {
 			rows = append(rows, []any{"", spec.Name, cell})
 		}
 	}
@@ -80,18 +108,24 @@ func (s Study) settingRows(t bayesopt.Trial) (rows [][]any) {
 // command is the lines that show how to run a trial's setting. It is empty if the study has no program.
 func (s Study) command(t bayesopt.Trial) string {
 	command, needs := s.Program.CommandLine(s.Params, t)
-	var lines []string
-	if needs != nil {
-		lines = append(lines, alsoNeeds(needs)+"\n")
-	}
-	if command != "" {
-		lines = append(lines, "\n"+strings.Join(mapped(strings.Split(command, "\n"), text.Plain), "\n")+"\n")
-	}
-	return strings.Join(lines, "")
+	return lines(said(AlsoNeeds(needs))...) + commandText(command)
 }
 
-// filesRemoved says which of some recommended trials have lost their files. It is empty if none has.
-func (s Study) filesRemoved(trials ...bayesopt.Trial) string {
+// commandText sets a command apart, if there is one.
+func commandText(command string) string {
+	if command == "" {
+		return ""
+	}
+	return "\n" + lines(mapped(strings.Split(command, "\n"), text.Plain)...)
+}
+
+func (s Study) needs(t bayesopt.Trial) string {
+	_, needs := s.Program.CommandLine(s.Params, t)
+	return AlsoNeeds(needs)
+}
+
+// FilesRemoved says which of some recommended trials have lost their files. It is empty if none has.
+func (s Study) FilesRemoved(trials ...bayesopt.Trial) string {
 	var names []string
 	for _, t := range trials {
 		if s.Program.FilesRemoved(t.Number) {
@@ -105,23 +139,36 @@ func (s Study) filesRemoved(trials ...bayesopt.Trial) string {
 		strings.Join(names, ", "))
 }
 
-// alsoNeeds says what a printed command lacks. It is empty if there is nothing.
-func alsoNeeds(needs []string) string {
+// AlsoNeeds says what a printed command lacks. It is empty if there is nothing.
+func AlsoNeeds(needs []string) string {
 	if needs == nil {
 		return ""
 	}
 	return text.Plain(fmt.Sprintf("The command also needs %s.", strings.Join(needs, "; ")))
 }
 
+// FrontAnswer has the words for the Pareto front. Unless it is feasible, it has only the nearest trial.
+func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool) Answer {
+	a := Answer{
+		Heading: fmt.Sprintf("The Pareto front has %s", text.Count(len(front), "trial")),
+		Remarks: said(s.FilesRemoved(front...)),
+	}
+	if !feasible {
+		a.Heading = nearestHeading(front[0])
+	}
+	if s.ExcludesAll(front) {
+		a.Verdict = append(a.Verdict, s.outside(front[0]))
+	}
+	return a
+}
+
 // Front presents the Pareto front.
 func (s Study) Front(front []bayesopt.Trial) Result {
+	a := s.FrontAnswer(front, true)
 	r := s.Trials(front)
+	r.Text = r.Table.String() + lines(a.Verdict...) + lines(a.Remarks...)
 	if s.ExcludesAll(front) {
-		r.Text = r.Table.String() + s.outside(front[0]) + "\n"
 		r.markOutside()
-	}
-	if removed := s.filesRemoved(front...); removed != "" {
-		r.Text = r.String() + removed + "\n"
 	}
 	return r
 }
@@ -159,7 +206,7 @@ func verdict(best bayesopt.Recommendation) []string {
 	case v.Confirmable:
 		sentences = append(sentences, "To see whether a gain holds in fresh runs: tune confirm")
 	}
-	return slices.DeleteFunc(sentences, func(words string) bool { return words == "" })
+	return said(sentences...)
 }
 
 // sentence makes the library's words fit to show, as they may quote a program's.

@@ -24,26 +24,36 @@ func (s Study) BestIn(predictions []bayesopt.Prediction, feasible bool) Result {
 	r := Result{Table: tabulate(mapped(s.Params, paramColumn), settings)}
 	s.addPredictions(&r.Table, estimates)
 
-	const caveat = "This is the model's prediction, and not a measurement. Run the setting to check it.\n"
+	heading := inContextHeading(len(predictions), feasible) + "\n"
 	if len(predictions) > 1 {
-		r.Text = "The predicted trade-offs in this context:\n" + r.Table.String() + caveat
+		r.Text = heading + r.Table.String() + lines(PredictionCaveat)
 		return r
-	}
-	heading := "The predicted best in this context:\n"
-	if !feasible {
-		heading = "No setting is expected to keep the constraints in this context. The nearest:\n"
 	}
 	var values Table // an empty first column indents them
 	for _, name := range s.Metrics() {
 		values.Rows = append(values.Rows, []any{"", name, interval(estimates[0][name])})
 	}
 	values.Rows = append(values.Rows, s.settingRows(settings[0])...)
-	r.Text = heading + values.String() + caveat + s.command(settings[0])
+	r.Text = heading + values.String() + lines(PredictionCaveat) + s.command(settings[0])
 	return r
 }
 
-// dependsOn says how to learn the best setting of a study with context parameters. It is empty without any.
-func dependsOn(context []string) string {
+// PredictionCaveat goes with each best setting in a context.
+const PredictionCaveat = "This is the model's prediction, and not a measurement. Run the setting to check it."
+
+func inContextHeading(settings int, feasible bool) string {
+	switch {
+	case settings > 1:
+		return "The predicted trade-offs in this context:"
+	case !feasible:
+		return "No setting is expected to keep the constraints in this context. The nearest:"
+	default:
+		return "The predicted best in this context:"
+	}
+}
+
+// DependsOn says how to learn the best setting of a study with context parameters. It is empty without any.
+func DependsOn(context []string) string {
 	if len(context) == 0 {
 		return ""
 	}

@@ -20,44 +20,61 @@ func (s Study) Simplest(trial bayesopt.Recommendation, found bayesopt.Simplifica
 	r.Header = append(r.Header, "trial.changed")
 	r.Rows[0] = append(r.Rows[0], strings.Join(names, " "))
 
-	r.Text = s.changesText(found) + "\n" + r.Text
+	r.Text = s.ChangesOf(found).String() + "\n" + r.Text
 	if short != "" {
-		lines := mapped(strings.Split(short, "\n"), text.Plain)
-		r.Text += "\nWhere the defaults are the program's own, this is the same:\n" + strings.Join(lines, "\n") + "\n"
+		r.Text += "\nWhere the defaults are the program's own, this is the same:" + commandText(short)
 	}
 	return r
 }
 
-// changesText lists the changes that are needed, and says what that rests on.
-func (s Study) changesText(found bayesopt.Simplification) string {
+// Changes are what is said of a simplification, on a terminal and on the page alike.
+type Changes struct {
+	Headline string
+	// Rows has the name, the value and the default of each change that is needed.
+	Rows [][]string
+	// Notes say what that rests on.
+	Notes []string
+}
+
+// ChangesOf has the words for a simplification.
+func (s Study) ChangesOf(found bayesopt.Simplification) Changes {
 	switch {
 	case found.FromChanges == 0:
-		return "There is nothing to simplify: the defaults are the recommendation.\n"
+		return Changes{Headline: "There is nothing to simplify: the defaults are the recommendation."}
 	case len(found.Changes) == 0 && found.Noisy:
-		const noGain = "No change is needed: fresh runs of trial %d showed no gain over the defaults.\n"
-		return fmt.Sprintf(noGain, found.From)
+		const noGain = "No change is needed: fresh runs of trial %d showed no gain over the defaults."
+		return Changes{Headline: fmt.Sprintf(noGain, found.From)}
 	case len(found.Changes) == 0:
-		return fmt.Sprintf("No change is needed: trial %d has no gain over the defaults.\n", found.From)
+		const noGain = "No change is needed: trial %d has no gain over the defaults."
+		return Changes{Headline: fmt.Sprintf(noGain, found.From)}
 	}
 
-	var table Table
+	c := Changes{Headline: simplestHeadline(found) + ":"}
 	for _, change := range found.Changes {
 		spec, _ := s.Param(change.Name)
 		was := "(it has no default)"
 		if change.Default != nil {
 			was = fmt.Sprintf("(default %s)", spec.Format(change.Default))
 		}
-		table.Rows = append(table.Rows, []any{"", change.Name, spec.Format(change.Value), was})
+		c.Rows = append(c.Rows, []string{change.Name, spec.Format(change.Value), was})
 	}
-	lines := fmt.Sprintf("%s:\n%v", simplestHeadline(found), table)
 	if found.Noisy {
-		lines += fmt.Sprintf("In this noise, a loss of less than about %s may have gone unseen.\n",
-			numeral.Estimated(found.Resolution))
+		const unseen = "In this noise, a loss of less than about %s may have gone unseen."
+		c.Notes = append(c.Notes, fmt.Sprintf(unseen, numeral.Estimated(found.Resolution)))
 	}
 	if found.Failed > 0 {
-		lines += fmt.Sprintf("%s failed, which counts as a change that is needed.\n", text.Count(found.Failed, "trial"))
+		c.Notes = append(c.Notes, text.Count(found.Failed, "trial")+" failed, which counts as a change that is needed.")
 	}
-	return lines + fmt.Sprintf("To check it with fresh runs: tune confirm %d\n", found.Trial)
+	c.Notes = append(c.Notes, fmt.Sprintf("To check it with fresh runs: tune confirm %d", found.Trial))
+	return c
+}
+
+func (c Changes) String() string {
+	var table Table // an empty first column indents them
+	for _, row := range c.Rows {
+		table.Rows = append(table.Rows, []any{"", row[0], row[1], row[2]})
+	}
+	return lines(c.Headline) + table.String() + lines(c.Notes...)
 }
 
 func simplestHeadline(found bayesopt.Simplification) string {

@@ -14,14 +14,14 @@ const (
 	closeAgreement = 0.7
 )
 
-// sourceLine says how much an earlier study helps.
-func sourceLine(s bayesopt.SourceHelp) string {
+// SourceLine says how much an earlier study helps.
+func SourceLine(s bayesopt.SourceHelp) string {
 	kept := text.Count(s.Results, "result") + " kept"
 	if s.Agreement == nil {
 		return fmt.Sprintf("%s cannot be judged yet (%s)", s.Name, kept)
 	}
-	return fmt.Sprintf("%s %s (agreement %.2f, weight %s, %s)",
-		s.Name, verdictOn(*s.Agreement, s.Weight), *s.Agreement, percentage(s.Weight), kept)
+	return fmt.Sprintf("%s %s (agreement %.2f, weight %.0f%%, %s)",
+		s.Name, verdictOn(*s.Agreement, s.Weight), *s.Agreement, 100*s.Weight, kept)
 }
 
 func verdictOn(agreement, weight float64) string {

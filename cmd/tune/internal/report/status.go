@@ -52,8 +52,8 @@ func (t Tally) String() string {
 	return total + ": " + strings.Join(parts, ", ")
 }
 
-// goal gives the objectives and the constraints in words.
-func (s Study) goal() string {
+// Goal gives the objectives and the constraints in words.
+func (s Study) Goal() string {
 	goal := strings.Join(mapped(s.Objectives, bayesopt.Objective.String), " and ")
 	if len(s.Constraints) > 0 {
 		goal += ", with " + strings.Join(mapped(s.Constraints, bayesopt.Constraint.String), " and ")
@@ -70,7 +70,7 @@ func (s Study) Space() string {
 	for _, rule := range s.Rules {
 		lines.Rows = append(lines.Rows, []any{"", "(rule)", rule.Text})
 	}
-	return fmt.Sprintf("%s, over\n%v", s.goal(), lines)
+	return fmt.Sprintf("%s, over\n%v", s.Goal(), lines)
 }
 
 // AddStatus adds the short form of a study's analysis to a result: a row, and a paragraph.
@@ -95,7 +95,7 @@ func (s Study) AddStatus(r *Result, tally Tally, a bayesopt.Analysis) {
 }
 
 func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
-	lines := []string{s.Name + ": " + s.goal(), tally.String()}
+	lines := []string{s.Name + ": " + s.Goal(), tally.String()}
 	if s.Cost != "" {
 		lines = append(lines, fmt.Sprintf("spent: %s=%s", s.Cost, Number(tally.Spent)))
 	}
@@ -107,7 +107,7 @@ func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
 		}
 	}
 	if len(a.Context) > 0 {
-		lines = append(lines, dependsOn(a.Context))
+		lines = append(lines, DependsOn(a.Context))
 	}
 	if a.Feasible && len(s.Objectives) > 1 {
 		lines = append(lines, "tune best lists the trade-offs between the objectives.")
@@ -116,7 +116,7 @@ func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
 		lines = append(lines, "matters most: "+strings.Join(top, ", "))
 	}
 	for _, source := range a.Sources {
-		lines = append(lines, "earlier study: "+sourceLine(source))
+		lines = append(lines, "earlier study: "+SourceLine(source))
 	}
 	for _, advice := range a.Advice {
 		lines = append(lines, advice.Text)

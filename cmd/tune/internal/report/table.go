@@ -1,4 +1,4 @@
-// Package report presents trials and analyses to people: as tables, sentences and a page.
+// Package report presents trials and analyses to people: as tables and sentences.
 package report
 
 import (
@@ -77,6 +77,9 @@ func (t Table) String() string {
 	}
 	return trimmed.String()
 }
+
+// Cells gives the header and then the rows, as people read them, with no text cut.
+func (t Table) Cells() [][]string { return t.cells(Number, text.Plain) }
 
 // cells gives the header and then the rows, as text.
 func (t Table) cells(number func(float64) string, escape func(string) string) [][]string {

@@ -21,26 +21,47 @@ type Study struct {
 	Program program.Program
 }
 
-// A column is a title, and the way to its cell in a trial.
-type column struct {
-	title string
-	cell  func(bayesopt.Trial) any
+// A Column is a title, and the way to its cell in a trial.
+type Column struct {
+	Title string
+	Role  Role
+	// Cell gives what a Table has.
+	Cell func(bayesopt.Trial) any
 }
 
-var (
-	numberColumn   = column{title: sheet.TrialColumn, cell: func(t bayesopt.Trial) any { return t.Number }}
-	stateColumn    = column{title: sheet.StateColumn, cell: func(t bayesopt.Trial) any { return string(t.State) }}
-	excludedColumn = column{title: sheet.ExcludedColumn, cell: func(t bayesopt.Trial) any { return t.Excluded }}
-	reasonColumn   = column{title: sheet.ReasonColumn, cell: func(t bayesopt.Trial) any { return t.Reason }}
+// A Role tells what a column holds.
+type Role string
+
+// The roles. A parameter may be a former one, and a metric a standard error.
+const (
+	TrialRole     Role = "trial"
+	ParameterRole Role = "parameter"
+	MetricRole    Role = "metric"
+	OtherRole     Role = "other"
 )
 
-// columns are those of a table of trials.
-func (s Study) columns(trials []bayesopt.Trial) []column {
-	return append([]column{numberColumn, stateColumn}, s.contentColumns(trials)...)
+var (
+	numberColumn = Column{
+		Title: sheet.TrialColumn,
+		Role:  TrialRole,
+		Cell:  func(t bayesopt.Trial) any { return t.Number },
+	}
+	stateColumn    = otherColumn(sheet.StateColumn, func(t bayesopt.Trial) any { return string(t.State) })
+	excludedColumn = otherColumn(sheet.ExcludedColumn, func(t bayesopt.Trial) any { return t.Excluded })
+	reasonColumn   = otherColumn(sheet.ReasonColumn, func(t bayesopt.Trial) any { return t.Reason })
+)
+
+func otherColumn(title string, cell func(bayesopt.Trial) any) Column {
+	return Column{Title: title, Role: OtherRole, Cell: cell}
+}
+
+// Columns are those of a table of trials.
+func (s Study) Columns(trials []bayesopt.Trial) []Column {
+	return append([]Column{numberColumn, stateColumn}, s.contentColumns(trials)...)
 }
 
 // contentColumns hold the trials' settings, their metrics, and any remarks on them.
-func (s Study) contentColumns(trials []bayesopt.Trial) []column {
+func (s Study) contentColumns(trials []bayesopt.Trial) []Column {
 	columns := slices.Concat(s.paramColumns(trials), s.metricColumns(trials))
 	if slices.ContainsFunc(trials, func(t bayesopt.Trial) bool { return t.Excluded }) {
 		columns = append(columns, excludedColumn)
@@ -52,7 +73,7 @@ func (s Study) contentColumns(trials []bayesopt.Trial) []column {
 }
 
 // paramColumns are those of today's parameters, and then of former ones that the trials have.
-func (s Study) paramColumns(trials []bayesopt.Trial) []column {
+func (s Study) paramColumns(trials []bayesopt.Trial) []Column {
 	columns := mapped(s.Params, paramColumn)
 	for _, name := range keysOf(trials, func(t bayesopt.Trial) bayesopt.Point { return t.Point }) {
 		if _, isCurrent := s.Param(name); !isCurrent {
@@ -62,7 +83,7 @@ func (s Study) paramColumns(trials []bayesopt.Trial) []column {
 	return columns
 }
 
-func paramColumn(spec bayesopt.Spec) column {
+func paramColumn(spec bayesopt.Spec) Column {
 	cell := func(t bayesopt.Trial) any {
 		if value := t.Point[spec.Name]; value != nil && (spec.Unit != "" || spec.IsList(value)) {
 			return spec.Format(value)
@@ -74,11 +95,11 @@ func paramColumn(spec bayesopt.Spec) column {
 			return Numeral(spec.Format(value))
 		}
 	}
-	return column{title: spec.Name, cell: cell}
+	return Column{Title: spec.Name, Role: ParameterRole, Cell: cell}
 }
 
 // metricColumns are those of the needed metrics, each with any standard error, and then of the others.
-func (s Study) metricColumns(trials []bayesopt.Trial) []column {
+func (s Study) metricColumns(trials []bayesopt.Trial) []Column {
 	metrics := func(t bayesopt.Trial) bayesopt.Metrics { return t.Metrics }
 	stdErrs := func(t bayesopt.Trial) bayesopt.Metrics { return t.StdErrs }
 	needed := s.neededMetrics()
@@ -87,7 +108,7 @@ func (s Study) metricColumns(trials []bayesopt.Trial) []column {
 	}
 	withStdErr := keysOf(trials, stdErrs)
 
-	var columns []column
+	var columns []Column
 	for _, name := range needed {
 		columns = append(columns, metricColumn(name, name, metrics))
 		if slices.Contains(withStdErr, name) {
@@ -113,14 +134,14 @@ func (s Study) neededMetrics() []string {
 	return needed
 }
 
-func metricColumn(title, name string, of func(bayesopt.Trial) bayesopt.Metrics) column {
+func metricColumn(title, name string, of func(bayesopt.Trial) bayesopt.Metrics) Column {
 	cell := func(t bayesopt.Trial) any {
 		if value, measured := of(t)[name]; measured {
 			return value
 		}
 		return nil
 	}
-	return column{title: title, cell: cell}
+	return Column{Title: title, Role: MetricRole, Cell: cell}
 }
 
 // keysOf lists, in order, the keys that a map has in any of the trials.
@@ -132,12 +153,12 @@ func keysOf[M ~map[string]V, V any](trials []bayesopt.Trial, of func(bayesopt.Tr
 	return slices.Sorted(maps.Keys(all))
 }
 
-func tabulate(columns []column, trials []bayesopt.Trial) Table {
-	table := Table{Header: mapped(columns, func(c column) string { return c.title })}
+func tabulate(columns []Column, trials []bayesopt.Trial) Table {
+	table := Table{Header: mapped(columns, func(c Column) string { return c.Title })}
 	for _, t := range trials {
 		row := make([]any, len(columns))
 		for i, c := range columns {
-			row[i] = c.cell(t)
+			row[i] = c.Cell(t)
 		}
 		table.Rows = append(table.Rows, row)
 	}
@@ -146,14 +167,14 @@ func tabulate(columns []column, trials []bayesopt.Trial) Table {
 
 // Trials presents trials, a row each.
 func (s Study) Trials(trials []bayesopt.Trial) Result {
-	return Result{Table: tabulate(s.columns(trials), trials)}
+	return Result{Table: tabulate(s.Columns(trials), trials)}
 }
 
 // Asked presents settings to try, with empty columns for their results. predictions has an entry for each trial,
 // or is empty.
 func (s Study) Asked(trials []bayesopt.Trial, predictions []map[string]bayesopt.Estimate) Result {
-	columns := append([]column{numberColumn}, s.contentColumns(trials)...) // all have the same state
-	columns = slices.DeleteFunc(columns, func(c column) bool { return s.isWorkedOut(c.title) })
+	columns := append([]Column{numberColumn}, s.contentColumns(trials)...) // all have the same state
+	columns = slices.DeleteFunc(columns, func(c Column) bool { return s.isWorkedOut(c.Title) })
 	table := tabulate(columns, trials)
 	if len(predictions) > 0 {
 		s.addPredictions(&table, predictions)

@@ -12,7 +12,11 @@ import (
 )
 
 // workloadTable has a recommendation's value on each workload, with the defaults' and the gain if they are known.
+// It is empty without workloads.
 func (s Study) workloadTable(results []bayesopt.WorkloadResult) Table {
+	if results == nil {
+		return Table{}
+	}
 	table := Table{Header: []string{"workload", s.Objectives[0].Name}}
 	if slices.ContainsFunc(results, func(r bayesopt.WorkloadResult) bool { return r.Gain != nil }) {
 		table.Header = append(table.Header, "defaults", "measured gain")
@@ -44,25 +48,6 @@ func worseWorkloads(results []bayesopt.WorkloadResult) string {
 	}
 	return text.Plain(fmt.Sprintf("It measured worse on %s.", strings.Join(names, ", ")))
 }
-
-// workloadsText is all that a terminal shows of a recommendation's workloads. It is empty if there are none.
-func (s Study) workloadsText(results []bayesopt.WorkloadResult) string {
-	if results == nil {
-		return ""
-	}
-	return strings.TrimSuffix("\n"+s.workloadTable(results).String()+worseWorkloads(results), "\n")
-}
-
-// WorkloadCells are the page's table of the recommendation's workloads, or nil.
-func (p *page) WorkloadCells() [][]string {
-	if p.Analysis.Best.Workloads == nil {
-		return nil
-	}
-	return p.workloadTable(p.Analysis.Best.Workloads).cells(Number, text.Plain)
-}
-
-// WorseWorkloads is the page's sentence under that table.
-func (p *page) WorseWorkloads() string { return worseWorkloads(p.Analysis.Best.Workloads) }
 
 // isWorkedOut reports whether a column's metric comes from others, so that no one is asked for it.
 func (s Study) isWorkedOut(title string) bool {

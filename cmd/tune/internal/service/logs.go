@@ -17,10 +17,14 @@ func (s *Study) Log(ctx context.Context, number int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !trial.Origin.RunsProgram() || s.view.Program.Command == nil {
+	if !s.hasLog(trial.Trial) {
 		return nil, fmt.Errorf("trial %d has no log, as tune run did not run it", number)
 	}
 	return os.ReadFile(s.placeOf(trial.Trial, s.places(ctx)).LogPath(number))
+}
+
+func (s *Study) hasLog(trial bayesopt.Trial) bool {
+	return trial.Origin.RunsProgram() && s.view.Program.Command != nil
 }
 
 // places lists the study's program with each folder that it has had, as before a move or a copy, the latest first.

@@ -1,79 +1,145 @@
 package service
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"math"
-	"os"
-	"sync"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/page"
+	"github.com/tune/tune/cmd/tune/internal/report"
+	"github.com/tune/tune/cmd/tune/internal/shell"
 )
 
-// Page returns the report: one HTML page, which needs no network.
-func (s *Study) Page(ctx context.Context) ([]byte, error) { return s.page(ctx, false) }
+// PageData returns what the page shows of the study, but for the details of its trials.
+func (s *Study) PageData(ctx context.Context) (page.Study, error) {
+	return s.pageData(ctx, s.ledger.Trials())
+}
 
-// CheckPagePath refuses a file for the report that is one of the study's Sources.
-func (s *Study) CheckPagePath(path string) error {
-	for _, source := range s.Sources() {
-		if isSameFile(path, source) {
-			return Usagef("the report would overwrite %s", source)
+func (s *Study) pageData(ctx context.Context, trials []bayesopt.Trial) (page.Study, error) {
+	status, err := s.Status(ctx)
+	if err != nil {
+		return page.Study{}, err
+	}
+	answer, err := s.answer(ctx, trials)
+	if err != nil {
+		return page.Study{}, err
+	}
+	answer.Confirmations = page.ConfirmationsIn(s.ledger.Snapshot())
+	return page.NewStudy(page.Findings{
+		Study:    s.view,
+		Trials:   trials,
+		Tally:    status.Tally,
+		Analysis: status.Analysis,
+		Answer:   answer,
+		Target:   s.target(),
+	}), nil
+}
+
+// target is the configuration's, as a study does not store one.
+func (s *Study) target() *float64 {
+	if edited := s.service.editedCampaign(s.view.Name); edited != nil {
+		isSameGoal := slices.EqualFunc(edited.Options.Objectives, s.view.Objectives, bayesopt.Objective.SameGoal)
+		if isSameGoal {
+			return edited.Options.Target
 		}
 	}
 	return nil
 }
 
-func isSameFile(first, second string) bool {
-	firstInfo, firstErr := os.Stat(first)
-	secondInfo, secondErr := os.Stat(second)
-	return firstErr == nil && secondErr == nil && os.SameFile(firstInfo, secondInfo)
+// answer is what tune best says.
+func (s *Study) answer(ctx context.Context, trials []bayesopt.Trial) (page.Answer, error) {
+	if s.HasContext() {
+		return s.answerInContexts(ctx, trials)
+	}
+	best, err := s.Best(ctx)
+	switch {
+	case errors.Is(err, bayesopt.ErrNoResult):
+		return page.NewAnswer(report.Answer{Heading: "No trial has succeeded yet."}, nil, false), nil
+	case best == nil:
+		return page.Answer{}, err
+	case best.Recommendation == nil:
+		var front []bayesopt.Trial
+		for _, form := range best.Trials {
+			front = append(front, form.Trial)
+		}
+		return page.NewAnswer(s.view.FrontAnswer(front, best.Feasible), front, best.Feasible), nil
+	}
+	answer := page.BestAnswer(s.view, *best.Recommendation, best.Feasible)
+	if found := best.Trials[0].Simplest; found != nil {
+		whole, _ := s.view.Program.CommandLine(s.view.Params, trials[found.Trial-1])
+		answer.Simplest = page.NewSimplest(s.view, found.Simplification, cmp.Or(found.ShortCommand, whole))
+	}
+	return answer, nil
 }
 
-// page draws the report. A live one asks its server for changes.
-func (s *Study) page(ctx context.Context, live bool) ([]byte, error) {
-	analysis, err := s.ledger.Analyze(ctx)
-	if err != nil {
-		return nil, err
+// mostContexts bounds those that the page has predictions for, as each takes a search.
+const mostContexts = 6
+
+func (s *Study) answerInContexts(ctx context.Context, trials []bayesopt.Trial) (page.Answer, error) {
+	heading := report.DependsOn(s.ledger.Snapshot().Encoding.Context())
+	answer := page.NewAnswer(report.Answer{Heading: heading}, nil, true)
+	contexts := s.latestContexts(trials)
+	var needs []string
+	for _, given := range contexts[:min(len(contexts), mostContexts)] {
+		best, err := s.BestIn(ctx, given)
+		if ctx.Err() != nil {
+			return page.Answer{}, ctx.Err()
+		}
+		if errors.Is(err, bayesopt.ErrTooFew) {
+			answer.Notes = []string{fmt.Sprintf("No setting is recommended yet, as %v.", err)}
+			return answer, nil
+		}
+		if best == nil { // today's space may not have that context
+			answer.Notes = append(answer.Notes, fmt.Sprintf("There is no prediction for %s: %v.", s.typed(given), err))
+			continue
+		}
+		inContext := page.BestInContext{Context: s.typed(given), Feasible: best.Feasible}
+		for i, prediction := range best.Predictions {
+			inContext.Settings = append(inContext.Settings, page.NewSetting(s.view, prediction, best.Forms[i].Command))
+			needs = best.Forms[i].Needs
+		}
+		answer.InContexts = append(answer.InContexts, inContext)
 	}
-	front, _ := s.ledger.Front() // the analysis tells if there is none
-	var page bytes.Buffer
-	err = s.view.WritePage(&page, s.ledger.Trials(), front, analysis, live)
-	return page.Bytes(), err
+
+	if len(answer.InContexts) > 0 {
+		answer.Notes = append(answer.Notes, report.PredictionCaveat)
+	}
+	if needs != nil {
+		answer.Notes = append(answer.Notes, report.AlsoNeeds(needs))
+	}
+	if len(contexts) > mostContexts {
+		const some = "The trials have had %d contexts, and these are the latest %d."
+		answer.Notes = append(answer.Notes, fmt.Sprintf(some, len(contexts), mostContexts))
+	}
+	return answer, nil
 }
 
-// A LivePage is the report of a study that others are changing. It is safe for concurrent use.
-type LivePage struct {
-	study *Study
-
-	mu       sync.Mutex
-	html     []byte
-	revision int64
+// latestContexts lists those that the trials have had, each once, and the latest first.
+func (s *Study) latestContexts(trials []bayesopt.Trial) []bayesopt.Point {
+	encoding := s.ledger.Snapshot().Encoding
+	var contexts []bayesopt.Point
+	seen := map[string]bool{"": true} // a trial may be older than the context parameters
+	for _, trial := range slices.Backward(trials) {
+		given := encoding.ContextOf(trial.Point)
+		if key := s.typed(given); !seen[key] && !trial.Excluded {
+			seen[key] = true
+			contexts = append(contexts, given)
+		}
+	}
+	return contexts
 }
 
-// LivePage returns a page that follows the study, for as long as that is open.
-func (s *Study) LivePage() *LivePage { return &LivePage{study: s} }
-
-// Latest returns the page, and the revision of the study that it shows. It draws anew only after a change.
-func (p *LivePage) Latest(ctx context.Context) (html []byte, revision int64, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	s := p.study
-	head, err := s.store.Read(ctx, s.view.Name, math.MaxInt64) // the revision, and no changes
-	if err != nil {
-		return nil, 0, err
+// typed writes some values as arguments of a command.
+func (s *Study) typed(p bayesopt.Point) string {
+	var words []string
+	for _, spec := range s.view.Params {
+		if value, active := p[spec.Name]; active {
+			words = append(words, shell.Quote(spec.Name+"="+spec.Format(value)))
+		}
 	}
-	if head.Revision == p.revision {
-		return p.html, p.revision, nil
-	}
-
-	// The definition may have changed too, so the study is read afresh.
-	current, err := s.service.readStudy(ctx, s.store, s.campaign, s.view.Name, s.service.editedCampaign(s.view.Name))
-	if err != nil {
-		return nil, 0, err
-	}
-	html, err = current.page(ctx, true)
-	if err != nil {
-		return nil, 0, err
-	}
-	p.html = html
-	p.revision = head.Revision
-	return p.html, p.revision, nil
+	return strings.Join(words, " ")
 }
