@@ -278,3 +278,16 @@ func TestSizesAndDurationsSumInTheirUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestAShareThatIsLeftOutIsNoReasonToWidenItsRange(t *testing.T) {
+	space := numbered(3, percent)
+	s := finished(t, space, ruled(space, 20, sumsTo100(3)), func(p b.Point) b.Metrics {
+		shares := valuesOf(p)
+		return b.Metrics{"value": shares[0] + (shares[1]-40)*(shares[1]-40)/100}
+	})
+	a := must(s.Analyze(t.Context()))
+	onBound := func(advice b.Advice) bool { return advice.Param == "x0" }
+	if a.Best.Point["x0"] != 0.0 || slices.ContainsFunc(a.Advice, onBound) {
+		t.Errorf("the best is %v, with the advice %v", a.Best.Point, a.Advice)
+	}
+}

@@ -97,7 +97,8 @@ func onBounds(study *history.Snapshot, a Analysis) []Advice {
 		best := study.Observations[a.Best.Number-1].X[k] // NaN, and so near nothing, if it is inactive
 		for _, bound := range bounds {
 			value := axis.Decode(bound.coordinate)
-			if math.Abs(best-axis.Encode(value)) < margin {
+			isLeftOut := axis.Dim().Tied && axis.Min == 0 && bound.coordinate == 0 // no share can be less
+			if math.Abs(best-axis.Encode(value)) < margin && !isLeftOut {
 				text := fmt.Sprintf("The best %s lies at or near its %s bound, %s. "+
 					"If it can go further, widen the range: the trials so far are kept.",
 					axis.Name, bound.name, axis.Format(value))
