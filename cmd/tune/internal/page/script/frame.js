@@ -10,6 +10,7 @@ import { scaleOf, ticksOf } from "#scale";
 const padding = 10;
 const labelGap = 6;
 const labelHeight = 20;
+const noneHeight = 26;
 const pixelsPerTick = { x: 80, y: 45 };
 
 /**
@@ -22,10 +23,11 @@ const pixelsPerTick = { x: 80, y: 45 };
 export function paintFrame(brush, xAxis, yAxis) {
   const { context, width, height, colour } = brush;
   const yTicks = ticksOf(yAxis, Math.max(2, Math.floor(height / pixelsPerTick.y)));
+  if (yAxis.withNone) yTicks.push({ value: NaN, label: "none" });
   const left = Math.max(0, ...yTicks.map(({ label }) => context.measureText(label).width)) + labelGap;
   const bottom = height - labelHeight;
   const x = scaleOf(xAxis, left + padding, width - padding);
-  const y = scaleOf(yAxis, bottom - padding, padding);
+  const y = uprightScale(yAxis, bottom - padding);
 
   context.strokeStyle = colour("line");
   context.fillStyle = colour("muted");
@@ -54,6 +56,23 @@ export function paintFrame(brush, xAxis, yAxis) {
   context.rect(left, 0, width - left, bottom);
   context.clip();
   return { ...brush, x, y, left, right: width, top: 0, bottom };
+}
+
+/**
+ * @param {Axis} axis
+ * @param {number} lowest the pixel
+ * @returns {Scale}
+ */
+function uprightScale(axis, lowest) {
+  if (!axis.withNone) return scaleOf(axis, lowest, padding);
+  const values = scaleOf(axis, lowest - noneHeight, padding);
+  return {
+    ...values,
+    at(value) {
+      if (Number.isNaN(value)) return lowest;
+      return value < axis.low ? NaN : values.at(value); // what is out of view must not look like none
+    },
+  };
 }
 
 /**

@@ -1,8 +1,11 @@
 // Puts the views together.
 
+import { adviceView, answerView, sourcesView } from "#answer";
 import { element } from "#dom";
 import { fileSource, report } from "#file";
+import { progressView } from "#progress";
 import { Store } from "#store";
+import { tradeoffView } from "#tradeoff";
 
 const store = new Store(fileSource, report.studies, await fileSource.study(report.first));
 
@@ -10,11 +13,13 @@ const store = new Store(fileSource, report.studies, await fileSource.study(repor
 const views = [
   // header
 
-  // answer, advice
+  answerView,
+  adviceView,
 
-  // trade-off
+  tradeoffView,
 
-  // progress
+  progressView,
+  sourcesView,
 
   // analysis
 

@@ -100,7 +100,8 @@ export class Plot {
 
   #explain() {
     const { x, y } = this.#dots;
-    const all = Array.from(x).filter((across, row) => !Number.isNaN(across) && !Number.isNaN(y[row] ?? NaN));
+    const hasHeight = (/** @type {number} */ row) => this.#scene?.y.withNone || !Number.isNaN(y[row] ?? NaN);
+    const all = Array.from(x).filter((across, row) => !Number.isNaN(across) && hasHeight(row));
     const hidden = all.length - this.#placed.length;
     const rows = this.#placed.map(({ row }) => row);
     fill(this.#notes, [legend(this.#store.study, rows), hidden > 0 && note(`Out of view: ${count(hidden, "trial")}.`)]);
@@ -167,11 +168,14 @@ export class Plot {
     const dotsOf = scene.dots;
     const across = rangeOf(frame.x.valueAt(from.x), frame.x.valueAt(to.x));
     const up = rangeOf(frame.y.valueAt(from.y), frame.y.valueAt(to.y));
+    const none = frame.y.at(NaN);
+    const takesNone = Math.min(from.y, to.y) <= none && none <= Math.max(from.y, to.y);
+    const holdsUp = (/** @type {number} */ value) => (Number.isNaN(value) ? takesNone : up.holds(value));
     this.#store.select(this.#owner, {
-      label: `${scene.x.title} ${across.text}, ${scene.y.title} ${up.text}`,
+      label: `${scene.x.title} ${across.text}, ${scene.y.title} ${up.text}${takesNone ? " or none" : ""}`,
       test(study) {
         const { x, y } = dotsOf(study);
-        return (row) => across.holds(x[row] ?? NaN) && up.holds(y[row] ?? NaN);
+        return (row) => across.holds(x[row] ?? NaN) && holdsUp(y[row] ?? NaN);
       },
     });
   }

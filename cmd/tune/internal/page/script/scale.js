@@ -8,6 +8,7 @@ import { rounded } from "#format";
  * @property {number} low
  * @property {number} high
  * @property {boolean} [log]
+ * @property {boolean} [withNone] for an upright axis: NaN has a place of its own, below the values
  * @property {boolean} [whole] only whole numbers get a label
  * @property {{size: number, name: string}} [unit] labels count in it
  */
