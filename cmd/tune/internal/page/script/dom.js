@@ -94,15 +94,16 @@ const noticeMilliseconds = 2000;
 export function copyable(text) {
   const code = element("pre", {}, text);
   const copied = element("span", { class: "copied", role: "status" });
-  const copy = button("Copy", async () => {
+  const copy = async () => {
     getSelection()?.selectAllChildren(code); // so the keys can copy it, where the browser does not let a page
     copied.textContent = await navigator.clipboard.writeText(text).then(
       () => "Copied",
       () => "Selected: press Ctrl+C to copy",
     );
     setTimeout(() => copied.replaceChildren(), noticeMilliseconds);
-  });
-  return element("div", { class: "copyable" }, code, copy, copied);
+  };
+  const copyButton = button("Copy", () => void copy());
+  return element("div", { class: "copyable" }, code, copyButton, copied);
 }
 
 /** A labelled list to choose from, which keeps the reader's choice while that is on offer. */

@@ -9,6 +9,7 @@
 
 /** @import { Browser } from "puppeteer-core" */
 import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { browserNames, launch, programOf } from "./browsers.js";
 import { stopServers } from "./project.js";
@@ -53,6 +54,7 @@ async function newTab(name, { dark = false, narrow = false }) {
 export function browserTest(title, body) {
   for (const name of browserNames) {
     const skip = !programOf(name) && !process.env.TUNE_TEST_ALL && `${name} is not on the PATH`;
+    if (skip && process.env.TUNE_TEST_SKIPS) appendFileSync(process.env.TUNE_TEST_SKIPS, `for want of ${name}\n`);
     test(`${title} (${name})`, { skip }, async (context) => {
       const tabs = /** @type {Tab[]} */ ([]);
       const problems = () => tabs.flatMap((tab) => tab.problems());
