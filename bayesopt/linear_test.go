@@ -259,6 +259,7 @@ func TestTheAnalysisOfABlendStaysOnItsSum(t *testing.T) {
 			t.Errorf("with x2=%v it expects %v", share, effect.Estimates[i])
 		}
 	}
+	wantNote(t, metricAnalyses(t, s)[0], "the other shares give way")
 	if grid := a.Contour.Objective; !math.IsNaN(grid[len(grid)-1][len(grid)-1]) || math.IsNaN(grid[10][10]) {
 		t.Errorf("the contour is %v", grid)
 	}

@@ -31,6 +31,11 @@ func (s *Study) Analyze(ctx context.Context) (Analysis, error) {
 	return analysis.Analyze(ctx, s.Snapshot(), s.options.Kernel)
 }
 
+// AnalyzeMetrics is Study.Analyze, and also analyzes each objective and each constrained metric.
+func AnalyzeMetrics(ctx context.Context, s *Study) (Analysis, []MetricAnalysis, error) {
+	return analysis.AnalyzeMetrics(ctx, s.Snapshot(), s.options.Kernel)
+}
+
 // The types of what a study's trials show. Package analysis documents their fields.
 type (
 	// A Recommendation is the trial whose setting is best to use.
@@ -49,11 +54,13 @@ type (
 	WorkloadResult = analysis.WorkloadResult
 	// An Analysis is what a study's trials show about its first objective.
 	Analysis = analysis.Analysis
+	// A MetricAnalysis is what a model shows of an objective or a constrained metric.
+	MetricAnalysis = analysis.MetricAnalysis
 	// An Importance holds a parameter's Sobol indices.
 	Importance = analysis.Importance
-	// An Effect is the objective as one parameter varies.
+	// An Effect is a metric as one parameter varies.
 	Effect = analysis.Effect
-	// A Contour is the objective as the two most important parameters vary.
+	// A Contour is a metric as the two most important parameters vary.
 	Contour = analysis.Contour
 	// A Check is a trial's value beside the model's prediction from the other trials.
 	Check = analysis.Check

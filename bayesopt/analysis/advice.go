@@ -60,10 +60,6 @@ func inconclusive(a Analysis) []Advice {
 }
 
 func poorModel(a Analysis) []Advice {
-	const (
-		leastChecks    = 15  // the correlation of fewer is mostly chance
-		leastAgreement = 0.4 // below this, the model orders the trials little better than a guess
-	)
 	if len(a.Checks) < leastChecks || a.Agreement >= leastAgreement {
 		return nil
 	}

@@ -7,14 +7,13 @@ package analysis
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/kernels"
 )
 
 // An Analysis is what a study's trials show about its first objective. What needs a model is
-// empty while there are too few of them.
+// empty while there are too few of them. AnalyzeMetrics tells of the other objectives, and of the constraints.
 type Analysis struct {
 	// Best is nil if no trial has succeeded. Unless Feasible is set, it is only the nearest.
 	Best     *Recommendation
@@ -43,55 +42,30 @@ type Analysis struct {
 	Advice []Advice
 }
 
-// leastToAnalyze is the fewest results from which importances would be more than the prior's.
-const leastToAnalyze = 6
-
 // Analyze tells what matters, how far to trust the model, and what to do next.
 func Analyze(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel) (Analysis, error) {
-	fitted := objectiveModel(ctx, study, kernel)
-	if checkComparable(study) != nil {
-		return analyzeInContexts(ctx, study, fitted), ctx.Err()
-	}
-	best, err := recommend(ctx, study, fitted)
-	a := Analysis{Feasible: err == nil}
-	if a.Feasible || errors.Is(err, ErrInfeasible) {
-		a.Best = &best
-		objective, err := fitted()
-		if err == nil && objective.Size() >= leastToAnalyze {
-			a.explain(ctx, study, objective)
-		}
-	}
-	a.Sources = sourceHelps(ctx, study)
-	a.Advice = advise(study, a)
+	a, _ := analyze(ctx, newSubject(ctx, study, kernel, firstObjective))
 	return a, ctx.Err()
 }
 
-// explain fills in what needs a model.
-func (a *Analysis) explain(ctx context.Context, study *history.Snapshot, objective *posterior) {
-	best := a.Best.Number - 1
-	a.Drift = objective.drift()
-	a.Checks = crossValidate(study, objective)
-	a.Agreement = rankCorrelation(a.Checks)
-
-	if a.Best.Noise.Kind == Noisy {
-		a.Noise = objective.Noise(study.Observations[best].X)
+// analyze also gives the part that is about the objective's model.
+func analyze(ctx context.Context, objective *subject) (Analysis, MetricAnalysis) {
+	study := objective.study
+	var a Analysis
+	var m MetricAnalysis
+	switch best, err := recommend(ctx, objective); {
+	case checkComparable(study) != nil:
+		a.Context = study.Encoding.Context()
+		m = objective.assess(ctx)
+	case err == nil || errors.Is(err, ErrInfeasible):
+		a.Best = &best
+		a.Feasible = err == nil
+		m = objective.assess(ctx)
+		objective.vary(&m, best.Number-1)
 	}
-	a.Importances = a.significant(ctx, study, objective, a.Best.Noise.Kind)
-	a.Effects = effects(study, objective, best, a.Importances)
-	a.Contour = contour(study, objective, best, a.Importances)
-}
-
-// significant gives the importances that stand out from the noise and the drift.
-func (a *Analysis) significant(
-	ctx context.Context, study *history.Snapshot, objective *posterior, noise NoiseKind,
-) []Importance {
-	if noise != Exact && !objective.HasSignal(ctx) {
-		return nil
-	}
-	all := importances(study, objective)
-	if noise != Noisy && a.Drift == nil {
-		return all
-	}
-	least := objective.LeastImportance()
-	return slices.DeleteFunc(all, func(i Importance) bool { return i.Total < least })
+	a.Importances, a.Effects, a.Contour = m.Importances, m.Effects, m.Contour
+	a.Checks, a.Agreement, a.Noise, a.Drift = m.Checks, m.Agreement, m.Noise, m.Drift
+	a.Sources = sourceHelps(ctx, study)
+	a.Advice = advise(study, a)
+	return a, m
 }

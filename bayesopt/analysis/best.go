@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -48,27 +47,21 @@ func (r Recommendation) Contender() history.Trial {
 // that fresh runs have confirmed, or else the one that the model is surest is good. If the defaults are as good, it
 // is they. Trials outside today's space come into question only if none is inside.
 func Best(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel) (Recommendation, error) {
-	return recommend(ctx, study, objectiveModel(ctx, study, kernel))
+	return recommend(ctx, newSubject(ctx, study, kernel, firstObjective))
 }
 
-// A lazyModel fits a posterior when it is first called.
-type lazyModel func() (*posterior, error)
-
-func objectiveModel(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel) lazyModel {
-	return sync.OnceValues(func() (*posterior, error) { return fit(ctx, study, kernel, firstObjective) })
-}
-
-func recommend(ctx context.Context, study *history.Snapshot, fitted lazyModel) (Recommendation, error) {
+func recommend(ctx context.Context, objective *subject) (Recommendation, error) {
+	study := objective.study
 	indexes, err := candidates(study)
 	if len(indexes) == 0 {
 		return Recommendation{}, err
 	}
-	c := newContest(study)
+	c := newContest(study, objective.noise)
 	if err != nil {
 		return c.describe(indexes[0]), err
 	}
 	if c.noise.Kind == Noisy {
-		c.model, _ = fitted() // a model that fails must not cost the user the result
+		c.model, _ = objective.fitted() // a model that fails must not cost the user the result
 	}
 	c.admit(indexes)
 	return c.decide(), ctx.Err()
@@ -88,8 +81,8 @@ type contest struct {
 	defaults int   // the first of them at the defaults, or none
 }
 
-func newContest(study *history.Snapshot) *contest {
-	return &contest{study: study, noise: NoiseOf(study), evidence: gatherEvidence(study)}
+func newContest(study *history.Snapshot, noise Noise) *contest {
+	return &contest{study: study, noise: noise, evidence: gatherEvidence(study)}
 }
 
 // admit leaves out the settings that fresh runs have found unfit, unless that would leave none.

@@ -3,7 +3,6 @@ package analysis
 // This file is about studies with context parameters. No trial of one is the best, as each had its own context.
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ import (
 // WithSettledNoise gives a study as the models of this package see it: what was measured of the first objective's
 // noise stands as declared.
 func WithSettledNoise(study *history.Snapshot) *history.Snapshot {
-	return withSettledNoise(study, NoiseOf(study).Kind)
+	return withSettledNoise(study, firstObjective, NoiseOf(study).Kind)
 }
 
 // BestPredicted indexes the predictions that keep the constraints, and that no other beats in every objective.
@@ -44,20 +43,6 @@ const errNoneExpected noneExpectedError = "no setting is expected to keep the co
 
 func (e noneExpectedError) Error() string { return string(e) }
 func (e noneExpectedError) Unwrap() error { return ErrInfeasible }
-
-// analyzeInContexts tells what holds across contexts: what matters, and how far to trust the model.
-func analyzeInContexts(ctx context.Context, study *history.Snapshot, fitted lazyModel) Analysis {
-	a := Analysis{Context: study.Encoding.Context(), Sources: sourceHelps(ctx, study)}
-	objective, err := fitted()
-	if err == nil && objective.Size() >= leastToAnalyze {
-		a.Drift = objective.drift()
-		a.Checks = crossValidate(study, objective)
-		a.Agreement = rankCorrelation(a.Checks)
-		a.Importances = a.significant(ctx, study, objective, NoiseOf(study).Kind)
-	}
-	a.Advice = advise(study, a)
-	return a
-}
 
 // checkComparable tells that a study's trials cannot be ranked, if it has context parameters.
 func checkComparable(study *history.Snapshot) error {

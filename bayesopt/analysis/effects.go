@@ -17,21 +17,27 @@ type Importance struct {
 	Total float64 `json:"total"`
 }
 
-// An Effect is the objective as one parameter varies, with the others as in the best trial. Those that an
+// An Effect is a metric as one parameter varies, with the others as in one trial. Those that an
 // equality ties to it give way, and the values that they cannot make up for are left out.
 type Effect struct {
-	Param     string
+	Param string
+	// Trial is the number of that trial: the anchor or, if the parameter is inactive there, the best that has it.
+	Trial     int
 	Values    []any
 	Estimates []Estimate
+	// Forbidden tells of each value whether a rule forbids it with the others as they are.
+	Forbidden []bool
 }
 
-// A Contour is the objective as the two most important parameters vary, with the others as in the best trial.
+// A Contour is a metric as the two most important parameters vary, with the others as in the anchor.
 type Contour struct {
 	Params [2]string
 	Values [2][]any
-	// Objective is indexed by the first parameter's value, and then the second's. It is NaN where the others cannot
-	// make up for them in an equality.
+	// Objective is the metric, indexed by the first parameter's value, and then the second's. It is NaN where the
+	// others cannot make up for them in an equality.
 	Objective [][]float64
+	// Forbidden is indexed likewise. It is set at those places, and wherever else a rule forbids the setting.
+	Forbidden [][]bool
 }
 
 // These many values of a parameter make a plot look smooth. A contour costs the square of its number.
@@ -41,8 +47,8 @@ const (
 )
 
 // importances ranks the parameters that have more than one value.
-func importances(study *history.Snapshot, objective *posterior) []Importance {
-	main, total := objective.Sensitivities()
+func importances(study *history.Snapshot, fitted *posterior) []Importance {
+	main, total := fitted.Sensitivities()
 	var ranked []Importance
 	for k, axis := range study.Encoding.Axes {
 		if axis.Dim().Levels != 1 {
@@ -53,36 +59,41 @@ func importances(study *history.Snapshot, objective *posterior) []Importance {
 	return ranked
 }
 
-// effects varies each parameter about the best trial or, if it is inactive there, about the best that has it.
-func effects(study *history.Snapshot, objective *posterior, best int, ranked []Importance) []Effect {
+// effects varies each parameter about the anchor or, if it is inactive there, about the best trial that has it.
+func (s *subject) effects(fitted *posterior, anchor int, ranked []Importance) []Effect {
+	study := s.study
 	measured := measuredTrials(study)
 	var all []Effect
 	for _, importance := range ranked {
 		k := study.Encoding.Index(importance.Param)
-		anchor := best
-		if !isActive(study, best, k) {
+		trial := anchor
+		if !isActive(study, anchor, k) {
 			having := filter(measured, func(i int) bool { return isActive(study, i, k) })
 			if len(having) == 0 {
 				continue
 			}
-			anchor = bestMeasured(study, having)
+			trial = s.bestOf(having)
 		}
-		values := study.Encoding.Axes[k].Sweep(effectResolution)
-		start := filledIn(study.Encoding, study.Observations[anchor].X)
-		reached, settings := sweep(study.Encoding, start, values, k)
-		if len(reached) > 0 {
-			all = append(all, Effect{Param: importance.Param, Values: reached, Estimates: objective.metricAt(settings)})
+		line := newSweeper(study, trial).sweep(study.Encoding.Axes[k].Sweep(effectResolution), k)
+		if len(line.values) > 0 {
+			all = append(all, Effect{
+				Param:     importance.Param,
+				Trial:     trial + 1,
+				Values:    line.values,
+				Estimates: fitted.metricAt(line.settings),
+				Forbidden: line.forbidden,
+			})
 		}
 	}
 	return all
 }
 
-// contour varies the two most important parameters that the best trial has. It is nil if there are fewer, or if
+// contour varies the two most important parameters that the anchor has. It is nil if there are fewer, or if
 // equalities leave them no area.
-func contour(study *history.Snapshot, objective *posterior, best int, ranked []Importance) *Contour {
+func contour(study *history.Snapshot, fitted *posterior, anchor int, ranked []Importance) *Contour {
 	var active []int
 	for _, importance := range ranked {
-		if k := study.Encoding.Index(importance.Param); isActive(study, best, k) {
+		if k := study.Encoding.Index(importance.Param); isActive(study, anchor, k) {
 			active = append(active, k)
 		}
 	}
@@ -94,17 +105,21 @@ func contour(study *history.Snapshot, objective *posterior, best int, ranked []I
 		Params: [2]string{first.Name, second.Name},
 		Values: [2][]any{first.Sweep(contourResolution), second.Sweep(contourResolution)},
 	}
-	start := filledIn(study.Encoding, study.Observations[best].X)
+	sweeper := newSweeper(study, anchor)
 	hasArea := false
 	for _, value := range c.Values[0] {
-		start[active[0]] = first.Encode(value)
+		sweeper.start[active[0]] = first.Encode(value)
 		column := slices.Repeat([]float64{math.NaN()}, len(c.Values[1]))
-		reached, settings := sweep(study.Encoding, start, c.Values[1], active[1], active[0])
-		for i, estimate := range objective.metricAt(settings) {
-			column[slices.Index(c.Values[1], reached[i])] = estimate.Value
+		forbidden := slices.Repeat([]bool{true}, len(c.Values[1]))
+		line := sweeper.sweep(c.Values[1], active[1], active[0])
+		for i, estimate := range fitted.metricAt(line.settings) {
+			place := slices.Index(c.Values[1], line.values[i])
+			column[place] = estimate.Value
+			forbidden[place] = line.forbidden[i]
 		}
-		hasArea = hasArea || len(reached) > 1
+		hasArea = hasArea || len(line.values) > 1
 		c.Objective = append(c.Objective, column)
+		c.Forbidden = append(c.Forbidden, forbidden)
 	}
 	if !hasArea {
 		return nil
@@ -129,24 +144,48 @@ func filledIn(encoding *space.Encoding, setting []float64) []float64 {
 	return filled
 }
 
-// sweep encodes the settings that differ from start in parameter k, each without what is then inactive. Tied
-// parameters give way, but for the kept ones. It also returns the values for which they can.
-func sweep(encoding *space.Encoding, start []float64, values []any, k int, kept ...int) ([]any, [][]float64) {
-	region := encoding.Region()
+// A sweeper varies the setting of a trial.
+type sweeper struct {
+	encoding *space.Encoding
+	region   space.Region
+	start    []float64
+	// keepsRules tells that the trial does. Otherwise a broken rule is no fault of the value that is swept.
+	keepsRules bool
+}
+
+func newSweeper(study *history.Snapshot, trial int) sweeper {
+	s := sweeper{encoding: study.Encoding, region: study.Encoding.Region()}
+	s.start = filledIn(study.Encoding, study.Observations[trial].X)
+	s.keepsRules = s.settle(slices.Clone(s.start))
+	return s
+}
+
+// settle takes out of a setting what is inactive, and reports whether the rules allow it.
+func (s sweeper) settle(u []float64) bool { return s.region.Settle == nil || s.region.Settle(u) }
+
+// A line has the encoded setting for each of some values of a parameter, and whether a rule forbids it.
+type line struct {
+	values    []any
+	settings  [][]float64
+	forbidden []bool
+}
+
+// sweep gives parameter k each of some values. Tied parameters give way, but for the kept ones, and a value for which
+// they cannot is left out. They do not keep to their steps, so only the linear rules judge such a setting.
+func (s sweeper) sweep(values []any, k int, kept ...int) line {
 	kept = append(kept, k)
-	isTied := region.HasTies() && slices.ContainsFunc(kept, func(k int) bool { return region.Dims[k].Tied })
-	var reached []any
-	var settings [][]float64
+	isTied := s.region.HasTies() && slices.ContainsFunc(kept, func(k int) bool { return s.region.Dims[k].Tied })
+	var l line
 	for _, value := range values {
-		u := slices.Clone(start)
-		u[k] = encoding.Axes[k].Encode(value)
-		if isTied && !region.Slide(u, kept...) {
+		u := slices.Clone(s.start)
+		u[k] = s.encoding.Axes[k].Encode(value)
+		if isTied && !s.region.Slide(u, kept...) {
 			continue
 		}
-		if region.Settle != nil {
-			region.Settle(u)
-		}
-		reached, settings = append(reached, value), append(settings, u)
+		isAllowed := s.settle(u)
+		l.values = append(l.values, value)
+		l.settings = append(l.settings, u)
+		l.forbidden = append(l.forbidden, !isAllowed && !isTied && s.keepsRules)
 	}
-	return reached, settings
+	return l
 }

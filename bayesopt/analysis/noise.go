@@ -35,18 +35,20 @@ const repeatsOfCoarse = 2
 
 // NoiseOf tells what is known of the first objective's noise: by declaration, by standard errors, or by settings
 // that were measured more than once under one set-up. It fits no model, and guesses nothing.
-func NoiseOf(study *history.Snapshot) Noise {
-	found := gatherSamples(study)
+func NoiseOf(study *history.Snapshot) Noise { return noiseOf(study, firstObjective) }
+
+func noiseOf(study *history.Snapshot, outcome int) Noise {
+	found := gatherSamples(study, outcome)
 	noise := Noise{Kind: Unsettled}
 	noise.Deviation, noise.Repeats = found.pooledDeviation()
 	agreements := noise.Repeats + len(found.stdErrs)
 	if noise.Deviation == 0 {
 		noise.Deviation = rootMeanSquare(found.stdErrs, len(found.stdErrs))
 	}
-	switch objective := study.Outcomes[firstObjective]; {
-	case objective.Noisy:
+	switch declared := study.Outcomes[outcome]; {
+	case declared.Noisy:
 		noise.Kind = Noisy
-	case objective.Exact:
+	case declared.Exact:
 		return Noise{Kind: Exact}
 	case noise.Deviation > 0:
 		noise.Kind = Noisy
@@ -63,15 +65,16 @@ type sample struct {
 	values []float64
 }
 
-// samples are all the measurements of a study's first objective.
+// samples are all the measurements of one metric.
 type samples struct {
+	metric  string
 	all     []*sample
 	byKey   map[uint64][]*sample
 	stdErrs []float64 // of the trials whose single runs are not known
 }
 
-func gatherSamples(study *history.Snapshot) *samples {
-	found := &samples{byKey: map[uint64][]*sample{}}
+func gatherSamples(study *history.Snapshot, outcome int) *samples {
+	found := &samples{metric: study.Outcomes[outcome].Metric, byKey: map[uint64][]*sample{}}
 	for i, t := range study.Trials {
 		if t.Excluded {
 			continue
@@ -80,13 +83,16 @@ func gatherSamples(study *history.Snapshot) *samples {
 		if study.Observations[i].Measured {
 			found.addTrial(key, t)
 		}
-		found.addFreshRuns(study, key, t)
+		found.addReruns(study, key, t)
+		if outcome == firstObjective { // of other metrics, a confirmation keeps only the means
+			found.addConfirmations(study, key, t)
+		}
 	}
 	return found
 }
 
 func (s *samples) addTrial(key uint64, t *history.Trial) {
-	stdErr, hasStdErr := t.StdErrs[t.Objective]
+	stdErr, hasStdErr := t.StdErrs[s.metric]
 	switch {
 	case len(t.Repeats) > 1:
 		for _, metrics := range t.Repeats {
@@ -100,11 +106,14 @@ func (s *samples) addTrial(key uint64, t *history.Trial) {
 	}
 }
 
-func (s *samples) addFreshRuns(study *history.Snapshot, key uint64, t *history.Trial) {
-	setup := study.Definition.Setup
+func (s *samples) addReruns(study *history.Snapshot, key uint64, t *history.Trial) {
 	for _, rerun := range study.Definition.RerunsOf(t) {
-		s.addMetric(key, t, setup, rerun.Metrics)
+		s.addMetric(key, t, study.Definition.Setup, rerun.Metrics)
 	}
+}
+
+func (s *samples) addConfirmations(study *history.Snapshot, key uint64, t *history.Trial) {
+	setup := study.Definition.Setup
 	for _, c := range study.ConfirmationsOf(t) {
 		defaults := study.Encoding.Baseline()
 		s.add(key, t.Point, setup, c.Recommended...)
@@ -113,7 +122,7 @@ func (s *samples) addFreshRuns(study *history.Snapshot, key uint64, t *history.T
 }
 
 func (s *samples) addMetric(key uint64, t *history.Trial, setup string, metrics history.Metrics) {
-	if value, measured := metrics[t.Objective]; measured {
+	if value, measured := metrics[s.metric]; measured {
 		s.add(key, t.Point, setup, value)
 	}
 }

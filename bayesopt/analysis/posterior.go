@@ -12,7 +12,7 @@ import (
 	"github.com/tune/tune/kernels"
 )
 
-// firstObjective is the index of the outcome by which trials are recommended and analyzed.
+// firstObjective is the index of the outcome by which trials are recommended.
 const firstObjective = 0
 
 // An Estimate is the model's belief about a metric's true value, with a 95% interval.
@@ -29,14 +29,14 @@ type posterior struct {
 	lowest  float64 // of the metric's values
 }
 
-func fit(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, outcome int) (*posterior, error) {
-	noise := NoiseOf(study)
-	study = withSettledNoise(study, noise.Kind)
+func (s *subject) fit(ctx context.Context, kernel kernels.Kernel) (*posterior, error) {
+	outcome, noise := s.outcome, s.noise
+	study := withSettledNoise(s.study, outcome, noise.Kind)
 	fitted, err := model.FitPosterior(ctx, study, kernel, outcome)
 	if err != nil {
 		return nil, err
 	}
-	if outcome == firstObjective && noise.Repeats > 0 && noise.Deviation > 0 {
+	if noise.Repeats > 0 && noise.Deviation > 0 {
 		const risk = 0.05 // that the deviation is above its bound
 		degrees := float64(noise.Repeats)
 		fitted.MostNoise = noise.Deviation * math.Sqrt(degrees/distuv.ChiSquared{K: degrees}.Quantile(risk))
@@ -50,12 +50,12 @@ func fit(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, ou
 	return p, nil
 }
 
-// withSettledNoise gives a study in which what was measured of the first objective's noise stands as declared.
-func withSettledNoise(study *history.Snapshot, kind NoiseKind) *history.Snapshot {
+// withSettledNoise gives a study in which what was measured of an outcome's noise stands as declared.
+func withSettledNoise(study *history.Snapshot, outcome int, kind NoiseKind) *history.Snapshot {
 	settled := *study
 	settled.Outcomes = slices.Clone(study.Outcomes)
-	settled.Outcomes[firstObjective].Noisy = kind == Noisy
-	settled.Outcomes[firstObjective].Exact = kind == Exact
+	settled.Outcomes[outcome].Noisy = kind == Noisy
+	settled.Outcomes[outcome].Exact = kind == Exact
 	return &settled
 }
 

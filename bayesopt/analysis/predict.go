@@ -45,8 +45,7 @@ func Predict(
 func predictMetric(
 	ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, metric string, settings [][]float64,
 ) ([]Estimate, error) {
-	outcome := slices.IndexFunc(study.Outcomes, func(o history.OutcomeSpec) bool { return o.Metric == metric })
-	fitted, err := fit(ctx, study, kernel, outcome)
+	fitted, err := newSubject(ctx, study, kernel, outcomeOf(study, metric)).fitted()
 	if errors.Is(err, ErrTooFew) {
 		if estimate, ok := constantEstimate(study, metric); ok {
 			return slices.Repeat([]Estimate{estimate}, len(settings)), nil

@@ -22,12 +22,19 @@ type SourceHelp struct {
 	Weight float64 `json:"weight"`
 }
 
+// fittedSources are cached apart from the search's, which go on from what is stored: no analysis may change those.
+type fittedSources []*model.Source
+
 // sourceHelps judges the sources as the search does.
 func sourceHelps(ctx context.Context, study *history.Snapshot) []SourceHelp {
 	if len(study.Definition.Sources) == 0 {
 		return nil
 	}
-	sources, _, _ := model.FitSources(ctx, study, nil) // one that cannot be modelled is of no help
+	// The error is left, as a source that cannot be modelled is of no help.
+	sources, _ := history.Cached(study.Cache, func() (fittedSources, error) {
+		sources, _, err := model.FitSources(ctx, study, nil)
+		return sources, err
+	})
 	p := model.NewProblem(study, new(model.DefaultConfig()), nil)
 	judged := p.Judge(sources, p.Window(-1).Done)
 	used := model.MostTrusted(judged)

@@ -1,0 +1,106 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/kernels"
+)
+
+// A subject is one outcome of a study, with what is costly to know of it.
+type subject struct {
+	study   *history.Snapshot
+	outcome int
+	noise   Noise
+	fitted  func() (*posterior, error) // it fits when it is first called
+}
+
+func newSubject(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, outcome int) *subject {
+	s := &subject{study: study, outcome: outcome, noise: noiseOf(study, outcome)}
+	s.fitted = sync.OnceValues(func() (*posterior, error) { return s.fit(ctx, kernel) })
+	return s
+}
+
+// outcomeOf is the first outcome of a metric: the objective, if it also has a constraint.
+func outcomeOf(study *history.Snapshot, metric string) int {
+	return slices.IndexFunc(study.Outcomes, func(o history.OutcomeSpec) bool { return o.Metric == metric })
+}
+
+func (s *subject) spec() history.OutcomeSpec { return s.study.Outcomes[s.outcome] }
+
+// measured is the metric's value in a trial: on the worst workload, if it is judged on each.
+func (s *subject) measured(trial int) float64 {
+	spec := s.spec()
+	if len(spec.Workloads) > 0 {
+		return spec.ToMetric(s.study.Observations[trial].Modelled(s.outcome, spec))
+	}
+	return s.study.Trials[trial].Metrics[spec.Metric]
+}
+
+// objective is the outcome that tells which trials are good. A constraint does not, so for one it is the first.
+func (s *subject) objective() int {
+	if s.spec().Role == history.Bounded {
+		return firstObjective
+	}
+	return s.outcome
+}
+
+func (s *subject) bestOf(trials []int) int {
+	return argmin(trials, func(i int) float64 { return s.study.Observations[i].Outcomes[s.objective()] })
+}
+
+// leastToAnalyze is the fewest results from which importances would be more than the prior's.
+const leastToAnalyze = 6
+
+// usableModel is nil if there is none, or if it has seen too little.
+func (s *subject) usableModel() *posterior {
+	fitted, err := s.fitted()
+	if err != nil || fitted.Size() < leastToAnalyze {
+		return nil
+	}
+	return fitted
+}
+
+// assess tells what holds all over the space: what matters, and how well the model predicts.
+func (s *subject) assess(ctx context.Context) MetricAnalysis {
+	fitted := s.usableModel()
+	if fitted == nil {
+		return MetricAnalysis{}
+	}
+	checks := s.crossValidate(fitted)
+	return MetricAnalysis{
+		Importances: s.significant(ctx, fitted),
+		Checks:      checks,
+		Agreement:   rankCorrelation(checks),
+		Drift:       fitted.drift(),
+	}
+}
+
+// significant gives the importances that stand out from the noise and the drift.
+func (s *subject) significant(ctx context.Context, fitted *posterior) []Importance {
+	if s.noise.Kind != Exact && !fitted.HasSignal(ctx) {
+		return nil
+	}
+	all := importances(s.study, fitted)
+	if s.noise.Kind != Noisy && fitted.Drift == nil {
+		return all
+	}
+	least := fitted.LeastImportance()
+	return slices.DeleteFunc(all, func(i Importance) bool { return i.Total < least })
+}
+
+// vary adds to an assessment what holds about the trial at an index.
+func (s *subject) vary(m *MetricAnalysis, anchor int) {
+	fitted := s.usableModel()
+	if fitted == nil {
+		return
+	}
+	m.Anchor = anchor + 1
+	if s.noise.Kind == Noisy {
+		m.Noise = fitted.Noise(s.study.Observations[anchor].X)
+	}
+	m.Effects = s.effects(fitted, anchor, m.Importances)
+	m.Contour = contour(s.study, fitted, anchor, m.Importances)
+}
