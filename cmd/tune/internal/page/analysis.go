@@ -15,6 +15,7 @@ type Analysis struct {
 	Contour     *Contour     `json:"contour"`
 	Checks      []Check      `json:"checks"`
 	Agreement   Number       `json:"agreement"`
+	Trust       string       `json:"trust"`
 	Noise       Number       `json:"noise"`
 }
 
@@ -35,13 +36,14 @@ type Sweep struct {
 // An Effect is the metric as one parameter varies.
 type Effect struct {
 	Sweep
-	Estimates []Estimate `json:"estimates"`
+	Anchor    int         `json:"anchor"`
+	Estimates []*Estimate `json:"estimates"`
 }
 
 // A Contour is the metric as two parameters vary.
 type Contour struct {
-	Sweeps [2]Sweep   `json:"sweeps"`
-	Values [][]Number `json:"values"`
+	Sweeps [2]Sweep    `json:"sweeps"`
+	Values [][]*Number `json:"values"`
 }
 
 // A Check sets a measurement beside what the other trials predict.
@@ -51,35 +53,58 @@ type Check struct {
 	Predicted Estimate `json:"predicted"`
 }
 
-func (f Findings) analyses() []Analysis {
-	found := f.Analysis
+func (f Findings) analyses() []Analysis { return mapped(f.MetricAnalyses, f.analysis) }
+
+func (f Findings) analysis(found bayesopt.MetricAnalysis) Analysis {
 	a := Analysis{
-		Metric: f.Objectives[0].Name,
-		Notes:  []string{},
+		Metric: found.Metric,
+		Notes:  joined(found.Notes),
 		Importances: mapped(found.Importances, func(i bayesopt.Importance) Importance {
 			return Importance{Param: i.Param, Main: Number(i.Main), Total: Number(i.Total)}
 		}),
-		Effects: mapped(found.Effects, func(e bayesopt.Effect) Effect {
-			return Effect{Sweep: f.sweep(e.Param, e.Values), Estimates: mapped(e.Estimates, newEstimate)}
-		}),
+		Effects: mapped(found.Effects, f.effect),
 		Checks: mapped(found.Checks, func(c bayesopt.Check) Check {
 			return Check{Row: c.Trial - 1, Measured: Number(c.Measured), Predicted: newEstimate(c.Predicted)}
 		}),
 		Agreement: Number(found.Agreement),
+		Trust:     found.Trust,
 		Noise:     Number(found.Noise),
 	}
-	if found.Best != nil {
-		a.Anchor = new(rowOf(found.Best.Trial))
+	if found.Anchor > 0 {
+		a.Anchor = new(found.Anchor - 1)
 	}
-	if c := found.Contour; c != nil {
-		a.Contour = &Contour{
-			Sweeps: [2]Sweep{f.sweep(c.Params[0], c.Values[0]), f.sweep(c.Params[1], c.Values[1])},
-			Values: mapped(c.Objective, func(line []float64) []Number {
-				return mapped(line, func(v float64) Number { return Number(v) })
-			}),
+	if found.Contour != nil {
+		a.Contour = f.contour(found.Contour)
+	}
+	return a
+}
+
+func (f Findings) effect(found bayesopt.Effect) Effect {
+	e := Effect{Sweep: f.sweep(found.Param, found.Values), Anchor: found.Trial - 1}
+	e.Estimates = make([]*Estimate, len(found.Estimates))
+	for i, estimate := range found.Estimates {
+		if !found.Forbidden[i] {
+			e.Estimates[i] = new(newEstimate(estimate))
 		}
 	}
-	return []Analysis{a}
+	return e
+}
+
+func (f Findings) contour(found *bayesopt.Contour) *Contour {
+	c := &Contour{}
+	for k, param := range found.Params {
+		c.Sweeps[k] = f.sweep(param, found.Values[k])
+	}
+	for i, line := range found.Objective {
+		values := make([]*Number, len(line))
+		for j, value := range line {
+			if !found.Forbidden[i][j] {
+				values[j] = new(Number(value))
+			}
+		}
+		c.Values = append(c.Values, values)
+	}
+	return c
 }
 
 func (f Findings) sweep(param string, values []any) Sweep {

@@ -10,10 +10,11 @@ import (
 // Findings are what the commands know of a study.
 type Findings struct {
 	report.Study
-	Trials   []bayesopt.Trial
-	Tally    report.Tally
-	Analysis bayesopt.Analysis
-	Answer   Answer
+	Trials         []bayesopt.Trial
+	Tally          report.Tally
+	Analysis       bayesopt.Analysis
+	MetricAnalyses []bayesopt.MetricAnalysis
+	Answer         Answer
 	// Target is nil unless the configuration has one.
 	Target *float64
 }

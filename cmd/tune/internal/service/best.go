@@ -53,6 +53,10 @@ func (s *Study) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	return s.statusOf(analysis), nil
+}
+
+func (s *Study) statusOf(analysis bayesopt.Analysis) Status {
 	trials := s.ledger.Trials()
 	tally := report.TallyOf(trials)
 	tally.Spent = s.view.Spent(trials)
@@ -75,5 +79,5 @@ func (s *Study) Status(ctx context.Context) (Status, error) {
 	if analysis.Best != nil {
 		status.Best = new(s.recommendedForm(*analysis.Best, analysis.Feasible))
 	}
-	return status, nil
+	return status
 }

@@ -20,7 +20,7 @@ func (s *Study) PageData(ctx context.Context) (page.Study, error) {
 }
 
 func (s *Study) pageData(ctx context.Context, trials []bayesopt.Trial) (page.Study, error) {
-	status, err := s.Status(ctx)
+	analysis, ofMetrics, err := bayesopt.AnalyzeMetrics(ctx, s.ledger)
 	if err != nil {
 		return page.Study{}, err
 	}
@@ -30,12 +30,13 @@ func (s *Study) pageData(ctx context.Context, trials []bayesopt.Trial) (page.Stu
 	}
 	answer.Confirmations = page.ConfirmationsIn(s.ledger.Snapshot())
 	return page.NewStudy(page.Findings{
-		Study:    s.view,
-		Trials:   trials,
-		Tally:    status.Tally,
-		Analysis: status.Analysis,
-		Answer:   answer,
-		Target:   s.target(),
+		Study:          s.view,
+		Trials:         trials,
+		Tally:          s.statusOf(analysis).Tally,
+		Analysis:       analysis,
+		MetricAnalyses: ofMetrics,
+		Answer:         answer,
+		Target:         s.target(),
 	}), nil
 }
 

@@ -150,12 +150,26 @@ export interface Analysis {
   /** The row whose setting the effects and the contour vary. */
   anchor: number | null;
   importances: { param: string; main: number; total: number }[];
-  effects: (Sweep & { estimates: Estimate[] })[];
-  /** The values are indexed by the first sweep and then the second, and null where the rules allow no setting. */
-  contour: { sweeps: [Sweep, Sweep]; values: (number | null)[][] } | null;
+  effects: Effect[];
+  contour: Contour | null;
   checks: { row: number; measured: number; predicted: Estimate }[];
   agreement: number;
+  /** What the checks show, in words. */
+  trust: string;
   noise: number;
+}
+
+export interface Effect extends Sweep {
+  /** The row that it varies: that of the analysis, unless the parameter is inactive there. */
+  anchor: number;
+  /** Null where a rule forbids the value. */
+  estimates: (Estimate | null)[];
+}
+
+export interface Contour {
+  sweeps: [Sweep, Sweep];
+  /** Indexed by the first sweep and then the second, and null where the rules allow no setting. */
+  values: (number | null)[][];
 }
 
 export interface Sweep {

@@ -1,9 +1,11 @@
 // Puts the views together.
 
 import { adviceView, answerView, sourcesView } from "#answer";
+import { analysisView } from "#analysis";
 import { element } from "#dom";
 import { fileSource, report } from "#file";
 import { progressView } from "#progress";
+import { mixtureView } from "#mixture";
 import { Store } from "#store";
 import { tradeoffView } from "#tradeoff";
 
@@ -21,7 +23,8 @@ const views = [
   progressView,
   sourcesView,
 
-  // analysis
+  mixtureView,
+  analysisView,
 
   // curves, parallel
 

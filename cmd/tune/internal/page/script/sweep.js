@@ -1,0 +1,67 @@
+// What the views of an analysis share: the axis of a parameter, and the levels that a metric is held to.
+
+/** @import { Study, Sweep } from "#data" */
+/** @import { Axis } from "#scale" */
+import { rounded } from "#format";
+import { axisOf } from "#scale";
+import { columnOf } from "#study";
+
+/**
+ * @param {Study} study
+ * @param {string} metric
+ */
+export function analysisOf(study, metric) {
+  return study.analyses.find((analysis) => analysis.metric === metric);
+}
+
+/**
+ * The axis of a parameter that is swept through numbers.
+ * @param {Study} study
+ * @param {Sweep} sweep
+ * @param {number[]} further values that it must also hold
+ */
+export function axisOfSweep(study, { param, numbers }, ...further) {
+  const column = columnOf(study, param);
+  const name = column?.parameter?.unit ?? "";
+  const size = column?.units?.[name];
+  const values = numbers ?? [];
+  const axis = axisOf(param, [...values, ...further], { log: column?.parameter?.log ?? false });
+  return size ? { ...axis, unit: { size, name } } : { ...axis, whole: values.every(Number.isInteger) };
+}
+
+/** A model's estimate is good to no more digits. */
+export const estimateDigits = 4;
+
+/**
+ * @param {Axis} axis
+ * @param {number} value
+ */
+export function valueOn({ unit }, value) {
+  return rounded(value / (unit?.size ?? 1), estimateDigits) + (unit?.name ?? "");
+}
+
+/**
+ * Says so if a sweep has only some of a parameter's choices, and is "" otherwise.
+ * @param {Study} study
+ * @param {Sweep} sweep
+ */
+export function choicesLeftOut(study, { param, texts }) {
+  const all = columnOf(study, param)?.parameter?.levels.length ?? 0;
+  return texts.length < all ? `Only ${texts.length} of the ${all} choices of ${param} are shown.` : "";
+}
+
+/** @typedef {{value: number, label: string}} Level */
+
+/**
+ * A metric's bounds, and its value to match.
+ * @param {Study} study
+ * @param {string} metric
+ * @returns {Level[]}
+ */
+export function levelsOf(study, metric) {
+  const bounds = study.constraints
+    .filter((constraint) => constraint.metric === metric)
+    .map(({ bound, atLeast }) => ({ value: bound, label: `${atLeast ? "at least" : "at most"} ${bound}` }));
+  const match = study.objectives.find((objective) => objective.metric === metric)?.match ?? null;
+  return match === null ? bounds : [...bounds, { value: match, label: `match ${match}` }];
+}
