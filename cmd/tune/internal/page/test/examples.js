@@ -65,7 +65,13 @@ export const tradeOff = shared(() => imported(`${network}minimize: [loss, latenc
  */
 export const mixed = shared(async () => {
   const project = new Project(`${network}minimize: loss\nconstraints: [latency <= 68]\nseed: 1`);
-  const changes = [{}, { state: "failed", loss: null, latency: null }, { state: "stopped" }, {}, { lr: 0.5, depth: 2 }];
+  const changes = [
+    {},
+    { state: "failed", loss: null, latency: null },
+    { state: "stopped" },
+    {},
+    { lr: 0.5, latency: 20 },
+  ];
   const rows = networkRows(30).map((row, i) => ({ ...row, ...changes[i] }));
   await project.import(rows);
   await project.tune("tell", "4", "--exclude");
