@@ -155,7 +155,7 @@ func TestEffectsUnderAContextAreOfTheLatest(t *testing.T) {
 		}
 	}
 	m := metricAnalyses(t, s)[0]
-	wantNote(t, m, "trial 17, the best in value of the 6 usable results in the latest context (damp=100)")
+	wantNote(t, m, "trial 17, the best in value of the 6 results in the latest context (damp=100)")
 	effect := m.Effects[slices.IndexFunc(m.Effects, func(e b.Effect) bool { return e.Param == "dose" })]
 	for i, amount := range effect.Values {
 		if want := dampLoss(b.Point{"dose": amount, "damp": 100.0}); math.Abs(effect.Estimates[i].Value-want) > 0.05 {

@@ -86,9 +86,6 @@ func (s *subject) anchor(a Analysis) (index int, role string) {
 func (s *subject) bestOfLatestContext() (index int, role string) {
 	study := s.study
 	trials := measuredTrials(study)
-	if eligible := filter(trials, func(i int) bool { return study.Observations[i].Eligible() }); len(eligible) > 0 {
-		trials = eligible
-	}
 	latest := study.Trials[trials[len(trials)-1]].Point
 	alike := filter(trials, func(i int) bool { return study.Encoding.IsInContext(study.Trials[i].Point, latest) })
 
@@ -98,9 +95,9 @@ func (s *subject) bestOfLatestContext() (index int, role string) {
 			values = append(values, axis.Name+"="+axis.Format(value))
 		}
 	}
-	role = "the only usable result"
+	role = "the only result"
 	if len(alike) > 1 {
-		role = fmt.Sprintf("the best in %s of the %d usable results", study.Outcomes[s.objective()].Metric, len(alike))
+		role = fmt.Sprintf("the best in %s of the %d results", study.Outcomes[s.objective()].Metric, len(alike))
 	}
 	return s.bestOf(alike), fmt.Sprintf("%s in the latest context (%s)", role, strings.Join(values, ", "))
 }

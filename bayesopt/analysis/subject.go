@@ -47,7 +47,11 @@ func (s *subject) objective() int {
 	return s.outcome
 }
 
+// bestOf prefers the trials that could be recommended.
 func (s *subject) bestOf(trials []int) int {
+	if eligible := filter(trials, func(i int) bool { return s.study.Observations[i].Eligible() }); len(eligible) > 0 {
+		trials = eligible
+	}
 	return argmin(trials, func(i int) float64 { return s.study.Observations[i].Outcomes[s.objective()] })
 }
 
