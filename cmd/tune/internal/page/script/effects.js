@@ -10,9 +10,9 @@ import { interval, rounded } from "#format";
 import { paintLine } from "#frame";
 import { Plot } from "#plot";
 import { axisRows, labelledRow, Shortlist, trackMark, wholeTrack } from "#rows";
-import { axisOf, scaleOf } from "#scale";
+import { scaleOf } from "#scale";
 import { columnOf, metricOf } from "#study";
-import { axisOfSweep, choicesLeftOut, estimateDigits, levelsOf, valueOn } from "#sweep";
+import { axisOfEstimates, axisOfSweep, choicesLeftOut, estimateDigits, levelsOf, valueOn } from "#sweep";
 
 /** They fill two rows of a wide page. */
 const firstEffects = 6;
@@ -52,11 +52,12 @@ export class Effects {
   }
 
   #update() {
-    if (!this.#analysis) return;
-    const { metric, effects, anchor } = this.#analysis;
+    const analysis = this.#analysis;
+    if (!analysis) return;
+    const { metric, effects, anchor } = analysis;
     const levels = levelsOf(this.#store.study, metric);
     const shown = this.#shortlist.of(effects);
-    const common = this.#oneScale.checked ? metricAxis(metric, effects, levels) : null;
+    const common = this.#oneScale.checked ? metricAxis(analysis, effects, levels) : null;
     while (this.#tiles.length < shown.length) {
       const tile = new Tile(this.#store);
       this.#tiles.push(tile);
@@ -65,22 +66,22 @@ export class Effects {
     this.#tiles.forEach((tile, i) => {
       const effect = shown[i];
       tile.element.hidden = !effect;
-      if (effect) tile.show(effect, common ?? metricAxis(metric, [effect], levels), levels, anchor);
+      if (effect) tile.show(effect, common ?? metricAxis(analysis, [effect], levels), levels, anchor);
     });
   }
 }
 
 /**
  * It holds the intervals, and the levels that are near enough not to flatten them: within their own span.
- * @param {string} metric
+ * @param {Analysis} analysis
  * @param {Effect[]} effects
  * @param {Level[]} levels
  */
-function metricAxis(metric, effects, levels) {
+function metricAxis(analysis, effects, levels) {
   const ends = effects.flatMap(({ estimates }) => estimates.flatMap((at) => (at ? [at.low, at.high] : [])));
-  const { low, high } = axisOf(metric, ends);
+  const { low, high } = axisOfEstimates(analysis, ends);
   const near = levels.filter(({ value }) => low - (high - low) <= value && value <= high + (high - low));
-  return axisOf(metric, [...ends, ...near.map(({ value }) => value)]);
+  return axisOfEstimates(analysis, [...ends, ...near.map(({ value }) => value)]);
 }
 
 /** One effect: a curve for numbers, and rows for labels. */
@@ -137,10 +138,10 @@ class Tile {
 
     const byValue = stretches.flat().sort((a, b) => a.value - b.value);
     const [lowest, highest] = [byValue[0], byValue.at(-1)].map(
-      (point) => point && `${rounded(point.value, estimateDigits)} at ${valueOn(x, point.at)}`,
+      (point) => point && `${rounded(point.value, estimateDigits)}, at ${valueOn(x, point.at)}`,
     );
     const gaps = effect.estimates.includes(null) ? "The rules allow no setting where it is blank." : "";
-    return lowest && highest ? `From ${lowest} to ${highest}. ${gaps}` : gaps;
+    return lowest && highest ? `The lowest is ${lowest}. The highest is ${highest}. ${gaps}` : gaps;
   }
 
   /**
@@ -151,15 +152,15 @@ class Tile {
    */
   #showRows({ param, texts, estimates, anchor }, axis, levels) {
     const own = columnOf(this.#store.study, param)?.texts[anchor];
-    const { at } = scaleOf(axis, 0, wholeTrack);
+    const scale = scaleOf(axis, 0, wholeTrack);
     const rows = texts.map((text, i) => {
       const estimate = estimates[i];
       const label = text === own ? element("b", {}, text) : text;
       if (!estimate) return labelledRow(label, [], "not allowed");
       const marks = [
-        trackMark("interval", at(estimate.low), at(estimate.high)),
-        ...levels.map(({ value }) => trackMark("level", at(value))),
-        trackMark("dot", at(estimate.value)),
+        trackMark("interval", scale.at(estimate.low), scale.at(estimate.high)),
+        ...levels.map(({ value }) => trackMark("level", scale.at(value))),
+        trackMark("dot", scale.at(estimate.value)),
       ];
       const row = labelledRow(label, marks, rounded(estimate.value, estimateDigits));
       row.title = interval(estimate);

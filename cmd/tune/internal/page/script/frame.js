@@ -10,6 +10,7 @@ import { scaleOf, ticksOf } from "#scale";
 const padding = 10;
 const labelGap = 6;
 const labelHeight = 20;
+const labelHalo = 3;
 const noneHeight = 26;
 const pixelsPerTick = { x: 80, y: 45 };
 
@@ -114,6 +115,11 @@ export function paintGuide({ context, x, y, colour, left, right, top, bottom }, 
   const labelWidth = context.measureText(label).width + labelGap;
   const above = fromY - labelHeight / 2;
   const labelX = axis === "x" && fromX + labelWidth < right ? fromX + labelGap : toX - labelWidth;
-  context.fillText(label, labelX, above > labelGap ? above : fromY + labelHeight / 2);
+  const labelY = above > labelGap ? above : fromY + labelHeight / 2;
+  context.setLineDash([]);
+  context.strokeStyle = colour("card");
+  context.lineWidth = labelHalo;
+  context.strokeText(label, labelX, labelY);
+  context.fillText(label, labelX, labelY);
   context.restore();
 }

@@ -2,15 +2,16 @@
 
 /** @import { Analysis, Contour, Study, Sweep } from "#data" */
 /** @import { Frame } from "#frame" */
+/** @import { Scale } from "#scale" */
 /** @import { Store } from "#store" */
 /** @import { Level } from "#sweep" */
 import { element, fill, note } from "#dom";
 import { rounded } from "#format";
 import { Plot } from "#plot";
 import { axisRows, labelledRow, trackMark, wholeTrack } from "#rows";
-import { axisOf, scaleOf, ticksOf } from "#scale";
+import { scaleOf, ticksOf } from "#scale";
 import { metricOf } from "#study";
-import { axisOfSweep, choicesLeftOut, estimateDigits, levelsOf } from "#sweep";
+import { axisOfEstimates, axisOfSweep, choicesLeftOut, estimateDigits, levelsOf } from "#sweep";
 
 export class HeatMap {
   #store;
@@ -30,13 +31,14 @@ export class HeatMap {
   }
 
   /** @param {Analysis} analysis */
-  show({ metric, contour, anchor }) {
+  show(analysis) {
+    const { metric, contour, anchor } = analysis;
     this.element.hidden = !contour;
     if (!contour) return;
     const study = this.#store.study;
     const [first, second] = contour.sweeps;
     const labelled = contour.sweeps.filter(({ numbers }) => !numbers).length;
-    const shades = new Shades(metric, contour);
+    const shades = new Shades(analysis, contour);
     const levels = labelled === 0 ? levelsOf(study, metric).filter(({ value }) => shades.holds(value)) : [];
 
     this.#plot.element.hidden = labelled !== 0;
@@ -88,12 +90,12 @@ class Shades {
   #steps;
 
   /**
-   * @param {string} metric
+   * @param {Analysis} analysis
    * @param {Contour} contour
    */
-  constructor(metric, contour) {
+  constructor(analysis, contour) {
     const values = contour.values.flat().filter((value) => value !== null);
-    this.#axis = axisOf(metric, values);
+    this.#axis = axisOfEstimates(analysis, values);
     this.#steps = ticksOf(this.#axis, wantedShades).filter(({ value }) => this.holds(value));
   }
 
@@ -144,10 +146,10 @@ function transposed({ sweeps: [first, second], values }) {
 /**
  * Gives each of a sweep's values the stretch that is nearer to it than to the others.
  * @param {Sweep} sweep
- * @param {(value: number) => number} placeOf
+ * @param {Scale} scale
  */
-function extentsOf({ numbers }, placeOf) {
-  const places = (numbers ?? []).map(placeOf);
+function extentsOf({ numbers }, scale) {
+  const places = (numbers ?? []).map((value) => scale.at(value));
   return places.map((place, i) => {
     const [before, after] = [places[i - 1], places[i + 1]];
     return {
@@ -166,8 +168,8 @@ function extentsOf({ numbers }, placeOf) {
  * @returns {Cell[][]}
  */
 function cellsOf(frame, { sweeps, values }) {
-  const ups = extentsOf(sweeps[1], frame.y.at);
-  return extentsOf(sweeps[0], frame.x.at).map((across, i) =>
+  const ups = extentsOf(sweeps[1], frame.y);
+  return extentsOf(sweeps[0], frame.x).map((across, i) =>
     ups.map((up, j) => ({
       value: values[i]?.[j] ?? null,
       left: Math.round(across.from),
@@ -221,7 +223,7 @@ function paintLevel({ context, colour }, cells, level) {
 function strips(study, { sweeps: [labels, numbers], values }, shades) {
   const axis = axisOfSweep(study, numbers);
   const halfCell = wholeTrack / numbers.texts.length / 2;
-  const extents = extentsOf(numbers, scaleOf(axis, halfCell, wholeTrack - halfCell).at);
+  const extents = extentsOf(numbers, scaleOf(axis, halfCell, wholeTrack - halfCell));
   const rows = labels.texts.map((label, i) => {
     const cells = extents.map(({ from, to }, j) => {
       const value = values[i]?.[j] ?? null;

@@ -7,8 +7,10 @@ import { scaleOf, ticksOf } from "#scale";
 
 /** The width of a row's track, in percent. */
 export const wholeTrack = 100;
+/** Asking for so many ticks gives at least two round ones. */
+const wantedTicks = 5;
 /** So many labels fit under a track on a phone. */
-const ticksOfTrack = 3;
+const mostTicks = 3;
 
 /**
  * @param {Child} label
@@ -43,7 +45,9 @@ export function trackMark(kind, from, to) {
  */
 export function axisRows(axis, margin = 0) {
   const scale = scaleOf(axis, margin, wholeTrack - margin);
-  const ticks = ticksOf(axis, ticksOfTrack).map(({ value, label }) =>
+  const all = ticksOf(axis, wantedTicks);
+  const fitting = all.filter((_, i) => i % Math.ceil(all.length / mostTicks) === 0);
+  const ticks = fitting.map(({ value, label }) =>
     element("span", { class: "tick", style: `left: ${scale.at(value)}%` }, label),
   );
   const title = element("span", { class: "title" }, axis.title + (axis.log ? " (log scale)" : ""));

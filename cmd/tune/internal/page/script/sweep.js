@@ -1,6 +1,6 @@
 // What the views of an analysis share: the axis of a parameter, and the levels that a metric is held to.
 
-/** @import { Study, Sweep } from "#data" */
+/** @import { Analysis, Study, Sweep } from "#data" */
 /** @import { Axis } from "#scale" */
 import { rounded } from "#format";
 import { axisOf } from "#scale";
@@ -27,6 +27,17 @@ export function axisOfSweep(study, { param, numbers }, ...further) {
   const values = numbers ?? [];
   const axis = axisOf(param, [...values, ...further], { log: column?.parameter?.log ?? false });
   return size ? { ...axis, unit: { size, name } } : { ...axis, whole: values.every(Number.isInteger) };
+}
+
+/**
+ * An axis for some estimates. It has a log scale only if that suits the measurements too, as an estimate of 0 is
+ * often a tiny positive number.
+ * @param {Analysis} analysis
+ * @param {number[]} estimates
+ */
+export function axisOfEstimates({ metric, checks }, estimates) {
+  const measured = checks.map((check) => check.measured);
+  return axisOf(metric, estimates, axisOf(metric, measured).log ? {} : { log: false });
 }
 
 /** A model's estimate is good to no more digits. */
