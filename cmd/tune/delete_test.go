@@ -3,9 +3,6 @@
 package main
 
 import (
-	"bufio"
-	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -207,22 +204,10 @@ func TestLiveProcessesDoNotTakeANewStudyForTheDeletedOne(t *testing.T) {
 	p.wantError(1, "trial 1 is under way", "delete", "--name=default", "--yes")
 	c.call("tell", `"study": 1, "trial": 1, "metrics": {"loss": 123456}`)
 
-	server := p.command("serve")
-	server.Stdout = nil
-	out, err := server.StdoutPipe()
-	p.check(err)
-	p.check(server.Start())
-	defer func() { p.signal(server, syscall.SIGTERM); _ = server.Wait() }()
-	address, err := bufio.NewReader(out).ReadString('\n')
-	p.check(err)
+	server := p.serve(p.command("serve"))
 	wantPage := func(has, lacks string) {
 		t.Helper()
-		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, strings.TrimSpace(address), nil)
-		response, err := http.DefaultClient.Do(request)
-		p.check(err)
-		defer response.Body.Close()
-		page, _ := io.ReadAll(response.Body)
-		if !strings.Contains(string(page), has) || strings.Contains(string(page), lacks) {
+		if page := server.study("default").body; !strings.Contains(page, has) || strings.Contains(page, lacks) {
 			t.Errorf("the page does not have %s in place of %s", has, lacks)
 		}
 	}

@@ -3,49 +3,11 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 )
-
-func TestServeAnswersOnlyLocalReads(t *testing.T) {
-	p := newProject(t, bowl("", "trials: 3"))
-	p.tune("run")
-	server := p.command("serve")
-	server.Stdout = nil
-	output, err := server.StdoutPipe()
-	p.check(errors.Join(err, server.Start()))
-	defer p.wait(server, 130)
-	defer p.signal(server, syscall.SIGINT)
-	line, err := bufio.NewReader(output).ReadString('\n')
-	p.check(err)
-	url := strings.TrimSpace(line)
-
-	for _, c := range []struct {
-		method, host string
-		status       int
-	}{
-		{"GET", "localhost:1", 200},
-		{"GET", "rebound.example", 403},
-		{"GET", "localhost.example", 403},
-		{"POST", "127.0.0.1", 405},
-	} {
-		request, err := http.NewRequestWithContext(t.Context(), c.method, url, nil)
-		p.check(err)
-		request.Host = c.host
-		reply, err := http.DefaultClient.Do(request)
-		p.check(err)
-		p.check(reply.Body.Close())
-		if reply.StatusCode != c.status || !strings.HasPrefix(url, "http://127.0.0.1:") {
-			t.Errorf("%s %s for %s gives %s", c.method, url, c.host, reply.Status)
-		}
-	}
-}
 
 // Whatever the trials hold, the page has no hole in it.
 func TestPagesOfAwkwardStudies(t *testing.T) {

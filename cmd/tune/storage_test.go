@@ -3,9 +3,7 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -80,12 +78,8 @@ func TestAUserWhoMayOnlyReadSeesEveryTrial(t *testing.T) {
 		p.tune("run", "--trials=2")
 		p.check(os.Chmod(filepath.Join(dir, "tune.db"), 0o644))
 
-		server := asNobody("serve")
-		server.Stdout = nil
-		stdout, err := server.StdoutPipe()
-		p.check(err)
-		p.check(server.Start())
-		address, _ := bufio.NewReader(stdout).ReadString('\n')
+		viewer := asNobody("serve")
+		server := p.serve(viewer)
 		pages := map[string]bool{}
 		wantSeen := func(trials int) {
 			t.Helper()
@@ -94,14 +88,11 @@ func TestAUserWhoMayOnlyReadSeesEveryTrial(t *testing.T) {
 			if seen := strings.Count(p.wait(c, 0), `"state":"complete"`); seen != trials {
 				t.Errorf("the user sees %d trials of %d", seen, trials)
 			}
-			response, err := http.Get(strings.TrimSpace(address)) //nolint:noctx // the server ends with the test
-			p.check(err)
-			defer response.Body.Close()
-			page, _ := io.ReadAll(response.Body)
-			if response.StatusCode != http.StatusOK || pages[string(page)] {
-				t.Errorf("with %d trials the page is stale, or has the status %s", trials, response.Status)
+			page := server.study("default")
+			if page.status != http.StatusOK || pages[page.body] {
+				t.Errorf("with %d trials the page is stale, or has the status %d", trials, page.status)
 			}
-			pages[string(page)] = true
+			pages[page.body] = true
 		}
 		wantSeen(2)
 		if left, _ := filepath.Glob(filepath.Join(dir, "tune.db-[sw]*")); len(left) > 0 {
@@ -113,8 +104,8 @@ func TestAUserWhoMayOnlyReadSeesEveryTrial(t *testing.T) {
 		p.write("go", "")
 		p.wait(worker, 0)
 		wantSeen(12)
-		p.signal(server, syscall.SIGKILL)
-		p.wait(server, -1)
+		p.signal(viewer, syscall.SIGKILL)
+		p.wait(viewer, -1)
 	}
 }
 

@@ -5,6 +5,7 @@ package page
 import (
 	"encoding/json"
 	"math"
+	"time"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/report"
@@ -12,10 +13,12 @@ import (
 
 // A Report tells which studies the page can reach.
 type Report struct {
-	Served  bool     `json:"served"`
-	Studies []string `json:"studies"`
-	First   string   `json:"first"`
-	LeftOut int      `json:"leftOut"`
+	Served  bool      `json:"served"`
+	Studies []string  `json:"studies"`
+	First   string    `json:"first"`
+	LeftOut int       `json:"leftOut"`
+	Made    time.Time `json:"made,omitzero"`
+	Version string    `json:"version,omitzero"`
 }
 
 // A Study is all that the page shows of one, but for the details of its trials.

@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"io"
+	"time"
 )
 
 // A File gathers the studies of a page that needs no server. The first is shown first.
@@ -29,13 +30,11 @@ func (f *File) Add(study Study, details []TrialDetail) error {
 
 // Write writes the page, which needs a study. leftOut counts the further studies of the storage.
 func (f *File) Write(to io.Writer, leftOut int) error {
-	return write(to, Report{Studies: f.names, First: f.names[0], LeftOut: leftOut}, f.blocks)
+	return write(to, Report{Studies: f.names, First: f.names[0], LeftOut: leftOut, Made: time.Now().UTC()}, f.blocks)
 }
 
 // WriteServed writes the page that asks its server for the studies.
-func WriteServed(to io.Writer, studies []string, first string) error {
-	return write(to, Report{Served: true, Studies: joined(studies), First: first}, nil)
-}
+func WriteServed(to io.Writer, report Report) error { return write(to, report, nil) }
 
 func write(to io.Writer, r Report, data []block) error {
 	head, err := newBlock("report", r)

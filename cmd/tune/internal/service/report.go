@@ -101,13 +101,6 @@ func (s *Study) addTo(ctx context.Context, file *page.File, withLogs bool) error
 	return file.Add(data, details)
 }
 
-// ServedPage returns the page of a server, which has no study in it, and asks for them.
-func ServedPage(studies []string, first string) ([]byte, error) {
-	var html bytes.Buffer
-	err := page.WriteServed(&html, studies, first)
-	return html.Bytes(), err
-}
-
 // CheckPagePath refuses a file for the report that is one of the study's Sources.
 func (s *Study) CheckPagePath(path string) error {
 	for _, source := range s.Sources() {

@@ -1,7 +1,7 @@
 // What Go gives the page. Values are exact, and nothing is left out unless a note says so.
 // A "row" indexes a study's trials: it is the trial's number less one. No list is ever null.
 
-/** The block "report". */
+/** The block "report", and what tune serve answers for "studies". A served page's own block lists no studies. */
 export interface Report {
   /** It comes from tune serve, which has the studies and the trials. Otherwise they are further blocks. */
   served: boolean;
@@ -11,6 +11,10 @@ export interface Report {
   first: string;
   /** How many further studies the storage has, which the file leaves out. */
   leftOut: number;
+  /** When a file was made, as in RFC 3339. */
+  made?: string;
+  /** The version of the tune that serves the page. */
+  version?: string;
 }
 
 export interface Study {
