@@ -2,6 +2,8 @@
 
 /** @import { Report, Study, TrialDetail } from "#data" */
 /** @import { Source } from "#store" */
+import { nameToShow } from "#address";
+import { Store } from "#store";
 
 /** @type {Map<string, unknown>} */
 const parsed = new Map();
@@ -15,7 +17,7 @@ function block(id) {
 export const report = /** @type {Report} */ (block("report"));
 
 /** @type {Source} */
-export const fileSource = {
+const fileSource = {
   async study(name) {
     return /** @type {Study} */ (block(`study-${report.studies.indexOf(name)}`));
   },
@@ -24,3 +26,11 @@ export const fileSource = {
     return /** @type {TrialDetail} */ (trials[row]);
   },
 };
+
+/** Gives a store that shows the study which the address names. */
+export async function fileStore() {
+  const chosen = () => fileSource.study(nameToShow(report));
+  const store = new Store(fileSource, report.studies, await chosen());
+  addEventListener("hashchange", async () => store.show(await chosen()));
+  return store;
+}

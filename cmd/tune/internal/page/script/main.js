@@ -1,19 +1,21 @@
 // Puts the views together.
 
+/** @import { Store } from "#store" */
 import { adviceView, answerView, sourcesView } from "#answer";
 import { analysisView } from "#analysis";
 import { element } from "#dom";
-import { fileSource, report } from "#file";
+import { fileStore, report } from "#file";
+import { headerView } from "#header";
+import { servedStore } from "#live";
 import { progressView } from "#progress";
 import { mixtureView } from "#mixture";
-import { Store } from "#store";
 import { tradeoffView } from "#tradeoff";
 
-const store = new Store(fileSource, report.studies, await fileSource.study(report.first));
+const store = await (report.served ? servedStore(report) : fileStore());
 
 /** @type {((store: Store) => HTMLElement)[]} */
 const views = [
-  // header
+  headerView,
 
   answerView,
   adviceView,

@@ -51,9 +51,9 @@ export class Store {
   /**
    * Shows a newer state of the study, which keeps the selection, or else another study.
    * @param {Study} study
+   * @param {boolean} [isOther] another study may have taken the name
    */
-  show(study) {
-    const isOther = study.name !== this.study.name;
+  show(study, isOther = study.name !== this.study.name) {
     if (isOther) this.criteria.clear();
     if (isOther || (this.opened ?? 0) >= study.standings.length) this.opened = null;
     this.study = study;

@@ -1,0 +1,86 @@
+// Keeps a served page up to date.
+
+/** @import { Report } from "#data" */
+/** @import { Edition } from "#server" */
+import { nameToShow } from "#address";
+import { messageOf } from "#format";
+import { Freshness } from "#freshness";
+import { askEdition, askReport, serverSource } from "#server";
+import { Store } from "#store";
+
+const pollMilliseconds = 1000;
+
+/**
+ * Gives a store as soon as the server has a study for it, and goes on updating that.
+ * @param {Report} report
+ * @returns {Promise<Store>}
+ */
+export function servedStore(report) {
+  return new Promise((resolve) => void new Follower(report.version, resolve).run());
+}
+
+class Follower {
+  #version;
+  #onReady;
+  #freshness = new Freshness();
+  #store = /** @type {Store | null} */ (null);
+  #shown = /** @type {Edition | null} */ (null);
+
+  /**
+   * @param {Report["version"]} version that of the tune which made this page
+   * @param {(store: Store) => void} onReady
+   */
+  constructor(version, onReady) {
+    this.#version = version;
+    this.#onReady = onReady;
+    document.body.append(this.#freshness.element);
+  }
+
+  async run() {
+    for (;;) {
+      const pause = untilNextPoll();
+      await this.#poll().catch((error) => this.#freshness.failed(messageOf(error)));
+      await pause;
+    }
+  }
+
+  async #poll() {
+    const report = await askReport();
+    if (report.version !== this.#version) {
+      location.reload(); // this script may not understand that version's data
+      throw new Error("Another version of tune answers now.");
+    }
+    this.#store?.list(report.studies);
+    const edition = await askEdition(nameToShow(report, this.#shown?.study.name));
+    if (edition) this.#show(edition, report.studies);
+    this.#freshness.answered(edition?.asOf ?? null);
+  }
+
+  /**
+   * @param {Edition} edition
+   * @param {string[]} studies
+   */
+  #show(edition, studies) {
+    const { study, lineage } = edition;
+    if (!this.#store || !this.#shown) {
+      this.#store = new Store(serverSource, studies, study);
+      this.#onReady(this.#store);
+    } else if (study !== this.#shown.study) {
+      const isOther = lineage !== this.#shown.lineage;
+      if (isOther && study.name === this.#shown.study.name) this.#freshness.replaced();
+      this.#store.show(study, isOther);
+    }
+    this.#shown = edition;
+  }
+}
+
+/** The wait is cut short when the reader chooses a study, or comes back to the page. */
+async function untilNextPoll() {
+  const listening = new AbortController();
+  await new Promise((resolve) => {
+    setTimeout(resolve, pollMilliseconds);
+    addEventListener("hashchange", resolve, { signal: listening.signal });
+    document.addEventListener("visibilitychange", resolve, { signal: listening.signal });
+  });
+  listening.abort();
+}
