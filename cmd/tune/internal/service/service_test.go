@@ -84,9 +84,9 @@ func TestAStudyWithoutStorageLeavesNoFile(t *testing.T) {
 	if !strings.HasPrefix(string(encoded), want) {
 		t.Errorf("the status is %s", encoded)
 	}
-	page, _, err := study.LivePage().Latest(t.Context())
-	if err != nil || !strings.Contains(string(page), "9 complete") {
-		t.Errorf("the page has %d bytes: %v", len(page), err)
+	page, err := study.PageData(t.Context())
+	if err != nil || !strings.Contains(page.Counts, "9 complete") {
+		t.Errorf("the page counts %q: %v", page.Counts, err)
 	}
 
 	if files, _ := os.ReadDir("."); len(files) > 0 {
