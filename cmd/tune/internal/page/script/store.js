@@ -25,6 +25,8 @@ export class Store {
   selected = /** @type {Uint8Array | null} */ (null);
   /** The row whose details are shown. */
   opened = /** @type {number | null} */ (null);
+  /** It changes when another study is shown, even one of the same name. */
+  identity = 0;
   #listeners = /** @type {{topics: Topic[], update: () => void}[]} */ ([]);
 
   /**
@@ -54,6 +56,7 @@ export class Store {
    * @param {boolean} [isOther] another study may have taken the name
    */
   show(study, isOther = study.name !== this.study.name) {
+    if (isOther) this.identity++;
     if (isOther) this.criteria.clear();
     if (isOther || (this.opened ?? 0) >= study.standings.length) this.opened = null;
     this.study = study;

@@ -33,7 +33,7 @@ export class CommandBox {
 
   /** @param {number | null} row */
   show(row) {
-    const key = JSON.stringify([this.#store.study.name, row]);
+    const key = JSON.stringify([this.#store.identity, row]);
     if (key !== this.#shownKey) fill(this.element, []); // another trial's command must never stand under this one
     this.#shownKey = key;
     this.#turn++;
