@@ -3,6 +3,7 @@
 /** @import { Store } from "#store" */
 import { adviceView, answerView, sourcesView } from "#answer";
 import { analysisView } from "#analysis";
+import { compareView } from "#compare";
 import { element } from "#dom";
 import { fileStore, report } from "#file";
 import { headerView } from "#header";
@@ -32,7 +33,7 @@ const views = [
 
   // table
 
-  // compare
+  compareView,
 ];
 
 document.body.append(element("main", {}, ...views.map((view) => view(store))));
