@@ -1,5 +1,6 @@
 // Trials as marks in a frame.
 
+/** @import { Brush } from "#canvas" */
 /** @import { Frame } from "#frame" */
 /** @import { Store } from "#store" */
 import { kinds, kindsOf, marks } from "#marks";
@@ -35,25 +36,25 @@ const crowd = 500;
 const spriteSize = 14;
 
 /**
- * @param {Frame} frame
+ * @param {Brush} brush
  * @param {Store} store
  * @param {Placed[]} placed
  */
-export function paintDots(frame, store, placed) {
+export function paintDots(brush, store, placed) {
   const kindOfRow = kindsOf(store.study);
   const size = spriteSize * (placed.length > crowd ? 0.65 : 1);
   for (const isSelected of [false, true]) {
-    frame.context.globalAlpha = isSelected ? 0.9 : unselectedAlpha;
+    brush.context.globalAlpha = isSelected ? 0.9 : unselectedAlpha;
     for (const kind of kinds) {
       const dots = placed.filter(({ row }) => kindOfRow[row] === kind && store.isSelected(row) === isSelected);
       if (dots.length === 0) continue;
-      const picture = sprite(frame, marks[kind], size);
-      for (const { x, y } of onePerPixel(dots, frame.width)) {
-        frame.context.drawImage(picture, x - size / 2, y - size / 2, size, size);
+      const picture = sprite(brush, marks[kind], size);
+      for (const { x, y } of onePerPixel(dots, brush.width)) {
+        brush.context.drawImage(picture, x - size / 2, y - size / 2, size, size);
       }
     }
   }
-  frame.context.globalAlpha = 1;
+  brush.context.globalAlpha = 1;
 }
 
 /**
@@ -67,17 +68,17 @@ function onePerPixel(dots, width) {
 
 /**
  * Copying a picture is several times quicker than painting a shape.
- * @param {Frame} frame
+ * @param {Brush} brush
  * @param {import("#marks").Mark} mark
  * @param {number} size
  */
-function sprite(frame, mark, size) {
+function sprite(brush, mark, size) {
   const picture = document.createElement("canvas");
   picture.width = picture.height = Math.ceil(size * devicePixelRatio);
   const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
   context.scale(picture.width / spriteSize, picture.height / spriteSize);
   context.translate(spriteSize / 2, spriteSize / 2);
-  context.fillStyle = context.strokeStyle = frame.colour(mark.colour);
+  context.fillStyle = context.strokeStyle = brush.colour(mark.colour);
   context.lineWidth = 1.4;
   const shape = new Path2D(mark.path);
   if (mark.filled) context.fill(shape);

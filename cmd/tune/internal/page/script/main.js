@@ -4,10 +4,12 @@
 import { adviceView, answerView, sourcesView } from "#answer";
 import { analysisView } from "#analysis";
 import { compareView } from "#compare";
+import { curvesView } from "#curves";
 import { element } from "#dom";
 import { fileStore, report } from "#file";
 import { headerView } from "#header";
 import { servedStore } from "#live";
+import { parallelView } from "#parallel";
 import { progressView } from "#progress";
 import { mixtureView } from "#mixture";
 import { tradeoffView } from "#tradeoff";
@@ -29,7 +31,8 @@ const views = [
   mixtureView,
   analysisView,
 
-  // curves, parallel
+  curvesView,
+  parallelView,
 
   // table
 

@@ -54,7 +54,8 @@ async function newTab(name, { dark = false, narrow = false }) {
 export function browserTest(title, body) {
   for (const name of browserNames) {
     const skip = !programOf(name) && !process.env.TUNE_TEST_ALL && `${name} is not on the PATH`;
-    if (skip && process.env.TUNE_TEST_SKIPS) appendFileSync(process.env.TUNE_TEST_SKIPS, `for want of ${name}\n`);
+    const skipLog = process.env.TUNE_TEST_SKIPS; // which .ci/test sums up
+    if (skip && skipLog) appendFileSync(skipLog, `tests that need ${name}\n`);
     test(`${title} (${name})`, { skip }, async (context) => {
       const tabs = /** @type {Tab[]} */ ([]);
       const problems = () => tabs.flatMap((tab) => tab.problems());
