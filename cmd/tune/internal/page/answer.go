@@ -50,10 +50,18 @@ func ConfirmationsIn(study *bayesopt.Snapshot) []Confirmation {
 // NewSimplest presents a simplification, with the shortest command that runs its trial.
 func NewSimplest(s report.Study, found bayesopt.Simplification, command string) *Simplest {
 	words := s.ChangesOf(found)
+	changes := [][]string{{"parameter", "value", "default"}}
+	for _, change := range words.Needed {
+		was := "(it has none)"
+		if change.Default != nil {
+			was = *change.Default
+		}
+		changes = append(changes, []string{change.Name, change.Value, was})
+	}
 	return &Simplest{
 		Row:     found.Trial - 1,
 		Notes:   joined([]string{words.Headline}, words.Notes),
-		Changes: joined(words.Rows),
+		Changes: changes,
 		Command: command,
 	}
 }

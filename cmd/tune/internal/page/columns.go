@@ -68,7 +68,8 @@ func (f Findings) describeParam(c *Column, isTied bool) {
 	}
 }
 
-// isQuantitative reports whether a parameter's values are numbers, which their texts tell apart as numbers too.
+// isQuantitative reports whether a parameter's values are numbers. Where a choice has both 3.1 and 3.10,
+// they are text.
 func isQuantitative(spec bayesopt.Spec) bool { return spec.Numeric() }
 
 func newParameter(spec bayesopt.Spec, isTied bool) *Parameter {

@@ -18,21 +18,31 @@ const (
 )
 
 // overviews has the curves of each metric that has any: first those of the goals, and then the others by name.
-func overviews(goals []string, trials []bayesopt.Trial) []Curves {
+func (f Findings) overviews() []Curves {
 	byMetric := map[string][]RowCurve{}
-	for _, t := range trials {
+	for _, t := range f.Trials {
 		for _, c := range curvesOf(t) {
 			byMetric[c.Metric] = append(byMetric[c.Metric], RowCurve{Row: rowOf(t), Curve: c.Curve})
 		}
 	}
 	all := []Curves{}
-	for _, metric := range slices.Concat(goals, slices.Sorted(maps.Keys(byMetric))) {
+	for _, metric := range slices.Concat(f.Metrics(), slices.Sorted(maps.Keys(byMetric))) {
 		if curves := byMetric[metric]; curves != nil {
-			all = append(all, overview(metric, curves))
+			all = append(all, overview(metric, f.axisOf(metric), curves))
 			delete(byMetric, metric)
 		}
 	}
 	return all
+}
+
+// axisOf names the steps of a metric's curves.
+func (f Findings) axisOf(metric string) string {
+	for _, spec := range f.Program.Metrics {
+		if spec.Name == metric && spec.Step != "" {
+			return spec.Step
+		}
+	}
+	return "step"
 }
 
 // curvesOf lists a trial's curves by name. A single value is none.
@@ -54,8 +64,8 @@ func newCurve(stored history.Curve) Curve {
 	return c
 }
 
-func overview(metric string, curves []RowCurve) Curves {
-	o := Curves{Metric: metric, Axis: "step", Curves: curves}
+func overview(metric, axis string, curves []RowCurve) Curves {
+	o := Curves{Metric: metric, Axis: axis, Curves: curves}
 	total, longest := 0, 0
 	for _, c := range curves {
 		total += len(c.Values)

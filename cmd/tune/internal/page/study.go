@@ -37,7 +37,7 @@ func NewStudy(f Findings) Study {
 		Cost:        f.cost(),
 		Sources:     mapped(f.Analysis.Sources, newSourceHelp),
 		Analyses:    f.analyses(),
-		Curves:      overviews(f.Metrics(), f.Trials),
+		Curves:      f.overviews(),
 	}
 	if drift := f.Analysis.Drift; drift != nil {
 		s.Drift = &Drift{Trial: drift.Trial}

@@ -30,10 +30,16 @@ func (s Study) Simplest(trial bayesopt.Recommendation, found bayesopt.Simplifica
 // Changes are what is said of a simplification, on a terminal and on the page alike.
 type Changes struct {
 	Headline string
-	// Rows has the name, the value and the default of each change that is needed.
-	Rows [][]string
+	// Needed lists the changes.
+	Needed []Change
 	// Notes say what that rests on.
 	Notes []string
+}
+
+// A Change is spelled as the program gets it. Default is nil if the parameter has none.
+type Change struct {
+	Name, Value string
+	Default     *string
 }
 
 // ChangesOf has the words for a simplification.
@@ -49,14 +55,14 @@ func (s Study) ChangesOf(found bayesopt.Simplification) Changes {
 		return Changes{Headline: fmt.Sprintf(noGain, found.From)}
 	}
 
-	c := Changes{Headline: simplestHeadline(found) + ":"}
+	c := Changes{Headline: simplestHeadline(found) + "."}
 	for _, change := range found.Changes {
 		spec, _ := s.Param(change.Name)
-		was := "(it has no default)"
+		spelled := Change{Name: change.Name, Value: spec.Format(change.Value)}
 		if change.Default != nil {
-			was = fmt.Sprintf("(default %s)", spec.Format(change.Default))
+			spelled.Default = new(spec.Format(change.Default))
 		}
-		c.Rows = append(c.Rows, []string{change.Name, spec.Format(change.Value), was})
+		c.Needed = append(c.Needed, spelled)
 	}
 	if found.Noisy {
 		const unseen = "In this noise, a loss of less than about %s may have gone unseen."
@@ -70,11 +76,18 @@ func (s Study) ChangesOf(found bayesopt.Simplification) Changes {
 }
 
 func (c Changes) String() string {
-	var table Table // an empty first column indents them
-	for _, row := range c.Rows {
-		table.Rows = append(table.Rows, []any{"", row[0], row[1], row[2]})
+	if c.Needed == nil {
+		return lines(c.Headline)
 	}
-	return lines(c.Headline) + table.String() + lines(c.Notes...)
+	var table Table // an empty first column indents them
+	for _, change := range c.Needed {
+		was := "(it has no default)"
+		if change.Default != nil {
+			was = fmt.Sprintf("(default %s)", *change.Default)
+		}
+		table.Rows = append(table.Rows, []any{"", change.Name, change.Value, was})
+	}
+	return lines(strings.TrimSuffix(c.Headline, ".")+":") + table.String() + lines(c.Notes...)
 }
 
 func simplestHeadline(found bayesopt.Simplification) string {

@@ -48,7 +48,7 @@ export interface Objective {
   direction: "minimize" | "maximize" | "match";
   /** The value to match. */
   match: number | null;
-  /** The value at which the campaign stops. */
+  /** The value at which the campaign stops. A match stops once it is as near as that value is. */
   target: number | null;
   /** The rows that were the best measured so far, among those that may be recommended. None under a context. */
   records: number[];
@@ -110,7 +110,7 @@ export interface Answer {
   workloads: string[][];
   /** What each confirmation has shown. */
   confirmations: { row: number; text: string }[];
-  /** What tune simplify has found. */
+  /** What tune simplify has found. The first row of its changes is the header. */
   simplest: { row: number; notes: string[]; changes: string[][]; command: string } | null;
   /** With context parameters there are no rows, but predictions for some contexts that the trials have had. */
   inContexts: BestInContext[];
