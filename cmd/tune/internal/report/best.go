@@ -155,6 +155,9 @@ func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool) Answer {
 	}
 	if !feasible {
 		a.Heading = nearestHeading(front[0])
+	} else if s.isNoisy(front) {
+		a.Verdict = append(a.Verdict, "The results are noisy, and the front goes by what was measured. "+
+			"A trial may owe its place to luck, and one just off the front may be as good.")
 	}
 	if s.ExcludesAll(front) {
 		a.Verdict = append(a.Verdict, s.outside(front[0]))
@@ -162,9 +165,16 @@ func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool) Answer {
 	return a
 }
 
-// Front presents the Pareto front.
-func (s Study) Front(front []bayesopt.Trial) Result {
-	a := s.FrontAnswer(front, true)
+// isNoisy reports whether an objective is declared noisy, or has a standard error in any of some trials.
+func (s Study) isNoisy(trials []bayesopt.Trial) bool {
+	return slices.ContainsFunc(s.Objectives, func(o bayesopt.Objective) bool {
+		return o.Noisy || slices.ContainsFunc(trials, func(t bayesopt.Trial) bool { return t.StdErrs[o.Name] > 0 })
+	})
+}
+
+// Front presents the Pareto front. Unless it is feasible, it has only the nearest trial.
+func (s Study) Front(front []bayesopt.Trial, feasible bool) Result {
+	a := s.FrontAnswer(front, feasible)
 	r := s.Trials(front)
 	r.Text = r.Table.String() + lines(a.Verdict...) + lines(a.Remarks...)
 	if s.ExcludesAll(front) {
