@@ -1,6 +1,9 @@
 package page
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -20,12 +23,30 @@ func (f *File) Add(study Study, details []TrialDetail) error {
 		return err
 	}
 	ofTrials, err := newBlock(fmt.Sprint("trials-", index), details)
+	if err == nil && len(ofTrials.JSON) > longestPlainDetails {
+		ofTrials, err = compressed(ofTrials)
+	}
 	if err != nil {
 		return err
 	}
 	f.names = append(f.names, study.Name)
 	f.blocks = append(f.blocks, ofStudy, ofTrials)
 	return nil
+}
+
+// longestPlainDetails is in bytes. Up to there the file can be searched as text, and past it the commands would be
+// most of the file.
+const longestPlainDetails = 1 << 20
+
+// compressed turns a block into a string: its gzip, in base64.
+func compressed(plain block) (block, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := io.WriteString(w, string(plain.JSON))
+	if err := errors.Join(err, w.Close()); err != nil {
+		return block{}, err
+	}
+	return newBlock(plain.ID, packed.Bytes())
 }
 
 // Write writes the page, which needs a study. leftOut counts the further studies of the storage.

@@ -192,7 +192,10 @@ export interface Curves {
   note: string;
 }
 
-/** What is shown of a trial besides its columns. In a file, the block "trials-i" lists them for the study i. */
+/**
+ * What is shown of a trial besides its columns. In a file, the block "trials-i" lists them for the study i, and is
+ * compressed if it is large.
+ */
 export interface TrialDetail {
   /** It is fit to paste, and "" if the study has no program. */
   command: string;

@@ -14,6 +14,31 @@ function block(id) {
   return parsed.get(id);
 }
 
+/** @type {Map<string, Promise<unknown>>} */
+const unpacked = new Map();
+
+/**
+ * A block that may be compressed. It is then a string: its gzip, in base64.
+ * @param {string} id
+ */
+async function largeBlock(id) {
+  const content = block(id);
+  if (typeof content !== "string") return content;
+  if (!unpacked.has(id)) unpacked.set(id, unpack(content));
+  return unpacked.get(id);
+}
+
+/**
+ * @param {string} base64
+ * @returns {Promise<unknown>}
+ */
+function unpack(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 export const report = /** @type {Report} */ (block("report"));
 
 /** @type {Source} */
@@ -22,7 +47,7 @@ const fileSource = {
     return /** @type {Study} */ (block(`study-${report.studies.indexOf(name)}`));
   },
   async trial(name, row) {
-    const trials = /** @type {TrialDetail[]} */ (block(`trials-${report.studies.indexOf(name)}`));
+    const trials = /** @type {TrialDetail[]} */ (await largeBlock(`trials-${report.studies.indexOf(name)}`));
     return /** @type {TrialDetail} */ (trials[row]);
   },
 };
