@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -16,31 +14,23 @@ func (a *app) report() *cobra.Command {
 		Short: "Write one HTML page that shows what was learned",
 		Args:  arguments(0, 0),
 	}
-	path := cmd.Flags().StringP("output", "o", "report.html", "the `FILE` to write, or - for standard output")
 	var request service.ReportRequest
+	cmd.Flags().StringVarP(&request.Path, "output", "o", "report.html", "the `FILE` to write, or - for standard output")
 	cmd.Flags().StringArrayVar(&request.With, "with", nil, "add the study of this `NAME`, to compare (repeatable)")
 	cmd.Flags().BoolVar(&request.All, "all", false, "add every study in the storage")
 	cmd.Flags().BoolVar(&request.Logs, "logs", false, "add the end of each trial's output, which may hold anything")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		study, allAreMeant, err := a.service(cmd).OpenToReport(cmd.Context())
+		page, err := a.service(cmd).Report(cmd.Context(), request)
 		if err != nil {
 			return err
 		}
-		request.All = request.All || allAreMeant
-		return errors.Join(a.writeReport(cmd.Context(), study, request, *path), study.Close())
+		return a.writePage(request.Path, page)
 	}
 	return cmd
 }
 
-func (a *app) writeReport(ctx context.Context, study *service.Study, request service.ReportRequest, path string) error {
-	if err := study.CheckPagePath(path); err != nil {
-		return err
-	}
-	page, err := study.Report(ctx, request)
-	if err != nil {
-		return err
-	}
+func (a *app) writePage(path string, page []byte) error {
 	if path == standardStream {
 		_, err := a.stdout.Write(page)
 		return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,6 +109,19 @@ func (r *Runner) tellReadings(readings []metric.Reading) {
 			r.notef("%s = %v%s, from the line: %s", reading.Name, reading.Value, reading.Unit, line)
 		}
 	}
+}
+
+// outputInReason matches where a reason that a metric cannot be read goes on with words of the output.
+var outputInReason = regexp.MustCompile(`"|(these names had numbers|has two readings)`)
+
+// WithoutOutput cuts the reason why a run failed where it starts to cite the program's output.
+func WithoutOutput(reason string) string {
+	match := outputInReason.FindStringSubmatchIndex(reason)
+	if match == nil {
+		return reason
+	}
+	end := max(match[0], match[3]) // it keeps tune's own words
+	return strings.TrimSpace(reason[:end]) + " … (tune trials has the rest, which may quote the output)"
 }
 
 // withNamesSeen adds to the error of a missing metric what stood in its place: in its file, or else in the output.

@@ -103,6 +103,9 @@ func (p Program) Scrubber(params []bayesopt.Spec) *strings.Replacer {
 	for name, value := range hidden.constants {
 		standIns[value] = "$" + name
 	}
+	for _, name := range p.Withheld { // a stored program's constants may be in the environment
+		standIns[os.Getenv(name)] = "$" + name
+	}
 	for _, name := range p.variables(params) {
 		standIns[os.Getenv(name)] = unfilled(name)
 	}

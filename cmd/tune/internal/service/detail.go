@@ -9,7 +9,6 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/page"
 	"github.com/tune/tune/cmd/tune/internal/program"
-	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
 // TrialDetail returns what the page shows of the trial of a number, with or without the end of its output.
@@ -67,17 +66,11 @@ type logReader struct {
 }
 
 func (s *Study) newLogReader(ctx context.Context, trials int) logReader {
-	// The stored program lacks its secrets, and the configuration has them.
-	ofStored := s.view.Program.Scrubber(s.view.Params)
-	ofConfigured := ofStored
-	if campaign, err := s.service.Config.Load(); err == nil {
-		ofConfigured = campaign.Scrubber(campaign.Params)
-	}
 	return logReader{
 		study:  s,
 		places: s.places(ctx),
 		size:   min(max(logBudget/max(trials, 1), shortestLogEnd), longestLogEnd),
-		scrub:  func(output string) string { return text.Redact(ofStored.Replace(ofConfigured.Replace(output))) },
+		scrub:  s.service.scrubber(s.view.Program, s.view.Params),
 	}
 }
 

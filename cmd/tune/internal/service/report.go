@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
+	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/page"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/storage"
@@ -21,54 +21,69 @@ type ReportRequest struct {
 	All  bool
 	// Logs adds the end of each trial's output.
 	Logs bool
+	// Path is where it is to be written, if in a file.
+	Path string
 }
 
-// OpenToReport is OpenToRead. Where no study is named and the storage has several, it opens the first, and tells
-// that all are meant.
-func (s Service) OpenToReport(ctx context.Context) (study *Study, allAreMeant bool, err error) {
+// Report returns one HTML page, which needs no network. Where no study is named and the storage has several, it has
+// them all.
+func (s Service) Report(ctx context.Context, request ReportRequest) (html []byte, err error) {
 	campaign, err := s.Config.Locate()
-	if err != nil {
-		return nil, false, err
-	}
-	study, err = s.openIn(ctx, campaign.Storage, storage.OpenReadOnly, func(db store) (*Study, error) {
-		name, err := chooseStudy(ctx, db, campaign)
-		if unknown, ok := errors.AsType[*UnknownStudyError](err); ok && !campaign.Named() {
-			name, err = unknown.Known[0], nil
-			allAreMeant = true
-		}
-		if err != nil {
-			return nil, err
-		}
-		return s.readStudy(ctx, db, campaign, name, s.editedCampaign(name))
-	})
-	return study, allAreMeant, err
-}
-
-// Page is the Report of this study alone, without logs.
-func (s *Study) Page(ctx context.Context) ([]byte, error) { return s.Report(ctx, ReportRequest{}) }
-
-// Report returns one HTML page, which needs no network.
-func (s *Study) Report(ctx context.Context, request ReportRequest) ([]byte, error) {
-	known, err := s.store.Studies(ctx)
 	if err != nil {
 		return nil, err
 	}
-	others, err := request.others(s.view.Name, known)
+	if err := checkPagePath(request.Path, campaign); err != nil {
+		return nil, err
+	}
+	db, err := s.openStore(ctx, campaign.Storage, storage.OpenReadOnly)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+
+	name, err := chooseStudy(ctx, db, campaign)
+	unknown, isUnknown := errors.AsType[*UnknownStudyError](err)
+	switch {
+	case isUnknown && !campaign.Named() && request.With != nil:
+		name = request.With[0]
+	case isUnknown && !campaign.Named():
+		name = unknown.Known[0]
+		request.All = true
+	case err != nil:
+		return nil, err
+	}
+	return s.report(ctx, db, campaign, name, request)
+}
+
+// Page is the report of this study alone, without logs.
+func (s *Study) Page(ctx context.Context) ([]byte, error) {
+	return s.service.report(ctx, s.store, s.campaign, s.view.Name, ReportRequest{})
+}
+
+func (s Service) report(
+	ctx context.Context, db store, campaign *config.Campaign, chosen string, request ReportRequest,
+) ([]byte, error) {
+	known, err := db.Studies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	others, err := request.others(chosen, known)
 	if err != nil {
 		return nil, err
 	}
 
 	var file page.File
-	if err := s.addTo(ctx, &file, request.Logs); err != nil {
-		return nil, err
-	}
-	for _, name := range others {
-		other, err := s.service.readStudy(ctx, s.store, s.campaign, name, s.service.editedCampaign(name))
-		if err == nil {
-			err = other.addTo(ctx, &file, request.Logs)
-		}
+	for _, name := range append([]string{chosen}, others...) {
+		screened, err := s.screened(ctx, db, name, request.Logs)
 		if err != nil {
-			return nil, fmt.Errorf("study %q: %w", name, err)
+			return nil, err
+		}
+		study, err := s.readStudy(ctx, screened, campaign, name, s.editedCampaign(name))
+		if err != nil {
+			return nil, err
+		}
+		if err := study.addTo(ctx, &file, request.Logs); err != nil {
+			return nil, err
 		}
 	}
 	var html bytes.Buffer
@@ -102,8 +117,10 @@ func (s *Study) addTo(ctx context.Context, file *page.File, withLogs bool) error
 }
 
 // CheckPagePath refuses a file for the report that is one of the study's Sources.
-func (s *Study) CheckPagePath(path string) error {
-	for _, source := range s.Sources() {
+func (s *Study) CheckPagePath(path string) error { return checkPagePath(path, s.campaign) }
+
+func checkPagePath(path string, campaign *config.Campaign) error {
+	for _, source := range sourcesOf(campaign) {
 		if isSameFile(path, source) {
 			return Usagef("the report would overwrite %s", source)
 		}

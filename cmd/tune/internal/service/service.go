@@ -71,7 +71,9 @@ func (s *Study) View() report.Study { return s.view }
 func (s *Study) Storage() string { return s.store.String() }
 
 // Sources are the places of the storage and of the configuration, which no output may overwrite.
-func (s *Study) Sources() []string { return []string{s.campaign.Storage, s.campaign.File} }
+func (s *Study) Sources() []string { return sourcesOf(s.campaign) }
+
+func sourcesOf(campaign *config.Campaign) []string { return []string{campaign.Storage, campaign.File} }
 
 // Trials lists every trial.
 func (s *Study) Trials() []Trial { return s.trialForms(s.ledger.Trials()) }
