@@ -51,12 +51,12 @@ func (s screenedStore) Read(ctx context.Context, study string, since int64) (bay
 	changes, err := s.store.Read(ctx, study, since)
 	changes.Trials = slices.Clone(changes.Trials) // the store's are not ours
 	for i := range changes.Trials {
-		s.screen(&changes.Trials[i])
+		changes.Trials[i] = s.screen(changes.Trials[i].Clone())
 	}
 	return changes, err
 }
 
-func (s screenedStore) screen(t *bayesopt.Trial) {
+func (s screenedStore) screen(t bayesopt.Trial) bayesopt.Trial {
 	ofRun := func(reason string) string {
 		if s.hidesOutput {
 			reason = program.WithoutOutput(reason)
@@ -69,17 +69,15 @@ func (s screenedStore) screen(t *bayesopt.Trial) {
 	}
 
 	t.Reason = ofTrial(t.Reason)
-	t.Changes = slices.Clone(t.Changes)
 	for i, change := range t.Changes {
 		t.Changes[i].Reason = ofTrial(change.Reason)
 	}
-	t.Reruns = slices.Clone(t.Reruns)
 	for i, rerun := range t.Reruns {
 		t.Reruns[i].Failure = ofRun(rerun.Failure)
 	}
-	t.Confirmations = slices.Clone(t.Confirmations)
 	for i, confirmation := range t.Confirmations {
 		t.Confirmations[i].Failure = ofRun(confirmation.Failure)
 		t.Confirmations[i].BaselineFailure = ofRun(confirmation.BaselineFailure)
 	}
+	return t
 }
