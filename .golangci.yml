@@ -68,6 +68,7 @@ linters:
             - pkg: github.com/tune/tune/cmd/tune/internal/sheet
             - pkg: github.com/tune/tune/cmd/tune/internal/optuna
             - pkg: github.com/tune/tune/cmd/tune/internal/report
+            - pkg: github.com/tune/tune/cmd/tune/internal/page
             - pkg: github.com/tune/tune/cmd/tune/internal/config
             - pkg: github.com/tune/tune/cmd/tune/internal/service
         program:
@@ -77,12 +78,20 @@ linters:
             - pkg: github.com/tune/tune/cmd/tune/internal/sheet
             - pkg: github.com/tune/tune/cmd/tune/internal/optuna
             - pkg: github.com/tune/tune/cmd/tune/internal/report
+            - pkg: github.com/tune/tune/cmd/tune/internal/page
             - pkg: github.com/tune/tune/cmd/tune/internal/config
             - pkg: github.com/tune/tune/cmd/tune/internal/service
         files-in-and-out:
           files: ["**/cmd/tune/internal/{sheet,optuna,report,config}/*", "!$test"]
           deny:
             - pkg: github.com/tune/tune/cmd/tune/internal/report
+            - pkg: github.com/tune/tune/cmd/tune/internal/page
+            - pkg: github.com/tune/tune/cmd/tune/internal/config
+            - pkg: github.com/tune/tune/cmd/tune/internal/service
+        page:
+          files: ["**/cmd/tune/internal/page/*", "!$test"]
+          deny:
+            - pkg: github.com/tune/tune/storage
             - pkg: github.com/tune/tune/cmd/tune/internal/config
             - pkg: github.com/tune/tune/cmd/tune/internal/service
         fronts:
