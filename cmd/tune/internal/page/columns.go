@@ -77,6 +77,7 @@ func newParameter(spec bayesopt.Spec, isTied bool) *Parameter {
 		Log:     spec.Log || spec.Factor != 0,
 		Unit:    spec.Unit,
 		Levels:  mapped(spec.Levels(), spec.Format),
+		Ordered: spec.Ordered,
 		Context: spec.Context,
 		Tied:    isTied,
 	}

@@ -99,6 +99,7 @@ type Parameter struct {
 	Log     bool     `json:"log"`
 	Unit    string   `json:"unit"`
 	Levels  []string `json:"levels"`
+	Ordered bool     `json:"ordered"`
 	Default *string  `json:"default"`
 	Context bool     `json:"context"`
 	Tied    bool     `json:"tied"`

@@ -90,6 +90,8 @@ export interface Parameter {
   unit: string;
   /** The texts of a choice's or a bool's values, in their order. None for a range. */
   levels: string[];
+  /** The levels are labels whose order has a meaning, as small, medium and large have. */
+  ordered: boolean;
   default: string | null;
   context: boolean;
   /** A linear equality reads it, as it does the shares of a mixture. */
