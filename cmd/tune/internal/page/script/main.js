@@ -12,6 +12,9 @@ import { servedStore } from "#live";
 import { parallelView } from "#parallel";
 import { progressView } from "#progress";
 import { mixtureView } from "#mixture";
+import { panelView } from "#panel";
+import { selectionView } from "#selection";
+import { tableView } from "#table";
 import { tradeoffView } from "#tradeoff";
 
 const store = await (report.served ? servedStore(report) : fileStore());
@@ -34,7 +37,9 @@ const views = [
   curvesView,
   parallelView,
 
-  // table
+  tableView,
+  selectionView,
+  panelView,
 
   compareView,
 ];

@@ -16,7 +16,9 @@
  * @property {(study: Study) => (row: number) => boolean} test
  */
 
-/** @typedef {"study" | "selection" | "opened" | "studies"} Topic */
+/** @typedef {"study" | "selection" | "opened" | "order" | "studies"} Topic */
+
+/** @typedef {{name: string, descending: boolean}} Order by a column's name, which outlasts its place */
 
 export class Store {
   /** The selection is of the trials that meet all these. Each belongs to the view that is its key. */
@@ -27,6 +29,8 @@ export class Store {
   opened = /** @type {number | null} */ (null);
   /** It changes when another study is shown, even one of the same name. */
   identity = 0;
+  /** How the trials are listed. */
+  order = /** @type {Order} */ ({ name: "trial", descending: false });
   #listeners = /** @type {{topics: Topic[], update: () => void}[]} */ ([]);
 
   /**
@@ -85,6 +89,12 @@ export class Store {
   open(row) {
     this.opened = row;
     this.#announce("opened");
+  }
+
+  /** @param {Order} order */
+  sort(order) {
+    this.order = order;
+    this.#announce("order");
   }
 
   /**
