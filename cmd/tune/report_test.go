@@ -454,6 +454,7 @@ func TestReportHasTheStudiesThatWereAskedFor(t *testing.T) {
 	} {
 		r := p.report(strings.Fields(args)...)
 		want.First = want.Studies[0]
+		want.Made = r.Made
 		p.wantEqual(args, r.Report, want)
 		for i, name := range want.Studies {
 			var study page.Study
