@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/history"
 )
 
 func unitRange(name string, _ int) b.Param { return b.Float(name, 0, 1) }
@@ -180,5 +181,24 @@ func TestEffectsTellWhatTheRulesForbid(t *testing.T) {
 	effect := m.Effects[slices.IndexFunc(m.Effects, func(e b.Effect) bool { return e.Param == "x1" })]
 	if effect.Forbidden[0] || !effect.Forbidden[len(effect.Values)-1] {
 		t.Errorf("the effect of x1 forbids %v", effect.Forbidden)
+	}
+}
+
+func TestAConstraintIsAnalyzedOnTheWorstWorkload(t *testing.T) {
+	options := b.Options{Workloads: []string{"small", "big"}, Constraints: []b.Constraint{{Metric: "mem", Bound: 25}}}
+	s := sampled(t, options, 12, 1, func(u []float64) b.Metrics {
+		return b.Metrics{
+			history.OnWorkload("value", "small"): 1 + u[0],
+			history.OnWorkload("value", "big"):   2 + u[0],
+			history.OnWorkload("mem", "small"):   1 + u[2],
+			history.OnWorkload("mem", "big"):     20 + 10*u[1],
+		}
+	})
+	m := metricAnalyses(t, s)[1]
+	wantNote(t, m, "worst workload")
+	first := m.Checks[0]
+	worst := s.Trials()[first.Trial-1].Metrics[history.OnWorkload("mem", "big")]
+	if m.Importances[0].Param != "x1" || math.Abs(first.Measured-worst) > 1e-9 {
+		t.Errorf("the importances are %v, and the check of %v is %+v", m.Importances, worst, first)
 	}
 }

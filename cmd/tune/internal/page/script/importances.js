@@ -37,7 +37,7 @@ export class Importances {
   #update() {
     const rows = this.#shortlist.of(this.#importances).map(({ param, main, total }) => {
       const bars = [trackMark("total", 0, wholeTrack * total), trackMark("main", 0, wholeTrack * main)];
-      return labelledRow(param, bars, `${percent(main)} alone, ${percent(total)} in all`);
+      return labelledRow(param, bars, `${percent(main)} alone,\n${percent(total)} in all`);
     });
     fill(this.#rows, rows);
   }

@@ -2,7 +2,7 @@
 
 /** @import { Tab } from "./harness.js" */
 import assert from "node:assert/strict";
-import { browserTest, examples, Project, shared } from "./harness.js";
+import { browserTest, eventually, examples, Project, shared } from "./harness.js";
 
 /**
  * @param {Tab} tab
@@ -36,9 +36,10 @@ browserTest("each objective and constraint has its analysis", async (open) => {
 
   await choose(tab, "latency");
   assert.equal(await tab.text(".importances .label"), "depth");
-  assert.match(await tab.text(".effect"), /From 1\d\.\d+ at 1 to 8\d\.\d+ at 8/);
+  assert.match(await tab.text(".effect"), /lowest is 1\d\.\d+, at 1\. The highest is 8\d\.\d+, at 8/);
   assert.match(await tab.text(".effects"), /Dashed: at most 68/);
   assert.match(await tab.text(".trust"), /orders the trials well/);
+  assert.match(await tab.text(".effects"), /It is inactive in trial 22, so this varies trial/);
   await tab.screenshot("analysis-constraint", "#analysis");
 });
 
@@ -88,7 +89,7 @@ browserTest("labels are whole, and what is left out is said", async (open) => {
   assert.deepEqual(await visible(tab, ".heat-map .label"), ["constructor", ...choices]);
   assert.match(await tab.text(".effects"), /the 6 most important of 12/);
   assert.equal((await visible(tab, ".effect h4")).length, 6);
-  await tab.screenshot("analysis-labels", "#analysis");
+  await tab.screenshot("analysis-labels", ".importances");
   await tab.click(".effects button");
   assert.ok((await visible(tab, ".effect h4")).includes(`${longName}8`));
   assert.equal(await tab.overflow(), 0);
@@ -96,6 +97,7 @@ browserTest("labels are whole, and what is left out is said", async (open) => {
   await choose(tab, "size");
   assert.deepEqual(await visible(tab, ".heat-map tbody th"), choices);
   assert.equal(await tab.overflow(), 0);
+  assert.match(await tab.text(".heat-map"), /10 to 15/); // an estimate of almost 0 makes no log scale
   await tab.screenshot("analysis-table", ".heat-map");
   await choose(tab, "fixed");
   assert.match(await tab.text("#analysis"), /All 60 results have the same fixed, 3,/);
@@ -144,4 +146,30 @@ browserTest("a mixture shows its best blends", async (open) => {
   assert.deepEqual(await tab.texts("#mixture .trial"), titles.slice(0, 20));
   await tab.click("#mixture .selected button");
   await tab.pixel(".heat-map .cursor.opened");
+});
+
+browserTest("what a rule forbids is blank, and choices stay through an update", async (open) => {
+  const range = { type: "float", min: 0, max: 1 };
+  const next = examples.random();
+  const rows = Array.from({ length: 12 }, () => {
+    const [a, b] = [next(), 0.3 * next()];
+    return { a, b, gain: 5 + 2 * a + 3 * b, acid: 5 + 4 * a + b };
+  });
+  const project = new Project({
+    parameters: { a: range, b: range },
+    rules: ["a * b <= 0.3"],
+    maximize: "gain",
+    constraints: ["acid <= 1000"],
+  });
+  await project.import(rows);
+  const tab = await open((await project.serve()).url);
+  await choose(tab, "acid");
+  await tab.click(".effects input");
+  assert.match(await tab.text(".effects"), /no setting where it is blank\. Off the scale: at most 1000/);
+  assert.match(await tab.text(".heat-map"), /no setting where it is blank/);
+
+  await project.import([{ a: 1, b: 0.3, gain: 7.9, acid: 9.3 }]);
+  await eventually(async () => assert.match(await tab.text("#analysis .notes"), /trial 13, the recommendation/));
+  assert.match(await tab.text(".heat-map"), /estimate of acid/);
+  await tab.find(".effects input:focus:not(:checked)");
 });
