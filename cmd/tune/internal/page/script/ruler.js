@@ -168,8 +168,8 @@ function numberAxis(column, limits) {
   });
 }
 
-/** In places: about a pixel. */
-const precision = 0.003;
+/** In places: under two pixels. */
+const precision = 0.005;
 /** So many digits survive a product of floats. */
 const safeDigits = 15;
 
