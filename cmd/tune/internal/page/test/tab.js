@@ -209,6 +209,15 @@ export class Tab {
       : this.page.screenshot({ path, fullPage: true }));
   }
 
+  /**
+   * Scrolls to a canvas, and gives what it shows, to compare.
+   * @param {string} selector
+   */
+  async picture(selector) {
+    await this.pixel(selector);
+    return (await this.find(selector)).evaluate((one) => /** @type {HTMLCanvasElement} */ (one).toDataURL());
+  }
+
   /** By how many pixels the page is wider than the window. */
   overflow() {
     return this.page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
