@@ -172,6 +172,8 @@ function numberAxis(column, limits) {
 const precision = 0.005;
 /** So many digits survive a product of floats. */
 const safeDigits = 15;
+/** A number of up to so many digits is written without an exponent, as on the ticks. */
+const shownDigits = 6;
 
 /**
  * The shortest number at a place. A brush ends just there, so its text says exactly what it holds.
@@ -182,9 +184,10 @@ function roundValueAt(axis, place) {
   const scale = scaleOf(axis, bottom, top);
   const { size, name } = axis.unit ?? { size: 1, name: "" };
   for (let digits = 1; ; digits++) {
-    const text = rounded(scale.valueAt(place) / size, digits);
-    const value = Number((Number(text) * size).toPrecision(safeDigits));
-    if (Math.abs(scale.at(value) - place) < precision || digits === safeDigits) return { value, text: text + name };
+    const inUnits = Number((scale.valueAt(place) / size).toPrecision(digits));
+    const value = Number((inUnits * size).toPrecision(safeDigits));
+    const isNear = Math.abs(scale.at(value) - place) < precision;
+    if (isNear || digits === safeDigits) return { value, text: rounded(inUnits, Math.max(digits, shownDigits)) + name };
   }
 }
 
