@@ -63,7 +63,7 @@ export class ComparedProgress {
    */
   #drawByCost(metric) {
     const studies = this.#studies;
-    const { costs, others } = possibleCosts(studies);
+    const { costs, others } = possibleCosts(studies, metric);
     this.#cost.offer(costs.length > 0 ? [...costs, ...others] : ["", ...others]);
     const cost = this.#cost.value;
     this.#byCost.element.hidden = cost === "";
@@ -116,7 +116,7 @@ function sceneOf(lines, metric, across, whole) {
   const ys = lines.flat().map(([, y]) => y);
   return {
     x: axisOf(across, [0, ...xs], { whole }),
-    y: axisOf(`best ${metric} so far`, ys),
+    y: axisOf(`best ${metric} measured so far`, ys),
     paint: (frame) => paintLines(frame, lines),
   };
 }
@@ -124,11 +124,12 @@ function sceneOf(lines, metric, across, whole) {
 /**
  * The metrics that every study has and that can be added up: those known to be costs, and the others.
  * @param {Study[]} studies
+ * @param {string} objective
  */
-function possibleCosts(studies) {
+function possibleCosts(studies, objective) {
   const known = new Set([...studies.flatMap((study) => study.cost?.metric ?? []), wallTime]);
   const metrics = (studies[0]?.columns ?? []).filter((column) => column.role === "metric");
-  const others = metrics.map((column) => column.name).filter((name) => !known.has(name));
+  const others = metrics.map((column) => column.name).filter((name) => !known.has(name) && name !== objective);
   const isShared = (/** @type {string} */ name) => studies.every((study) => canBeCost(study, name));
   return { costs: [...known].filter(isShared), others: others.filter(isShared) };
 }

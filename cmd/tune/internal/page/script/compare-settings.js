@@ -44,11 +44,14 @@ export class ComparedSettings {
     fill(this.#body, [
       comparedRow("Goal", aims),
       plainRow("Trials", counts),
-      plainRow("Best trial", bests.map(trialText)),
+      plainRow("Recommended trial", bests.map(trialText)),
       ...[...goals].map((name) => comparedRow(name, cellsOf(bests, "metric", name))),
       ...[...parameters].map((name) => comparedRow(name, cellsOf(bests, "parameter", name))),
     ]);
     const notes = studies.flatMap((study) => frontNotes(study, metric));
+    if (studies.some((study) => study.answer.estimate)) {
+      notes.push(note("Under noise, the recommended trial need not be the one that was measured best."));
+    }
     fill(this.#notes, notes);
   }
 }

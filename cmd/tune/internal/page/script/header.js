@@ -28,10 +28,14 @@ export function headerView(store) {
 function studyChoice(store) {
   const picker = new Picker("Study", () => chooseName(picker.value));
   const missing = element("p", { class: "error" });
+  let offered = "";
   function update() {
     const { studies, study } = store;
     const chosen = chosenName() ?? study.name;
     const names = studies.includes(study.name) ? studies : [study.name, ...studies];
+    const offer = JSON.stringify([names, chosen, study.name]);
+    if (offer === offered) return; // a poll must not disturb a list that the reader has open
+    offered = offer;
     picker.offer(names);
     picker.value = names.includes(chosen) ? chosen : study.name;
     missing.hidden = names.includes(chosen);

@@ -86,7 +86,7 @@ browserTest("compared studies show their progress, and how their best settings d
   assert.match(await tab.text("#compare"), /Tick two or more/);
   await tick(tab, marked);
   assert.deepEqual((await comparedRows(tab)).slice(2), [
-    "Best trial | 4 | 2",
+    "Recommended trial | 4 | 2",
     "loss differs | 3 | 2",
     "x differs | 5 | 7",
     "cache | 64MB | 64MB",
