@@ -56,6 +56,6 @@ const fileSource = {
 export async function fileStore() {
   const chosen = () => fileSource.study(nameToShow(report));
   const store = new Store(fileSource, report.studies, await chosen());
-  addEventListener("hashchange", async () => store.show(await chosen()));
+  addEventListener("hashchange", () => void chosen().then((study) => store.show(study)));
   return store;
 }
