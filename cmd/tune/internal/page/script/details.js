@@ -4,6 +4,7 @@
 /** @import { Frame } from "#frame" */
 /** @import { Store } from "#store" */
 import { button, copyable, element, fill, note, Picker } from "#dom";
+import { messageOf } from "#format";
 import { paintLine } from "#frame";
 import { Plot } from "#plot";
 import { axisOf } from "#scale";
@@ -80,9 +81,8 @@ export class Details {
     } catch (error) {
       if (visit !== this.#visit) return;
       const loss = this.#detail ? "What follows may be out of date" : "Its command, curves and output are missing";
-      const cause = error instanceof Error ? error.message : String(error);
       const retry = button("Try again", () => this.#visit && this.show(this.#visit.row));
-      fill(this.#status, [element("p", { class: "error" }, `${loss}: ${cause}`), retry]);
+      fill(this.#status, [element("p", { class: "error" }, `${loss}. ${messageOf(error)}`), retry]);
     }
   }
 

@@ -23,7 +23,7 @@ export function filterView(store) {
   });
   const message = element("div", { id: "filter-message", role: "status" });
   let isApplied = false;
-  let studyName = store.study.name;
+  let identity = store.identity;
 
   /** Says how the text is read, and returns whether it is a filter. */
   function explain() {
@@ -48,8 +48,8 @@ export function filterView(store) {
   input.addEventListener("input", apply);
   store.follow(["selection"], () => {
     const isDropped = isApplied && !store.criteria.has(owner);
-    if (!isDropped && store.study.name === studyName) return;
-    studyName = store.study.name;
+    if (!isDropped && store.identity === identity) return;
+    identity = store.identity;
     isApplied = false;
     input.value = "";
     explain();
@@ -94,7 +94,7 @@ function problemOf({ problem, offers }, retype) {
 function notesOf({ text, tests }, study) {
   if (tests.length === 0) return [];
   const rows = rowsOf(study);
-  const unmet = tests.filter((test) => !rows.some(test.passes)).map((test) => `No trial has ${test.text}.`);
+  const unmet = tests.filter((test) => !rows.some(test.passes)).map((test) => `No trial matches ${test.text}.`);
   const notes = tests.flatMap((test) => test.note ?? []);
   return [element("p", { class: "note" }, "Read as ", element("code", {}, text)), ...[...notes, ...unmet].map(note)];
 }

@@ -51,20 +51,20 @@ export function tableView(store) {
   }
 
   store.follow(["study", "selection", "order", "opened"], () => {
-    const { study, selected, order, opened } = before;
+    const { study, identity, selected, order, opened } = before;
     before = stateOf(store);
     const isRelisted = store.study === study && (store.selected !== selected || store.order !== order);
     const place = store.opened === null || store.opened === opened ? -1 : listedRows(store).indexOf(store.opened);
     if (place >= 0) page = Math.floor(place / pageSize);
-    if (isRelisted || store.study.name !== study.name) turnTo(0);
+    if (isRelisted || store.identity !== identity) turnTo(0);
     else draw();
   });
   return view;
 }
 
 /** @param {Store} store */
-function stateOf({ study, selected, order, opened }) {
-  return { study, selected, order, opened };
+function stateOf({ study, identity, selected, order, opened }) {
+  return { study, identity, selected, order, opened };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { imported } from "./examples.js";
-import { browserTest, examples } from "./harness.js";
+import { browserTest, eventually, examples, Project } from "./harness.js";
 
 /** @param {number} trial */
 const opener = (trial) => `#trials button[aria-label="Open trial ${trial}"]`;
@@ -59,4 +59,49 @@ browserTest("on a phone it has what differs from the defaults, and why a trial f
   assert.equal(await tab.overflow(), 0);
   await tab.click("#trial button::-p-text(Close)");
   assert.equal(await tab.text("#trial"), "");
+});
+
+browserTest("a dot opens its trial, whose output is text", async (open) => {
+  const project = new Project({
+    command: ["sh", "-c", "echo '<b>bold</b>'; echo loss=$0", "{x}"],
+    parameters: { x: { type: "int", min: 1, max: 3 } },
+    minimize: "loss",
+    trials: 2,
+  });
+  await project.tune("run");
+  const tab = await open((await project.serve()).url);
+  await tab.clickDot("#progress", 2);
+  await eventually(async () => assert.match(await tab.text("#trial:focus .log"), /<b>bold<\/b>\nloss=/));
+  await tab.press("Escape");
+  await tab.find("#progress .area:focus");
+});
+
+browserTest("it keeps its scroll through an update, and says when its server is slow or gone", async (open) => {
+  const names = Array.from({ length: 40 }, (_, i) => `x${i}`);
+  const parameters = Object.fromEntries(names.map((name) => [name, { type: "float", min: 0, max: 1 }]));
+  const project = new Project({ parameters, minimize: "loss" });
+  await project.tune("ask", "-n", "2");
+  const server = await project.serve();
+  const tab = await open(server.url);
+  await tab.click(opener(1));
+  await eventually(async () => assert.match(await tab.text("#trial"), /Facts/));
+  await (await tab.find("#trial .content")).evaluate((content) => content.scrollTo(0, 300));
+  const placeOfLine = async () => (await (await tab.find("#trial dt::-p-text(x20)")).boundingBox())?.y ?? NaN;
+  const before = await placeOfLine();
+  await project.tune("tell", "1", "loss=0.25");
+  await eventually(async () => assert.match(await tab.text("#trial"), /0\.25[^]*finished/));
+  assert.ok(Math.abs((await placeOfLine()) - before) < 2);
+  await tab.find("#trial:focus");
+
+  tab.allow(/Failed to load resource/);
+  server.process.kill("SIGSTOP");
+  await tab.click("#trial button::-p-text(Next)");
+  assert.match(await tab.text("#trial"), /Trial 2[^]*x39[^]*Loading/);
+  await server.stop();
+  await eventually(async () => assert.match(await tab.text("#trial"), /are missing\. The server does not answer/));
+  await project.serve("--port", server.port);
+  await eventually(async () => {
+    await (await tab.page.$("#trial button::-p-text(Try again)"))?.click();
+    assert.match(await tab.text("#trial"), /Facts/);
+  });
 });

@@ -3,7 +3,7 @@
 /** @import { Tab } from "./harness.js" */
 import assert from "node:assert/strict";
 import { imported } from "./examples.js";
-import { browserTest, examples, shared } from "./harness.js";
+import { browserTest, eventually, examples, Project, shared } from "./harness.js";
 
 const input = "#trials input";
 const longLabel = `${"long ".repeat(40)}needle`;
@@ -37,6 +37,17 @@ async function listed(tab) {
   return (await tab.texts("#trials > .scroll td:first-child")).map(Number);
 }
 
+/**
+ * It spares the page a repaint for each letter.
+ * @param {Tab} tab
+ * @param {string} text
+ */
+async function paste(tab, text) {
+  await (await tab.find(input)).evaluate((field) => field instanceof HTMLInputElement && field.select());
+  await tab.page.focus(input);
+  await tab.page.keyboard.sendCharacter(text);
+}
+
 /** @param {string} name */
 const title = (name) => `#trials th button::-p-text(${name})`;
 
@@ -58,7 +69,7 @@ browserTest("a filter gives the rows that the CSV has for it", async (open) => {
     recommended: [2],
   };
   for (const [text, trials] of Object.entries(expected)) {
-    await tab.type(input, text);
+    await paste(tab, text);
     assert.deepEqual(await listed(tab), trials, text);
   }
 });
@@ -72,11 +83,11 @@ browserTest("a filter that cannot be read says why, and offers what was meant", 
   const messages = {
     adma: /optimizer = adam/,
     "cache > 512": /cache > 512MB/,
-    "loss > 9": /No trial has loss > 9/,
+    "loss > 9": /No trial matches loss > 9/,
     ada: /searched for inside/,
   };
   for (const [text, message] of Object.entries(messages)) {
-    await tab.type(input, text);
+    await paste(tab, text);
     assert.match(await tab.text("#filter-message"), message);
   }
 });
@@ -124,7 +135,7 @@ browserTest("each standing is marked, explained, and a word of the filter", asyn
   assert.deepEqual(new Set(legend), new Set(words));
   assert.equal(legend.length, 8);
   for (const [word, trial] of Object.entries({ failed: 2, stopped: 3, excluded: 4, outside: 5, pending: 31 })) {
-    await tab.type(input, word);
+    await paste(tab, word);
     assert.deepEqual(await listed(tab), [trial]);
   }
   await tab.type(input, "infeasible");
@@ -148,6 +159,18 @@ browserTest("the bar lists what selects, leads to the table, and drops it", asyn
   await tab.find(`${input}:focus`);
 });
 
+browserTest("the filter and a chart select together", async (open) => {
+  const tab = await open((await examples.plain()).url);
+  await paste(tab, "adam");
+  await assert.rejects(tab.dot("#progress", 2), /no dot/);
+  const dot = await tab.dot("#progress", 4);
+  await tab.drag({ x: dot.x - 6, y: dot.y - 6 }, { x: dot.x + 6, y: dot.y + 6 });
+  assert.deepEqual(await listed(tab), [4]);
+  assert.equal((await tab.texts("#selection li")).length, 2);
+  await tab.click("#selection li:last-child button");
+  assert.equal((await listed(tab)).length, 10);
+});
+
 browserTest("many trials come in pages, with the objective in view beside 40 parameters", async (open) => {
   const names = Array.from({ length: 40 }, (_, i) => `x${i}`);
   const next = examples.random();
@@ -163,4 +186,31 @@ browserTest("many trials come in pages, with the objective in view beside 40 par
   assert.ok(await (await tab.find(title("loss"))).isIntersectingViewport());
   await tab.type(input, "trial > 100");
   assert.equal(await tab.text("#shown"), "Showing 20 selected trials, of 120.");
+});
+
+browserTest("a new trial and a new parameter leave the sort, the filter, the focus and the scroll", async (open) => {
+  const x = { type: "int", min: 0, max: 99 };
+  const project = new Project({ name: "live", parameters: { x }, minimize: "loss" });
+  await project.import(Array.from({ length: 40 }, (_, i) => ({ x: 2 * i, loss: 1 + i })));
+  const tab = await open((await project.serve()).url);
+  await tab.type(input, "loss < 39");
+  await tab.click("#trials th:nth-child(4) button");
+  await tab.press("Enter");
+  await (await tab.find('#trials button[aria-label="Open trial 3"]')).focus();
+  const scrolled = () => tab.page.$eval("#trials > .scroll", (box) => box.scrollTop);
+  const before = await scrolled();
+  assert.ok(before > 0);
+
+  project.configure({ name: "live", parameters: { added: { ...x, default: 1 }, x }, minimize: "loss" });
+  await project.import([{ added: 5, x: 1, loss: 0.5 }]);
+  await eventually(async () => assert.deepEqual((await listed(tab)).slice(-4), [3, 2, 41, 1]));
+  await tab.find(title("added"));
+  assert.equal(await tab.text("#trials th[aria-sort=descending]"), "x");
+  assert.equal(await tab.text("#shown"), "Showing 39 selected trials, of 41.");
+  assert.equal(await tab.text("#trials td :focus"), "3");
+  assert.ok(Math.abs((await scrolled()) - before) < 1);
+
+  await tab.type(input, "trial.reason ~ memory");
+  await project.import([{ added: 6, x: 3, state: "failed", "trial.reason": "out of memory" }]);
+  await eventually(async () => assert.deepEqual(await listed(tab), [42]));
 });
