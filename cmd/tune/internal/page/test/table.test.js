@@ -43,9 +43,10 @@ async function listed(tab) {
  * @param {string} text
  */
 async function paste(tab, text) {
-  await (await tab.find(input)).evaluate((field) => field instanceof HTMLInputElement && field.select());
+  await tab.page.$eval("#trials input[type=search]", (field, start) => (field.value = start), text.slice(0, -1));
   await tab.page.focus(input);
-  await tab.page.keyboard.sendCharacter(text);
+  await tab.page.keyboard.press("End");
+  await tab.page.keyboard.type(text.slice(-1));
 }
 
 /** @param {string} name */
@@ -211,6 +212,6 @@ browserTest("a new trial and a new parameter leave the sort, the filter, the foc
   assert.ok(Math.abs((await scrolled()) - before) < 1);
 
   await tab.type(input, "trial.reason ~ memory");
-  await project.import([{ added: 6, x: 3, state: "failed", "trial.reason": "out of memory" }]);
+  await project.import([{ added: 6, x: 3, loss: null, state: "failed", "trial.reason": "out of memory" }]);
   await eventually(async () => assert.deepEqual(await listed(tab), [42]));
 });
