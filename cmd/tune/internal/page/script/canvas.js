@@ -13,15 +13,24 @@ import { element } from "#dom";
 /** Those that wait to be painted. */
 const waiting = /** @type {Set<Canvas>} */ (new Set());
 
-/** Paints those in view at once, and then the others, one for each turn of the event loop. */
-function paintWaiting() {
-  const inView = [...waiting].filter((canvas) => canvas.isInView());
-  for (const canvas of inView.length > 0 ? inView : [...waiting].slice(0, 1)) {
-    waiting.delete(canvas);
-    canvas.element.ariaBusy = null;
-    canvas.paintNow();
+let isPainting = false;
+/** Half a frame. */
+const spareMilliseconds = 8;
+
+/** Paints those in view for the next frame, and then a few of the others after each frame, so none delays an answer. */
+async function paintWaiting() {
+  isPainting = true;
+  try {
+    while (waiting.size > 0) {
+      await new Promise(requestAnimationFrame);
+      for (const canvas of [...waiting].filter((one) => one.isInView())) canvas.paintNow();
+      await new Promise((resolve) => setTimeout(resolve));
+      const deadline = performance.now() + spareMilliseconds;
+      for (const canvas of waiting) if (performance.now() < deadline) canvas.paintNow();
+    }
+  } finally {
+    isPainting = false;
   }
-  if (waiting.size > 0) setTimeout(paintWaiting);
 }
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
@@ -29,18 +38,19 @@ const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 export class Canvas {
   element = element("canvas");
   #paint;
+  #painted = { width: 0, height: 0 };
 
   /** @param {(brush: Brush) => void} paint */
   constructor(paint) {
     this.#paint = paint;
-    new ResizeObserver(() => this.repaint()).observe(this.element);
+    new ResizeObserver(() => this.#resized()).observe(this.element);
     darkScheme.addEventListener("change", () => this.repaint());
   }
 
   repaint() {
-    if (waiting.size === 0) setTimeout(paintWaiting);
     waiting.add(this);
     this.element.ariaBusy = "true";
+    if (!isPainting) void paintWaiting();
   }
 
   isInView() {
@@ -48,8 +58,17 @@ export class Canvas {
     return bottom > 0 && top < innerHeight;
   }
 
+  /** An observer also reports the first size, at which it may be painted already. */
+  #resized() {
+    const { width, height } = this.#painted;
+    if (width !== this.element.clientWidth || height !== this.element.clientHeight) this.repaint();
+  }
+
   paintNow() {
+    waiting.delete(this);
+    this.element.ariaBusy = null;
     const { clientWidth: width, clientHeight: height } = this.element;
+    this.#painted = { width, height };
     const context = this.element.getContext("2d");
     if (!context || width === 0) return; // it is hidden
     this.element.width = width * devicePixelRatio;
