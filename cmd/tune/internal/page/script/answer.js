@@ -34,7 +34,8 @@ export function answerView(store) {
 
 /** @param {Store} store */
 function confirmations(store) {
-  const all = store.study.answer.confirmations;
+  const { confirmations: made, notes } = store.study.answer;
+  const all = made.filter(({ text }) => !notes.includes(text)); // the verdict may be one of them
   const items = all.map(({ row, text }) => element("li", {}, trialLink(store, row, `Trial ${row + 1}`), `: ${text}`));
   return all.length > 0 ? [element("h3", {}, "What fresh runs have shown"), element("ul", {}, ...items)] : [];
 }
