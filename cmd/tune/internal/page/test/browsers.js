@@ -36,6 +36,12 @@ const firefoxPreferences = {
   "network.connectivity-service.enabled": false,
   "dom.push.connection.enabled": false,
   "general.smoothScroll": false,
+  // Tabs share a process, which saves starting one for each.
+  "fission.autostart": false,
+  "dom.ipc.processCount": 1,
+  "dom.ipc.processPrelaunch.enabled": false,
+  "dom.ipc.keepProcessesAlive.web": 1,
+  "dom.ipc.keepProcessesAlive.file": 1,
 };
 
 /**

@@ -30,7 +30,7 @@ export async function eventually(check) {
   return check();
 }
 
-/** Selectors are Puppeteer's: CSS, and also such as `button::-p-text(Copy)`. */
+/** Selectors are Puppeteer's: CSS, and except for text and texts also such as `button::-p-text(Copy)`. */
 export class Tab {
   #problems = /** @type {string[]} */ ([]);
   #allowed = /** @type {RegExp[]} */ ([]);
@@ -111,9 +111,11 @@ export class Tab {
 
   /** @param {string} selector */
   texts(selector) {
-    return this.page.$$eval(selector, (all) =>
-      all.map((one) => (one instanceof HTMLElement && one.checkVisibility() ? one.innerText : "")),
-    );
+    // $$eval would fetch a handle for each match, which takes Firefox several milliseconds.
+    return this.page.evaluate((selector) => {
+      const all = [...document.querySelectorAll(selector)];
+      return all.map((one) => (one instanceof HTMLElement && one.checkVisibility() ? one.innerText : ""));
+    }, selector);
   }
 
   /** @param {string} selector */
