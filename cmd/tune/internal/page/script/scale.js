@@ -14,7 +14,7 @@ import { rounded } from "#format";
  */
 
 /** Positive values that span this factor are easier to tell apart on a log scale. */
-const logSpan = 100;
+const logSpan = 30;
 
 /**
  * An axis that holds all the finite values. Unless it is told, it chooses a log scale if that suits them.
