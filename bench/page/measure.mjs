@@ -37,6 +37,7 @@ function largeStudy() {
  * It leaves each timing in an attribute of the root.
  */
 function installStopwatch() {
+  // This timer is set before the page's own in that frame, so it comes before what is painted out of view.
   const afterFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const busy = () => [...document.querySelectorAll("canvas[aria-busy]")].map((one) => one.getBoundingClientRect());
   const selection = () => document.querySelector("#selection")?.textContent;
@@ -48,8 +49,8 @@ function installStopwatch() {
   async function time(start, hasAnswered) {
     /** @param {() => boolean} isDone */
     const shownAfter = async (isDone) => {
-      while (!isDone()) await new Promise((done) => setTimeout(done));
-      await afterFrame();
+      do await afterFrame();
+      while (!isDone());
       return performance.now() - start;
     };
     const inView = await shownAfter(
