@@ -20,7 +20,7 @@ type Classifier struct {
 
 // NewClassifier conditions a classifier on the labels of the points x, with the hyperparameters as given.
 func NewClassifier(x [][]float64, labels []int, options Options) (*Classifier, error) {
-	return newClassifier(x, labels, options.Kernel, (*laplace).condition)
+	return newClassifier(x, labels, options.Kernel, func(m *laplace) error { return m.condition(context.Background()) })
 }
 
 // FitClassifier is like NewClassifier, with the hyperparameters that maximize the approximate

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -14,10 +15,10 @@ import (
 // A trainable is a model as a fit sees it: a GP, or one class of a classifier.
 type trainable interface {
 	// conditionWith sets the model to the values of all hyperparameters.
-	conditionWith(values []float64) (logLikelihood float64, err error)
+	conditionWith(ctx context.Context, values []float64) (logLikelihood float64, err error)
 	// likelihoodGradient follows conditionWith, and differentiates by the logarithm of each value.
-	// inverse is scratch space.
-	likelihoodGradient(inverse *linalg.Inverse) []float64
+	// inverse is scratch space. Once ctx has ended, neither method's result means anything.
+	likelihoodGradient(ctx context.Context, inverse *linalg.Inverse) []float64
 }
 
 // A fitter maximizes a model's marginal likelihood times its priors (GPML, section 5.4.1).
@@ -63,8 +64,8 @@ func fit(
 	if err := f.multistart(ctx, options); err != nil {
 		return 0, err
 	}
-	f.loss(nil, f.best) // conditions the model there
-	return f.last.logPrior, f.last.err
+	f.loss(ctx, nil, f.best) // conditions the model there
+	return f.last.logPrior, cmp.Or(ctx.Err(), f.last.err)
 }
 
 func newFitter(model trainable, hypers []kernels.Hyper, inverse *linalg.Inverse) *fitter {
@@ -77,7 +78,6 @@ func newFitter(model trainable, hypers []kernels.Hyper, inverse *linalg.Inverse)
 			f.values = append(f.values, v)
 		}
 	}
-	f.problem.Loss = f.loss
 	f.best = f.problem.Start
 	return f
 }
@@ -100,15 +100,16 @@ func (f *fitter) minimizeFrom(ctx context.Context, optimizer Optimizer, start []
 	}
 	parallel.Wake()
 	problem := f.problem
+	problem.Loss = func(gradient, x []float64) float64 { return f.loss(ctx, gradient, x) }
 	problem.Start = slices.Clone(start)
 	x, err := optimizer.Minimize(ctx, problem)
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	if len(x) != len(start) {
 		return fmt.Errorf("the optimizer returned %d values for %d hyperparameters", len(x), len(start))
 	}
-	if loss := f.loss(nil, x); loss < f.bestLoss {
+	if loss := f.loss(ctx, nil, x); loss < f.bestLoss {
 		f.best = slices.Clone(x)
 		f.bestLoss = loss
 	}
@@ -116,15 +117,18 @@ func (f *fitter) minimizeFrom(ctx context.Context, optimizer Optimizer, start []
 }
 
 // loss is Problem.Loss.
-func (f *fitter) loss(gradient, x []float64) float64 {
-	f.conditionAt(x)
-	if f.last.err != nil || math.IsNaN(f.last.logLikelihood) {
+func (f *fitter) loss(ctx context.Context, gradient, x []float64) float64 {
+	f.conditionAt(ctx, x)
+	if ctx.Err() != nil || f.last.err != nil || math.IsNaN(f.last.logLikelihood) {
 		return math.Inf(1)
 	}
 	priorGradient := make([]float64, len(x))
 	f.last.logPrior = f.logPrior(priorGradient, x)
 	if gradient != nil {
-		likelihoodGradient := f.model.likelihoodGradient(f.inverse)
+		likelihoodGradient := f.model.likelihoodGradient(ctx, f.inverse)
+		if ctx.Err() != nil {
+			return math.Inf(1)
+		}
 		for i, v := range f.variables {
 			gradient[i] = -likelihoodGradient[v.index] - priorGradient[i]
 		}
@@ -133,7 +137,7 @@ func (f *fitter) loss(gradient, x []float64) float64 {
 }
 
 // conditionAt conditions the model at x, unless it is there already.
-func (f *fitter) conditionAt(x []float64) {
+func (f *fitter) conditionAt(ctx context.Context, x []float64) {
 	if f.last.x != nil && slices.Equal(x, f.last.x) {
 		return
 	}
@@ -142,7 +146,7 @@ func (f *fitter) conditionAt(x []float64) {
 	for i, v := range f.variables {
 		f.values[v.index] = math.Exp(x[i])
 	}
-	f.last.logLikelihood, f.last.err = f.model.conditionWith(f.values)
+	f.last.logLikelihood, f.last.err = f.model.conditionWith(ctx, f.values)
 }
 
 // logPrior adds up the log densities of the priors at x, and adds their gradient to gradient.

@@ -57,7 +57,7 @@ func New(x [][]float64, y []float64, options Options) (*GP, error) {
 	if err != nil {
 		return nil, packageError(err)
 	}
-	if err := gp.condition(); err != nil {
+	if err := gp.condition(context.Background()); err != nil {
 		return nil, packageError(err)
 	}
 	return gp, nil
@@ -120,27 +120,27 @@ func newGP(x [][]float64, y []float64, options Options) (*GP, error) {
 }
 
 // conditionWith implements trainable. The noise variance is the last value.
-func (gp *GP) conditionWith(values []float64) (logLikelihood float64, err error) {
+func (gp *GP) conditionWith(ctx context.Context, values []float64) (logLikelihood float64, err error) {
 	copy(gp.values, values)
 	gp.noise.Values[0] = values[len(gp.values)]
-	err = gp.condition()
+	err = gp.condition(ctx)
 	return gp.logLikelihood, err
 }
 
 // condition factors K, and solves for α and the likelihood (GPML, algorithm 2.1).
-func (gp *GP) condition() error {
-	jitter, err := withJitter(gp.factorWith)
+func (gp *GP) condition(ctx context.Context) error {
+	jitter, err := withJitter(func(jitter float64) bool { return gp.factorWith(ctx, jitter) })
 	if err != nil {
 		return err
 	}
 	gp.jitter = jitter
-	gp.solve()
+	gp.solve(ctx)
 	return nil
 }
 
 // factorWith factors K with the given jitter, and reports whether it was positive definite.
-func (gp *GP) factorWith(jitter float64) bool {
-	return gp.factor.Factor(gp.entryCost(), func(j int, panel []simd.Row) {
+func (gp *GP) factorWith(ctx context.Context, jitter float64) bool {
+	return gp.factor.Factor(ctx, gp.entryCost(), func(j int, panel []simd.Row) {
 		gp.fillPanel(j, panel, jitter)
 		for l := range linalg.Width(gp.n, j) {
 			i := j*lanes + l
@@ -150,8 +150,8 @@ func (gp *GP) factorWith(jitter float64) bool {
 }
 
 // solve follows factorWith, and computes α and the log marginal likelihood (GPML, equation 2.30).
-func (gp *GP) solve() {
-	gp.setAlpha(gp.factor.Solve(gp.y))
+func (gp *GP) solve(ctx context.Context) {
+	gp.setAlpha(gp.factor.Solve(ctx, gp.y))
 	dataFit := floats.Dot(gp.y, gp.alpha)
 	complexity := gp.factor.LogDet()
 	normalization := float64(gp.n) * math.Log(2*math.Pi)
@@ -166,14 +166,15 @@ func (gp *GP) Add(x [][]float64, y, variances []float64) (*GP, error) {
 		return nil, packageError(err)
 	}
 	grown.factor = gp.factor.Grown(grown.n)
-	if grown.factorWith(gp.jitter) {
-		grown.solve()
+	ctx := context.Background()
+	if grown.factorWith(ctx, gp.jitter) {
+		grown.solve(ctx)
 		return grown, nil
 	}
 
 	// The new points need more jitter, which changes the old part of the factor too.
 	grown.factor = linalg.NewCholesky(grown.n)
-	if err := grown.condition(); err != nil {
+	if err := grown.condition(ctx); err != nil {
 		return nil, packageError(err)
 	}
 	return grown, nil

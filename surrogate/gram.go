@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -136,13 +137,13 @@ func (g gram) fillPanel(j int, panel []simd.Row, jitter float64) {
 type weightFunc func(dst []simd.Row, i, j int)
 
 // gradient differentiates ½·Σ W∘K by the logarithm of each hyperparameter.
-func (g gram) gradient(weights weightFunc) []float64 {
+func (g gram) gradient(ctx context.Context, weights weightFunc) []float64 {
 	size := len(g.values)
 	parts := make([]float64, len(g.groups)*size)
 	partOf := func(j int) []float64 { return parts[j*size : (j+1)*size] }
 
 	cost := linalg.Time(g.n*g.n*g.n/3) + g.entryCost()*time.Duration(g.n*g.n)
-	parallel.For(len(g.groups), cost, func(j int) { g.addPanelGradient(partOf(j), j, weights) })
+	parallel.For(len(g.groups), cost, func(j int) { g.addPanelGradient(ctx, partOf(j), j, weights) })
 
 	// The parts are added in a fixed order, so that the sum does not depend on the threads.
 	total := make([]float64, size)
@@ -154,10 +155,10 @@ func (g gram) gradient(weights weightFunc) []float64 {
 
 // addPanelGradient adds panel j's part of the gradient to dst. It takes the tiles from the diagonal down,
 // since there a short last group makes short tiles, which are cheaper.
-func (g gram) addPanelGradient(dst []float64, j int, weights weightFunc) {
+func (g gram) addPanelGradient(ctx context.Context, dst []float64, j int, weights weightFunc) {
 	w := g.workers.Get()
 	clear(w.gradient)
-	for i := j; i < len(g.groups); i++ {
+	for i := j; i < len(g.groups) && ctx.Err() == nil; i++ {
 		weight := w.weights.Rows(g.tileHeight(i))
 		clear(weight)
 		weights(weight, i, j)

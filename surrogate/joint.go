@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -90,7 +91,8 @@ func sample(means []float64, scale float64, covariance panelFunc, count int, rng
 	factor := linalg.NewCholesky(len(means))
 	_, err := withJitter(func(jitter float64) bool {
 		const entryCost = time.Nanosecond // the least that gram.entryCost guesses
-		return factor.Factor(entryCost, func(j int, panel []simd.Row) { covariance(j, panel, jitter) })
+		fill := func(j int, panel []simd.Row) { covariance(j, panel, jitter) }
+		return factor.Factor(context.Background(), entryCost, fill)
 	})
 	if err != nil {
 		return nil, packageError(err)

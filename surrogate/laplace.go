@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"context"
 	"math"
 	"time"
 
@@ -57,27 +58,34 @@ func newLaplace(g gram, covariances linalg.Upper, labels []int, class int) *lapl
 }
 
 // conditionWith implements trainable.
-func (m *laplace) conditionWith(values []float64) (logLikelihood float64, err error) {
+func (m *laplace) conditionWith(ctx context.Context, values []float64) (logLikelihood float64, err error) {
 	copy(m.values, values)
-	err = m.condition()
+	err = m.condition(ctx)
 	return m.logLikelihood, err
 }
 
 // condition finds the mode by Newton's method, and the approximate likelihood (GPML, algorithm 3.1).
-func (m *laplace) condition() error {
+func (m *laplace) condition(ctx context.Context) error {
 	cost := m.entryCost() * time.Duration(m.n*m.n/2)
-	parallel.For(len(m.groups), cost, func(j int) { m.fillPanel(j, m.covariances.Panel(j), 0) })
+	parallel.For(len(m.groups), cost, func(j int) {
+		if ctx.Err() == nil {
+			m.fillPanel(j, m.covariances.Panel(j), 0)
+		}
+	})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 
 	current := m.firstIterate()
 	moved := math.Inf(1)
 	for step := 0; ; step++ {
-		if !m.factorAt(current.f) {
+		if !m.factorAt(ctx, current.f) {
 			return ErrNotPositiveDefinite
 		}
 		if moved < newtonTolerance || step == maxNewtonSteps {
 			break
 		}
-		next := m.newtonStep(current)
+		next := m.newtonStep(ctx, current)
 		moved = floats.Distance(current.f, next.f, math.Inf(1))
 		current = next
 	}
@@ -111,12 +119,12 @@ func (m *laplace) newIterate(alpha, f []float64) iterate {
 }
 
 // factorAt computes S at f and factors B. It reports whether B is positive definite.
-func (m *laplace) factorAt(f []float64) bool {
+func (m *laplace) factorAt(ctx context.Context, f []float64) bool {
 	for i, v := range f {
 		m.rowScales[i] = 0.5 / math.Cosh(v/2) // √(π(1-π)), without cancellation
 	}
 	scales := rowsOf(m.rowScales)
-	return m.factor.Factor(0, func(j int, panel []simd.Row) {
+	return m.factor.Factor(ctx, 0, func(j int, panel []simd.Row) {
 		copy(panel, m.covariances.Panel(j))
 		for i := range j + 1 {
 			scaleTile(panel[i*lanes:][:m.tileHeight(i)], scales, i, j)
@@ -128,12 +136,12 @@ func (m *laplace) factorAt(f []float64) bool {
 }
 
 // newtonStep follows factorAt, and returns the next iterate. It backtracks if the full step overshoots.
-func (m *laplace) newtonStep(from iterate) iterate {
+func (m *laplace) newtonStep(ctx context.Context, from iterate) iterate {
 	b := make([]float64, m.n) // S²f + ∇ln p(y|f)
 	for i, s := range m.rowScales {
 		b[i] = s*s*from.f[i] + m.targets[i] - logistic(from.f[i])
 	}
-	alpha := m.solveNewton(b)
+	alpha := m.solveNewton(ctx, b)
 	f := m.covariances.MulVec(alpha)
 
 	next := m.newIterate(alpha, f)
@@ -148,10 +156,10 @@ func (m *laplace) newtonStep(from iterate) iterate {
 }
 
 // solveNewton returns (I + S²K)⁻¹b, which by the matrix inversion lemma is b - SB⁻¹SKb.
-func (m *laplace) solveNewton(b []float64) []float64 {
+func (m *laplace) solveNewton(ctx context.Context, b []float64) []float64 {
 	v := m.covariances.MulVec(b)
 	floats.Mul(v, m.rowScales)
-	v = m.factor.Solve(v)
+	v = m.factor.Solve(ctx, v)
 	floats.Mul(v, m.rowScales)
 	return floats.SubTo(v, b, v)
 }
@@ -161,20 +169,23 @@ func (m *laplace) solveNewton(b []float64) []float64 {
 //	ααᵀ - SB⁻¹S + uαᵀ + αuᵀ = αvᵀ + vαᵀ - SB⁻¹S, with v = u + α/2
 //
 // u accounts for the mode's own movement with the hyperparameters.
-func (m *laplace) likelihoodGradient(inverse *linalg.Inverse) []float64 {
-	inverse.Invert(m.factor)
+func (m *laplace) likelihoodGradient(ctx context.Context, inverse *linalg.Inverse) []float64 {
+	inverse.Invert(ctx, m.factor)
+	if ctx.Err() != nil {
+		return nil
+	}
 	byMode := inverse.Diagonal() // becomes the likelihood's derivative by the mode
 	for i, f := range m.mode {
 		byMode[i] = (1 - byMode[i]) * (logistic(f) - 0.5)
 	}
-	v := m.solveNewton(byMode) // u, so far
+	v := m.solveNewton(ctx, byMode) // u, so far
 	floats.AddScaled(v, 0.5, m.alpha)
 
 	vRows := rowsOf(v)
 	minusV := negatedRowsOf(v)
 	alphaRows := rowsOf(m.alpha)
 	scales := rowsOf(m.rowScales)
-	return m.gradient(func(dst []simd.Row, i, j int) {
+	return m.gradient(ctx, func(dst []simd.Row, i, j int) {
 		inverse.SubtractTile(dst, i, j)
 		scaleTile(dst, scales, i, j)
 		addOuter(dst, m.minusAlpha, vRows, i, j)

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"context"
 	"math"
 	"sync"
 
@@ -21,20 +22,24 @@ func (gp *GP) LogPosterior() float64 { return gp.logLikelihood + gp.logPrior }
 func (gp *GP) LikelihoodGradient() []float64 {
 	inverse := spareInverses.Get().(*linalg.Inverse)
 	defer spareInverses.Put(inverse)
-	return gp.likelihoodGradient(inverse)
+	return gp.likelihoodGradient(context.Background(), inverse)
 }
 
 // spareInverses keeps a caller's own loop of gradients from allocating a matrix each time.
 var spareInverses = sync.Pool{New: func() any { return new(linalg.Inverse) }}
 
 // likelihoodGradient is ½·tr((ααᵀ - K⁻¹)·∂K) (GPML, equation 5.9).
-func (gp *GP) likelihoodGradient(inverse *linalg.Inverse) []float64 {
-	inverse.Invert(gp.factor)
+func (gp *GP) likelihoodGradient(ctx context.Context, inverse *linalg.Inverse) []float64 {
+	inverse.Invert(ctx, gp.factor)
 	alpha := rowsOf(gp.alpha)
-	gradient := gp.gradient(func(dst []simd.Row, i, j int) {
+	gradient := gp.gradient(ctx, func(dst []simd.Row, i, j int) {
 		addOuter(dst, gp.minusAlpha, alpha, i, j)
 		inverse.SubtractTile(dst, i, j)
 	})
+
+	if ctx.Err() != nil {
+		return nil
+	}
 
 	// By the logarithm of the noise variance, ∂K is that variance times the identity.
 	trace := 0.0
@@ -49,7 +54,7 @@ func (gp *GP) likelihoodGradient(inverse *linalg.Inverse) []float64 {
 // The deviations include that observation's noise.
 func (gp *GP) LeaveOneOut() (means, stds []float64) {
 	var inverse linalg.Inverse
-	inverse.Invert(gp.factor)
+	inverse.Invert(context.Background(), gp.factor)
 	means = make([]float64, gp.n)
 	stds = make([]float64, gp.n)
 	for i, precision := range inverse.Diagonal() {

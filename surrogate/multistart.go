@@ -84,7 +84,7 @@ func (f *fitter) restartFromBestPeriod(ctx context.Context) error {
 	bestLoss := math.Inf(1)
 	for step := -periodSteps; step <= periodSteps && ctx.Err() == nil; step++ {
 		start := f.shifted(f.problem.Start, "period", float64(step)*periodStep)
-		if loss := f.loss(nil, start); loss < bestLoss {
+		if loss := f.loss(ctx, nil, start); loss < bestLoss {
 			best = start
 			bestLoss = loss
 		}
@@ -105,7 +105,7 @@ func (f *fitter) restartFromOtherLengths(ctx context.Context) error {
 	likelyGain := baseGain + gainPerVariable*float64(len(f.variables))
 	for _, factor := range lengthFactors {
 		start := f.shifted(typical, "length", math.Log(factor))
-		promising := f.loss(nil, start) < f.bestLoss+likelyGain
+		promising := f.loss(ctx, nil, start) < f.bestLoss+likelyGain
 		if !promising {
 			continue
 		}
@@ -125,7 +125,7 @@ func (f *fitter) restartWithInputsSwitchedOn(ctx context.Context) error {
 		return nil
 	}
 	gradient := make([]float64, len(f.best))
-	f.loss(gradient, f.best)
+	f.loss(ctx, gradient, f.best)
 
 	start := slices.Clone(f.best)
 	changed := false

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"log"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,7 +30,7 @@ func timeCholesky(t task, r reply) timing {
 	}
 	fill := func(j int, panel []simd.Row) { copy(panel, matrix.Panel(j)) }
 	seconds := medianSeconds(func() {
-		if !linalg.NewCholesky(t.N).Factor(0, fill) {
+		if !linalg.NewCholesky(t.N).Factor(context.Background(), 0, fill) {
 			log.Fatal("the matrix is not positive definite")
 		}
 	})

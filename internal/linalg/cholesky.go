@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"context"
 	"math"
 	"sync/atomic"
 	"time"
@@ -28,22 +29,29 @@ func (c *Cholesky) Grown(n int) *Cholesky {
 }
 
 // Factor computes the factor, and reports whether A is positive definite. fill writes A's
-// panel j, as in Upper, and is called concurrently; entryCost is its time for one entry.
+// panel j, as in Upper, and is called concurrently; entryCost is its time for one entry. If ctx ends, it soon
+// gives up, and reports false.
 //
 // The algorithm is blocked and left-looking. Each panel is a task, which solves against the earlier panels
 // as they become final, and then factors its tile on the diagonal.
-func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd.Row)) bool {
+func (c *Cholesky) Factor(ctx context.Context, entryCost time.Duration, fill func(j int, panel []simd.Row)) bool {
 	final := make([]parallel.Gate, len(c.u.panels))
 	for j := c.shared; j < len(final); j++ {
 		final[j].Shut()
 	}
 	var failed atomic.Bool
+	givesUp := func() bool {
+		if ctx.Err() != nil {
+			failed.Store(true)
+		}
+		return failed.Load()
+	}
 	block := make([]simd.Row, strip) // one serves all, as each diagonal tile waits for the one before
 
 	parallel.For(len(final)-c.shared, c.factorCost(entryCost), func(task int) {
 		j := c.shared + task
 		defer final[j].Open()
-		if failed.Load() {
+		if givesUp() {
 			return
 		}
 		panel := c.u.Panel(j)
@@ -52,7 +60,7 @@ func (c *Cholesky) Factor(entryCost time.Duration, fill func(j int, panel []simd
 		diagonal := diagonalOf(panel, j)
 		for i := range j {
 			final[i].Wait()
-			if failed.Load() {
+			if givesUp() {
 				return
 			}
 			c.forward(panel, 0, i*lanes, (i+1)*lanes)

@@ -1,6 +1,8 @@
 package linalg
 
 import (
+	"context"
+
 	"github.com/tune/tune/internal/parallel"
 	"github.com/tune/tune/internal/simd"
 )
@@ -12,20 +14,25 @@ type Inverse struct {
 	v [][]simd.Row // each panel from its diagonal down
 }
 
-// Invert sets a to the inverse of the factored matrix, reusing a's memory.
-func (a *Inverse) Invert(c *Cholesky) {
+// Invert sets a to the inverse of the factored matrix, reusing a's memory. If ctx ends, it soon leaves a unfinished.
+func (a *Inverse) Invert(ctx context.Context, c *Cholesky) {
 	n := c.u.N
 	if a.n != n {
 		a.n = n
 		a.v = newPanels(Panels(n), func(j int) int { return Padded(n) - j*lanes })
 	}
 	parallel.For(len(a.v), Time(n*n*n/3), func(j int) {
+		if ctx.Err() != nil {
+			return
+		}
 		panel := a.v[j] // the identity's, and then solved for
 		clear(panel)
 		for i := range Width(n, j) {
 			panel[i][i] = 1
 		}
-		c.forward(panel, j*lanes, j*lanes, Padded(n))
+		for top := j * lanes; top < n && ctx.Err() == nil; top += lanes {
+			c.forward(panel, j*lanes, top, min(top+lanes, Padded(n)))
+		}
 	})
 }
 

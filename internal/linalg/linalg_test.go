@@ -48,7 +48,7 @@ func filler(a mat.Matrix) func(int, []simd.Row) {
 func factored(t *testing.T, a *mat.SymDense) *Cholesky {
 	t.Helper()
 	c := NewCholesky(a.SymmetricDim())
-	if !c.Factor(0, filler(a)) {
+	if !c.Factor(t.Context(), 0, filler(a)) {
 		t.Fatal("not positive definite")
 	}
 	return c
@@ -105,7 +105,7 @@ func checkSolves(t *testing.T, c *Cholesky, oracle *mat.Cholesky) {
 	if err := oracle.SolveTo(&want, b); err != nil {
 		t.Fatal(err)
 	}
-	agree(t, "Solve", want.ColView(0), column(c.Solve(mat.Col(nil, 0, b))))
+	agree(t, "Solve", want.ColView(0), column(c.Solve(t.Context(), mat.Col(nil, 0, b))))
 
 	panel := make([]simd.Row, Padded(c.u.N))
 	filler(b)(0, panel)
@@ -133,7 +133,7 @@ func checkInverse(t *testing.T, c *Cholesky, oracle *mat.Cholesky) {
 		t.Fatal(err)
 	}
 	var inverse Inverse
-	inverse.Invert(c)
+	inverse.Invert(t.Context(), c)
 	agree(t, "Diagonal", mat.NewVecDense(n, inverse.Diagonal()), func(i, _ int) float64 { return want.At(i, i) })
 
 	negated := newPanels(Panels(n), func(int) int { return Padded(n) }) // only the lower triangle is filled
@@ -154,7 +154,7 @@ func TestGrownEqualsFresh(t *testing.T) {
 		small := factored(t, a.SliceSym(0, n).(*mat.SymDense))
 		before := small.LogDet()
 		grown := small.Grown(80)
-		if !grown.Factor(0, filler(a)) || !reflect.DeepEqual(grown.u, factored(t, a).u) {
+		if !grown.Factor(t.Context(), 0, filler(a)) || !reflect.DeepEqual(grown.u, factored(t, a).u) {
 			t.Errorf("growing from %d differs from a fresh factor", n)
 		}
 		if small.LogDet() != before {
@@ -180,7 +180,7 @@ func TestRefusesWhatIsNotPositiveDefinite(t *testing.T) {
 		for _, i := range []int{0, 100, 299} {
 			a := positiveDefinite(300)
 			a.SetSym(i, i, bad)
-			if NewCholesky(300).Factor(0, filler(a)) {
+			if NewCholesky(300).Factor(t.Context(), 0, filler(a)) {
 				t.Errorf("accepted %v at %d on the diagonal", bad, i)
 			}
 		}
@@ -192,7 +192,7 @@ func BenchmarkFactor(b *testing.B) {
 		u := upperOf(positiveDefinite(n))
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				NewCholesky(n).Factor(0, func(j int, panel []simd.Row) { copy(panel, u.panels[j]) })
+				NewCholesky(n).Factor(b.Context(), 0, func(j int, panel []simd.Row) { copy(panel, u.panels[j]) })
 			}
 		})
 	}

@@ -1,8 +1,10 @@
 package linalg
 
 import (
+	"context"
 	"slices"
 
+	"github.com/tune/tune/internal/parallel"
 	"github.com/tune/tune/internal/simd"
 )
 
@@ -21,33 +23,78 @@ func (c *Cholesky) forward(b []simd.Row, origin, first, end int) {
 
 // Backward overwrites a panel b, of Padded(n) rows, with U⁻¹b.
 func (c *Cholesky) Backward(b []simd.Row) {
-	for j, u := range slices.Backward(c.u.panels) {
-		first := j * lanes
-		end := len(u)
-		// Solve with the tile on the diagonal, from its last strip up.
-		for top := end - strip; top >= first; top -= strip {
-			simd.SubMul(b[top:], u[top:], top-first+strip, b[top+strip:end])
-			simd.Solve(b[top:], u[top:], top-first)
-		}
-		// Take the solved rows out of those above.
-		for top := 0; top < first; top += strip {
-			simd.SubMul(b[top:], u[top:], 0, b[first:end])
-		}
+	for j := range slices.Backward(c.u.panels) {
+		c.backward(b, j)
 	}
 }
 
-// Solve returns A⁻¹b.
-func (c *Cholesky) Solve(b []float64) []float64 {
+// backward is the step of back substitution that uses panel j of U.
+func (c *Cholesky) backward(b []simd.Row, j int) {
+	u := c.u.panels[j]
+	first, end := j*lanes, len(u)
+	// Solve with the tile on the diagonal, from its last strip up.
+	for top := end - strip; top >= first; top -= strip {
+		simd.SubMul(b[top:], u[top:], top-first+strip, b[top+strip:end])
+		simd.Solve(b[top:], u[top:], top-first)
+	}
+	// Take the solved rows out of those above.
+	for top := 0; top < first; top += strip {
+		simd.SubMul(b[top:], u[top:], 0, b[first:end])
+	}
+}
+
+// Solve returns A⁻¹b. If ctx ends, it soon returns something else.
+func (c *Cholesky) Solve(ctx context.Context, b []float64) []float64 {
 	x := slices.Clone(b)
-	c.forwardVector(x)
-	c.backwardVector(x)
+	c.forwardVector(ctx, x)
+	c.backwardVector(ctx, x)
 	return x
 }
 
+// fewVectors are quicker to solve for one by one than in a panel.
+const fewVectors = 3
+
+// SolveAll is Solve for several vectors.
+func (c *Cholesky) SolveAll(ctx context.Context, vectors [][]float64) [][]float64 {
+	solved := make([][]float64, len(vectors))
+	if len(vectors) <= fewVectors {
+		for i, b := range vectors {
+			solved[i] = c.Solve(ctx, b)
+		}
+		return solved
+	}
+	n := c.u.N
+	parallel.For(Panels(len(vectors)), Time(2*n*n*len(vectors)), func(j int) {
+		first, width := j*lanes, Width(len(vectors), j)
+		panel := make([]simd.Row, Padded(n))
+		for l := range width {
+			for i, v := range vectors[first+l] {
+				panel[i][l] = v
+			}
+		}
+		for top := 0; top < n && ctx.Err() == nil; top += lanes {
+			c.forward(panel, 0, top, min(top+lanes, len(panel)))
+		}
+		for k := len(c.u.panels) - 1; k >= 0 && ctx.Err() == nil; k-- {
+			c.backward(panel, k)
+		}
+		for l := range width {
+			solved[first+l] = make([]float64, n)
+			for i := range n {
+				solved[first+l][i] = panel[i][l]
+			}
+		}
+	})
+	return solved
+}
+
 // forwardVector overwrites x with U⁻ᵀx.
-func (c *Cholesky) forwardVector(x []float64) {
+func (c *Cholesky) forwardVector(ctx context.Context, x []float64) {
 	var known simd.Row // for each column of a panel, its terms in the unknowns solved so far
 	for j, u := range c.u.panels {
+		if ctx.Err() != nil {
+			return
+		}
 		first := j * lanes
 		part := x[first:][:Width(c.u.N, j)]
 		known = simd.Row{}
@@ -60,9 +107,12 @@ func (c *Cholesky) forwardVector(x []float64) {
 }
 
 // backwardVector overwrites x with U⁻¹x.
-func (c *Cholesky) backwardVector(x []float64) {
+func (c *Cholesky) backwardVector(ctx context.Context, x []float64) {
 	var solved simd.Row
 	for j, u := range slices.Backward(c.u.panels) {
+		if ctx.Err() != nil {
+			return
+		}
 		first := j * lanes
 		part := x[first:][:Width(c.u.N, j)]
 		for i := len(part) - 1; i >= 0; i-- {
