@@ -39,10 +39,69 @@ func ScaleOf(x [][]float64, variance float64) Scale {
 	return Scale{Spreads: spreads, Variance: variance}
 }
 
+func (n *node) Adapt(data Scale) (Kernel, error) {
+	adapted := n.clone()
+	if err := adapted.adaptInPlace(data); err != nil {
+		return nil, err
+	}
+	return adapted, nil
+}
+
+func (n *node) adaptInPlace(data Scale) error {
+	if err := n.adaptOwn(data); err != nil {
+		return fmt.Errorf("%s: %w", n.label(), err)
+	}
+	for _, part := range n.parts {
+		if err := part.adaptInPlace(n.partScale(data)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// adaptOwn checks the term and adapts its own hyperparameters. It leaves the parts alone.
+func (n *node) adaptOwn(data Scale) error {
+	if err := n.check(); err != nil {
+		return err
+	}
+	if err := checkInputs(n.inputs, data); err != nil {
+		return err
+	}
+	if checker, ok := n.custom.(InputChecker); ok {
+		if err := checker.CheckInputs(len(data.Spreads)); err != nil {
+			return err
+		}
+	}
+	for i, h := range n.hypers {
+		adapted, err := h.Adapt(data)
+		if err != nil {
+			return err
+		}
+		n.hypers[i] = adapted
+	}
+	return nil
+}
+
+// partScale returns the data's scale as the term's parts see it.
+func (n *node) partScale(data Scale) Scale {
+	switch n.kind {
+	case KindOn:
+		data.Spreads = pick(nil, data.Spreads, n.inputs)
+	case KindUnordered:
+		data.Spreads = replaced(data.Spreads, n.inputs, categorySpread)
+	case KindPower:
+		data.Variance = math.Pow(data.Variance, 1/n.exponent)
+	}
+	return data
+}
+
 // Adapt checks the hyperparameter and fills in what it leaves open, as Kernel.Adapt does.
 func (h Hyper) Adapt(data Scale) (Hyper, error) {
 	if h.role == roleCategoryLength {
 		data.Spreads = slices.Repeat([]float64{categorySpread}, len(data.Spreads))
+	}
+	if h.role.isLength() && len(data.Spreads) == 0 {
+		return h, fmt.Errorf("%s is a length, and there are no inputs", h.Name)
 	}
 	h.Typical = h.typical(data)
 	if len(h.Values) == 0 && h.role.isLength() {
@@ -57,6 +116,9 @@ func (h Hyper) Adapt(data Scale) (Hyper, error) {
 		} else if !isPositiveAndFinite(v) {
 			return h, fmt.Errorf("%s is %v: it must be positive and finite", h.Name, v)
 		}
+	}
+	if slices.ContainsFunc(h.Typical, func(v float64) bool { return !(v >= 0) }) {
+		return h, fmt.Errorf("%s has the typical values %v: they must be positive", h.Name, h.Typical)
 	}
 	return h.withDefaultBounds()
 }

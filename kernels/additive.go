@@ -8,7 +8,7 @@ import (
 // Additive is the mean, over the inputs, of a [Cauchy] on each alone: the kernel of functions
 // whose inputs do not interact. Lengths are as for [RBF].
 func Additive(lengths ...float64) Kernel {
-	return leaf("Additive", newAdditive, newHyper("length", roleLength, lengths...))
+	return leaf(KindAdditive, newHyper("length", roleLength, lengths...))
 }
 
 // additive evaluates the mean of the terms tₖ = 1/(1 + sₖ), where sₖ is input k's part of the squared distance.

@@ -8,7 +8,7 @@ import (
 // Cauchy is 1/(1 + r²), with r and the lengths as for [RBF]. Like [RationalQuadratic], of which it is a case,
 // it is smooth and has detail at many scales; and it is the cheapest kernel to compute.
 func Cauchy(lengths ...float64) Kernel {
-	return leaf("Cauchy", newCauchy, newHyper("length", roleLength, lengths...))
+	return leaf(KindCauchy, newHyper("length", roleLength, lengths...))
 }
 
 // cauchy is the profile k = 1/(1 + s), with dk/ds = -k².

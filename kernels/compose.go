@@ -1,76 +1,29 @@
 package kernels
 
 import (
-	"errors"
-	"slices"
-	"strings"
-
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
 )
 
 // Sum is the kernel of a sum of independent functions.
-func Sum(terms ...Kernel) Kernel {
-	return operator{name: "Sum", symbol: " + ", join: newSum}.apply(terms)
-}
+func Sum(terms ...Kernel) Kernel { return &node{kind: KindSum, parts: roots(terms...)} }
 
 // Product is the kernel of a product of independent functions.
-func Product(factors ...Kernel) Kernel {
-	return operator{name: "Product", symbol: " × ", looser: []string{"Sum"}, join: newProduct}.apply(factors)
-}
+func Product(factors ...Kernel) Kernel { return &node{kind: KindProduct, parts: roots(factors...)} }
 
-// An operator joins any number of kernels, two at a time (GPML, section 4.2.4).
-type operator struct {
-	name   string
-	symbol string
-	looser []string // the operators that bind less tightly, and so need brackets within this one
-	join   func(a, b tile.Evaluator) tile.Evaluator
-}
-
-func (o operator) apply(parts []Kernel) node {
-	return node{
-		name:   o.name,
-		parts:  slices.Clone(parts),
-		format: o.format,
-		partScale: func(data Scale) (Scale, error) {
-			if len(parts) == 0 {
-				return data, errors.New("at least one kernel is needed")
-			}
-			return data, nil
-		},
-		evaluator: o.evaluator,
-	}
-}
-
-func (o operator) format(parts []Kernel) string {
-	words := make([]string, len(parts))
-	for i, part := range parts {
-		words[i] = bracketed(part, o.looser...)
-	}
-	return strings.Join(words, o.symbol)
-}
-
-// evaluator gives each part its share of the binding, and joins them from the left.
-func (o operator) evaluator(parts []Kernel, b tile.Binding) tile.Evaluator {
+// joinParts gives each part its share of the binding, and joins them from the left (GPML, section 4.2.4).
+func joinParts(parts []*node, b tile.Binding, join func(a, b tile.Evaluator) tile.Evaluator) tile.Evaluator {
 	var joined tile.Evaluator
 	for i, part := range parts {
-		own, rest := b.Split(len(Values(part.Hypers())))
+		own, rest := b.Split(part.valueCount())
 		if i == 0 {
 			joined = part.Evaluator(own)
 		} else {
-			joined = o.join(joined, part.Evaluator(own))
+			joined = join(joined, part.Evaluator(own))
 		}
 		b = rest
 	}
 	return joined
-}
-
-// bracketed writes k, in brackets if it is one of the operations that bind less tightly.
-func bracketed(k Kernel, looser ...string) string {
-	if n, ok := k.(node); ok && slices.Contains(looser, n.name) {
-		return "(" + k.String() + ")"
-	}
-	return k.String()
 }
 
 type sum struct {

@@ -8,7 +8,7 @@ import (
 // Constant is the same covariance everywhere. In a product it sets the signal's variance, and
 // in a sum it stands for an unknown offset. Its hyperparameter is named "variance".
 func Constant(value float64) Kernel {
-	return leaf("Constant", newConstant, newHyper("variance", roleVariance, value))
+	return leaf(KindConstant, newHyper("variance", roleVariance, value))
 }
 
 type constant struct {

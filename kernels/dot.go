@@ -8,7 +8,7 @@ import (
 // DotProduct is σ₀² + x·y: Bayesian linear regression. Its [Power] is a polynomial.
 // Its hyperparameter is named "sigma0".
 func DotProduct(sigma0 float64) Kernel {
-	return leaf("DotProduct", newDotProduct, newHyper("sigma0", roleOffset, sigma0))
+	return leaf(KindDotProduct, newHyper("sigma0", roleOffset, sigma0))
 }
 
 type dotProduct struct {

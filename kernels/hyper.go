@@ -25,15 +25,18 @@ type Hyper struct {
 }
 
 // A role tells what a hyperparameter measures, and so which size the data suggests for it.
-type role int
+// Its text is part of the saved form.
+type role string
 
 const (
-	roleUnitless       role = iota
-	roleLength              // in the inputs' units: one, or one for each
-	roleCategoryLength      // a length between categories, which has no units
-	roleOffset              // in the inputs' units
-	roleVariance            // in the targets' units squared
+	roleUnitless       role = ""
+	roleLength         role = "length"          // in the inputs' units: one, or one for each
+	roleCategoryLength role = "category length" // a length between categories, which has no units
+	roleOffset         role = "offset"          // in the inputs' units
+	roleVariance       role = "variance"        // in the targets' units squared
 )
+
+var allRoles = []role{roleUnitless, roleLength, roleCategoryLength, roleOffset, roleVariance}
 
 func (r role) isLength() bool  { return r == roleLength || r == roleCategoryLength }
 func (r role) mayBeZero() bool { return r == roleOffset || r == roleVariance }
@@ -46,6 +49,14 @@ func (h Hyper) clone() Hyper {
 	h.Values = slices.Clone(h.Values)
 	h.Typical = slices.Clone(h.Typical)
 	return h
+}
+
+func cloneHypers(hypers []Hyper) []Hyper {
+	var copies []Hyper
+	for _, h := range hypers {
+		copies = append(copies, h.clone())
+	}
+	return copies
 }
 
 // String gives the name and the values.

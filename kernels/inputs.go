@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -9,54 +8,15 @@ import (
 	"github.com/tune/tune/internal/tile"
 )
 
-// On restricts k to the chosen inputs, counted from 0. k sees them in that order.
+// On restricts k to the chosen inputs, counted from 0 and each given once. k sees them in that order.
 func On(k Kernel, inputs ...int) Kernel {
-	inputs = slices.Clone(inputs)
-	return node{
-		name:   "On",
-		parts:  []Kernel{k},
-		format: func(parts []Kernel) string { return fmt.Sprintf("On(%v, %v)", parts[0], inputs) },
-		partScale: func(data Scale) (Scale, error) {
-			if len(inputs) == 0 {
-				return data, errors.New("no input is chosen")
-			}
-			if err := checkInputs(inputs, data); err != nil {
-				return data, err
-			}
-			data.Spreads = pick(nil, data.Spreads, inputs)
-			return data, nil
-		},
-		evaluator: func(parts []Kernel, b tile.Binding) tile.Evaluator {
-			b.Categorical = pick(nil, b.Categorical, inputs)
-			return &restricted{
-				inner:    parts[0].Evaluator(b),
-				inputs:   inputs,
-				gradient: make(tile.Group, len(inputs)),
-			}
-		},
-	}
+	return &node{kind: KindOn, parts: roots(k), inputs: slices.Clone(inputs)}
 }
 
 // Unordered makes the distances within k treat the chosen inputs as codes of categories: any
 // two different codes lie 1 apart.
 func Unordered(k Kernel, inputs ...int) Kernel {
-	inputs = slices.Clone(inputs)
-	return node{
-		name:   "Unordered",
-		parts:  []Kernel{k},
-		format: func(parts []Kernel) string { return fmt.Sprintf("Unordered(%v, %v)", parts[0], inputs) },
-		partScale: func(data Scale) (Scale, error) {
-			if err := checkInputs(inputs, data); err != nil {
-				return data, err
-			}
-			data.Spreads = replaced(data.Spreads, inputs, categorySpread)
-			return data, nil
-		},
-		evaluator: func(parts []Kernel, b tile.Binding) tile.Evaluator {
-			b.Categorical = replaced(b.Categorical, inputs, true)
-			return parts[0].Evaluator(b)
-		},
-	}
+	return &node{kind: KindUnordered, parts: roots(k), inputs: slices.Clone(inputs)}
 }
 
 func checkInputs(inputs []int, data Scale) error {
@@ -92,6 +52,11 @@ type restricted struct {
 	inputs   []int
 	x, y     tile.Group // the chosen coordinates of the last Fill
 	gradient tile.Group // by the chosen inputs
+}
+
+func newRestricted(k *node, inputs []int, b tile.Binding) tile.Evaluator {
+	b.Categorical = pick(nil, b.Categorical, inputs)
+	return &restricted{inner: k.Evaluator(b), inputs: inputs, gradient: make(tile.Group, len(inputs))}
 }
 
 func (r *restricted) Fill(x, y tile.Group, rows int) []simd.Row {

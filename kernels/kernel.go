@@ -1,7 +1,8 @@
 // Package kernels provides covariance functions for Gaussian processes, and ways to compose them.
 //
-// A Kernel is immutable. Its formulas are scikit-learn's, and [Func] makes one from a function of
-// your own. Values that are out of range are reported when a model is built from the kernel.
+// A [Kernel] is an immutable tree of values. Its [Term] shows that tree, encoding/json saves it, and [Parse] reads it
+// back. The formulas are scikit-learn's; [Custom] and [Func] make a kernel from one of your own.
+// Values that are out of range are reported when a model is built from the kernel.
 //
 // GPML stands for Rasmussen and Williams, Gaussian Processes for Machine Learning.
 package kernels
@@ -15,7 +16,7 @@ import (
 	"github.com/tune/tune/internal/tile"
 )
 
-// A Kernel is a covariance function k(x, y).
+// A Kernel is a covariance function k(x, y). To write one, implement [Covariance] and call [Custom].
 type Kernel interface {
 	// String gives the kernel as a formula.
 	String() string
@@ -23,11 +24,17 @@ type Kernel interface {
 	Hypers() []Hyper
 	// With returns the kernel with other hyperparameters, given as Hypers lists them.
 	With(hypers []Hyper) Kernel
+	// Term returns the outermost term of the formula, which holds the others.
+	Term() Term
+	// MarshalJSON writes the form that [Parse] reads.
+	MarshalJSON() ([]byte, error)
 	// Adapt checks the kernel against data of the given scale, and fills in the values and bounds
 	// that it leaves open. Models do this themselves.
 	Adapt(data Scale) (Kernel, error)
 	// Evaluator is how this module's models compute an adapted kernel.
 	Evaluator(b tile.Binding) tile.Evaluator
+
+	root() *node
 }
 
 // Matrix returns k(x[i], y[j]) for every i and j.

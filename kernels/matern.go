@@ -6,19 +6,28 @@ import (
 )
 
 // Matern12 is exp(-r), with r and the lengths as for [RBF]. Its samples are continuous but rough.
-func Matern12(lengths ...float64) Kernel {
-	return newMatern("Matern12", lengths, 1, maternTerms{slope0: -0.5})
-}
+func Matern12(lengths ...float64) Kernel { return maternOf(0.5, lengths...) }
 
 // Matern32 is (1 + √3r)·exp(-√3r), with r and the lengths as for [RBF]. Its samples have one derivative.
-func Matern32(lengths ...float64) Kernel {
-	return newMatern("Matern32", lengths, 3, maternTerms{value1: 1, slope0: -0.5})
-}
+func Matern32(lengths ...float64) Kernel { return maternOf(1.5, lengths...) }
 
 // Matern52 is (1 + √5r + 5r²/3)·exp(-√5r), with r and the lengths as for [RBF]. Its samples have two derivatives.
-func Matern52(lengths ...float64) Kernel {
-	terms := maternTerms{value1: 1, value2: 1.0 / 3, slope0: -1.0 / 6, slope1: -1.0 / 6}
-	return newMatern("Matern52", lengths, 5, terms)
+func Matern52(lengths ...float64) Kernel { return maternOf(2.5, lengths...) }
+
+func maternOf(nu float64, lengths ...float64) Kernel {
+	n := leaf(KindMatern, newHyper("length", roleLength, lengths...))
+	n.nu = nu
+	return n
+}
+
+// closedMaterns has the values of ν whose kernels have names of their own.
+var closedMaterns = map[float64]struct {
+	name  string
+	terms maternTerms
+}{
+	0.5: {name: "Matern12", terms: maternTerms{slope0: -0.5}},
+	1.5: {name: "Matern32", terms: maternTerms{value1: 1, slope0: -0.5}},
+	2.5: {name: "Matern52", terms: maternTerms{value1: 1, value2: 1.0 / 3, slope0: -1.0 / 6, slope1: -1.0 / 6}},
 }
 
 // maternTerms are the coefficients of a Matérn kernel with a half-integer ν (GPML, section 4.2.1).
@@ -30,12 +39,10 @@ func Matern52(lengths ...float64) Kernel {
 // except that for ν = 1/2 the slope has a further factor of 1/t.
 type maternTerms struct{ value1, value2, slope0, slope1 float64 }
 
-func newMatern(name string, lengths []float64, twiceNu float64, terms maternTerms) Kernel {
+func newMatern(n *node, b tile.Binding) tile.Evaluator {
+	terms := closedMaterns[n.nu].terms
 	coefficients := [4]float64{terms.value1, terms.value2, terms.slope0, terms.slope1}
-	evaluator := func(b tile.Binding) tile.Evaluator {
-		return newStationary(b, twiceNu, &matern{twiceNu: twiceNu, coefficients: coefficients})
-	}
-	return leaf(name, evaluator, newHyper("length", roleLength, lengths...))
+	return newStationary(b, 2*n.nu, &matern{twiceNu: 2 * n.nu, coefficients: coefficients})
 }
 
 // matern is the profile that maternTerms describes.

@@ -10,7 +10,7 @@ import (
 // Periodic is exp(-2·sin²(π|x-y|/p)/ℓ²), for functions that repeat. Its hyperparameters are named
 // "length" and "period". It is a valid covariance in one dimension only: use [On] to choose the input.
 func Periodic(scale, period float64) Kernel {
-	return leaf("Periodic", newPeriodic,
+	return leaf(KindPeriodic,
 		newHyper("length", roleUnitless, scale),
 		newHyper("period", roleLength, period))
 }

@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/tune/tune/internal/simd"
@@ -10,23 +9,7 @@ import (
 
 // Power is k raised to a fixed, positive exponent. A whole exponent always gives a valid covariance.
 func Power(k Kernel, exponent float64) Kernel {
-	return node{
-		name:  "Power",
-		parts: []Kernel{k},
-		format: func(parts []Kernel) string {
-			return fmt.Sprintf("%s^%g", bracketed(parts[0], "Sum", "Product", "Power"), exponent)
-		},
-		partScale: func(data Scale) (Scale, error) {
-			if !isPositiveAndFinite(exponent) {
-				return data, fmt.Errorf("the exponent is %v: it must be positive and finite", exponent)
-			}
-			data.Variance = math.Pow(data.Variance, 1/exponent)
-			return data, nil
-		},
-		evaluator: func(parts []Kernel, b tile.Binding) tile.Evaluator {
-			return &power{base: parts[0].Evaluator(b), exponent: exponent}
-		},
-	}
+	return &node{kind: KindPower, parts: roots(k), exponent: exponent}
 }
 
 // power evaluates bᵖ as bᵖ⁻¹·b, since the derivative needs bᵖ⁻¹ too.

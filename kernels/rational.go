@@ -8,7 +8,7 @@ import (
 // RationalQuadratic is (1 + |x-y|²/2αℓ²)^-α: a mixture of RBF kernels of many lengths.
 // Its hyperparameters are named "length" and "alpha".
 func RationalQuadratic(scale, alpha float64) Kernel {
-	return leaf("RationalQuadratic", newRational,
+	return leaf(KindRationalQuadratic,
 		newHyper("length", roleLength, scale),
 		newHyper("alpha", roleUnitless, alpha))
 }

@@ -12,17 +12,18 @@ import (
 // Give one length for all inputs, one for each, or none for one each that starts from the
 // data's spread. The hyperparameter is named "length".
 func RBF(lengths ...float64) Kernel {
-	return leaf("RBF", newGaussian, newHyper("length", roleLength, lengths...))
+	return leaf(KindRBF, newHyper("length", roleLength, lengths...))
 }
 
 // Categorical is exp(-Σᵢ [xᵢ≠yᵢ]/2ℓᵢ²), for inputs that are codes of categories. Lengths are as for [RBF].
 // To mix categories and numbers, see [On] and [Unordered].
 func Categorical(lengths ...float64) Kernel {
-	evaluator := func(b tile.Binding) tile.Evaluator {
-		b.Categorical = slices.Repeat([]bool{true}, b.Dim())
-		return newGaussian(b)
-	}
-	return leaf("Categorical", evaluator, newHyper("length", roleCategoryLength, lengths...))
+	return leaf(KindCategorical, newHyper("length", roleCategoryLength, lengths...))
+}
+
+func newCategorical(b tile.Binding) tile.Evaluator {
+	b.Categorical = slices.Repeat([]bool{true}, b.Dim())
+	return newGaussian(b)
 }
 
 // gaussian is the profile k = exp(-s/2), with dk/ds = -k/2.
