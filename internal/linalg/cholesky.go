@@ -108,10 +108,11 @@ func diagonalOf(panel []simd.Row, j int) (diagonal simd.Row) {
 // factorDiagonalTile finishes a panel whose rows above first are final, a strip at a time. What it leaves under
 // the diagonal is finite, and has no effect. diagonal holds A's own entries, and block is scratch space.
 func factorDiagonalTile(panel []simd.Row, first int, diagonal *simd.Row, block []simd.Row) bool {
+	SubtractProduct(panel[first:], panel, panel[:first])
 	for top := first; top < len(panel); top += strip {
 		column := top - first
 		rows := panel[top : top+strip]
-		simd.SubMulT(rows, panel, column, panel[:top])
+		simd.SubMulT(rows, panel[first:], column, panel[first:top])
 		if !factorBlock(block, rows, column, diagonal) {
 			return false
 		}

@@ -38,9 +38,12 @@ func (a *Inverse) Invert(ctx context.Context, c *Cholesky) {
 
 // SubtractTile takes from dst the tile of A⁻¹ in the rows of panel i and the columns of panel j ≤ i.
 func (a *Inverse) SubtractTile(dst []simd.Row, i, j int) {
+	left, right := a.v[i], a.v[j][(i-j)*lanes:]
+	triangle := min(lanes, len(left)) // these rows of left are zero to the right of the diagonal
 	for top := 0; top < len(dst); top += strip {
-		simd.SubMulT(dst[top:], a.v[i][top:], top, a.v[j][(i-j)*lanes+top:])
+		simd.SubMulT(dst[top:], left[top:], top, right[top:triangle])
 	}
+	SubtractProduct(dst, left[triangle:], right[triangle:])
 }
 
 // Diagonal returns the diagonal of A⁻¹.

@@ -12,12 +12,16 @@ import (
 func (c *Cholesky) Forward(b []simd.Row) { c.forward(b, 0, 0, len(b)) }
 
 // forward is forward substitution in the rows first to end-1. b starts at row origin, and is zero above it.
+// Both first and origin start a tile.
 func (c *Cholesky) forward(b []simd.Row, origin, first, end int) {
-	for top := first; top < end; top += strip {
+	for top := first; top < end; top += lanes {
 		u := c.u.panels[top/lanes]
-		rows := b[top-origin:]
-		simd.SubMulT(rows, u[origin:], top%lanes, b[:top-origin])
-		simd.SolveT(rows, u[top:], top%lanes)
+		tile := b[top-origin : min(top+lanes, end)-origin]
+		SubtractProduct(tile, u[origin:], b[:top-origin])
+		for row := 0; row < len(tile); row += strip {
+			simd.SubMulT(tile[row:], u[top:], row, tile[:row])
+			simd.SolveT(tile[row:], u[top+row:], row)
+		}
 	}
 }
 

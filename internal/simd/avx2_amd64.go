@@ -5,8 +5,11 @@
 package simd
 
 func useAVX2() {
+	Depth = 48
+
 	SubMul = subMulAVX2
 	SubMulT = subMulTAVX2
+	SubMulTile = subMulTileAVX2
 	Solve = solveAVX2
 	SolveT = solveTAVX2
 	Combine = combineAVX2
@@ -36,6 +39,9 @@ func subMulAVX2(c, a []Row, column int, b []Row)
 
 //go:noescape
 func subMulTAVX2(c, a []Row, column int, b []Row)
+
+//go:noescape
+func subMulTileAVX2(c, a, b []Row)
 
 //go:noescape
 func solveAVX2(x, u []Row, column int)

@@ -5,8 +5,11 @@
 package simd
 
 func useAVX512() {
+	Depth = 96
+
 	SubMul = subMulAVX512
 	SubMulT = subMulTAVX512
+	SubMulTile = subMulTileAVX512
 	Solve = solveAVX512
 	SolveT = solveTAVX512
 	Combine = combineAVX512
@@ -36,6 +39,9 @@ func subMulAVX512(c, a []Row, column int, b []Row)
 
 //go:noescape
 func subMulTAVX512(c, a []Row, column int, b []Row)
+
+//go:noescape
+func subMulTileAVX512(c, a, b []Row)
 
 //go:noescape
 func solveAVX512(x, u []Row, column int)

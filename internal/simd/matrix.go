@@ -7,9 +7,12 @@ func subMul(c, a []Row, column int, b []Row) {
 	}
 }
 
+// piece is a number of rows that stay in the L1 cache.
+const piece = 64
+
 // subMulT does c[i] -= Σₚ a[p][column+i]·b[p] for a strip of c, with p over all of b.
 func subMulT(c, a []Row, column int, b []Row) {
-	var weights [64]float64 // a piece of b this long stays in the L1 cache
+	var weights [piece]float64
 	for len(b) > 0 {
 		n := min(len(b), len(weights))
 		for i := range Strip {
@@ -19,6 +22,14 @@ func subMulT(c, a []Row, column int, b []Row) {
 			addMultiples(&c[i], -1, weights[:], b[:n])
 		}
 		a, b = a[n:], b[n:]
+	}
+}
+
+// subMulTile does c[i] -= Σₚ a[p][i]·b[p] for all of c, which is whole strips, with p over all of b.
+// The vector twins meanwhile prefetch the len(b) rows that follow, of both a and b.
+func subMulTile(c, a, b []Row) {
+	for top := 0; top < len(c); top += Strip {
+		subMulT(c[top:], a, top, b)
 	}
 }
 

@@ -21,6 +21,7 @@ type Row = [Lanes]float64
 var (
 	SubMul     func(c, a []Row, column int, b []Row)
 	SubMulT    func(c, a []Row, column int, b []Row)
+	SubMulTile func(c, a, b []Row)
 	Solve      func(x, u []Row, column int)
 	SolveT     func(x, u []Row, column int)
 	Combine    func(dst *Row, weights []float64, b []Row)
@@ -47,6 +48,10 @@ var (
 	Matern        func(value, slope, squared []Row, c *[4]float64)
 )
 
+// Depth is the number of rows that SubMulTile is best given at once. They stay in the L1 cache while it passes
+// over them, so each is fetched once, and early. The size and speed of the other caches then hardly matter.
+var Depth int
+
 // A Path is one implementation of all the routines.
 type Path struct {
 	Name string
@@ -63,8 +68,11 @@ func init() {
 }
 
 func useGo() {
+	Depth = piece
+
 	SubMul = subMul
 	SubMulT = subMulT
+	SubMulTile = subMulTile
 	Solve = solve
 	SolveT = solveT
 	Combine = combine

@@ -48,6 +48,10 @@ var routineCases = []routineCase{
 		call: func(dst, a, b []Row, n int) { SubMulT(dst, a, 16, b[:n]) },
 	},
 	{
+		name: "SubMulTile", draw: normal, absolute: 1e-13,
+		call: func(dst, a, b []Row, n int) { SubMulTile(dst[:8*(n%4)], a, b[:n/2]) },
+	},
+	{
 		name: "Solve", draw: nearOne, absolute: 1e-12,
 		call: func(dst, a, _ []Row, _ int) { Solve(dst, a, 8) },
 	},

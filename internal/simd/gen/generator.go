@@ -31,6 +31,7 @@ type isa struct {
 	name      string
 	lanes     int // numbers in a register
 	tileRows  int // lines of sums that fit in the registers
+	depth     int // simd.Depth
 	chains    int // polynomials that fit in the registers side by side
 	newVector func(*build.Context) vector
 }
@@ -120,6 +121,16 @@ func (g *generator) repeat(count reg.Register, step int, body func()) {
 	g.SUBQ(operand.U8(step), count)
 	g.JG(operand.LabelRef(top))
 	g.Label(end)
+}
+
+// unrolled covers count items with calls of body: of size items while so many are left, and then of one.
+// size is a power of two. It uses count up.
+func (g *generator) unrolled(count reg.Register, size int, body func(items int)) {
+	whole := g.copyOf(count)
+	g.ANDQ(operand.U8(size-1), count)
+	g.SUBQ(count, whole)
+	g.repeat(whole, size, func() { body(size) })
+	g.repeat(count, 1, func() { body(1) })
 }
 
 // interleave emits n copies of body, an instruction of each in turn, to hide their latencies.

@@ -8,9 +8,10 @@ import (
 )
 
 func (g *generator) matrixRoutines() {
-	const product = "c, a []Row, column int, b []Row"
-	g.routine("SubMul", product, func() { g.subtractProduct(rowBytes, floatBytes) })
-	g.routine("SubMulT", product, func() { g.subtractProduct(floatBytes, rowBytes) })
+	const stripProduct = "c, a []Row, column int, b []Row"
+	g.routine("SubMul", stripProduct, func() { g.subtractFromStrip(product{rowStep: rowBytes, termStep: floatBytes}) })
+	g.routine("SubMulT", stripProduct, func() { g.subtractFromStrip(product{rowStep: floatBytes, termStep: rowBytes}) })
+	g.routine("SubMulTile", "c, a, b []Row", g.subtractFromTile)
 
 	const triangle = "x, u []Row, column int"
 	g.routine("Solve", triangle, func() { g.substitute(false) })
@@ -26,36 +27,6 @@ func (g *generator) atColumn(slice string) reg.Register {
 	p := g.base(slice)
 	g.LEAQ(operand.Mem{Base: p, Index: g.word("column"), Scale: floatBytes}, p)
 	return p
-}
-
-// subtractProduct is the matrix micro-kernel. The steps, in bytes, lead through a from one
-// row of the result to the next, and from one term of the sum to the next.
-func (g *generator) subtractProduct(rowStep, termStep int) {
-	c := g.base("c")
-	for top := 0; top < strip; top += g.tileRows {
-		g.eachColumn(func(first int) {
-			a := g.atColumn("a")
-			b := g.base("b")
-			sums := make([][tileVectors]vector, g.tileRows)
-			for i := range sums {
-				sums[i] = g.loadLine(c, top+i, first)
-			}
-			g.repeat(g.length("b"), 1, func() {
-				terms := g.loadLine(b, 0, first)
-				for i := range sums {
-					factor := g.broadcast(operand.Mem{Base: a, Disp: (top + i) * rowStep})
-					for j, term := range terms {
-						g.VFNMADD231PD(term, factor, sums[i][j])
-					}
-				}
-				g.advance(termStep, a)
-				g.advance(rowBytes, b)
-			})
-			for i := range sums {
-				g.storeLine(sums[i], c, top+i, first)
-			}
-		})
-	}
 }
 
 // substitute solves with a triangle of one strip, forward if it is transposed and else backward.
@@ -137,14 +108,12 @@ func (g *generator) sumRows(count reg.Register, nextRow func() rowFactors) {
 	for j := range odd {
 		odd[j] = g.zero()
 	}
-	pairs := g.copyOf(count)
-	g.SHRQ(operand.U8(1), pairs)
-	g.repeat(pairs, 1, func() {
+	g.unrolled(count, 2, func(rows int) {
 		addRow(sums)
-		addRow(odd)
+		if rows == 2 {
+			addRow(odd)
+		}
 	})
-	g.ANDQ(operand.U8(1), count) // the row that is left over, if any
-	g.repeat(count, 1, func() { addRow(sums) })
 	for j, sum := range sums {
 		g.VMOVUPD(g.add(sum, odd[j]), at(dst, 0, j*g.lanes))
 	}
