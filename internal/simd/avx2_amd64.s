@@ -2293,31 +2293,34 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-120
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
-	TESTQ DX, DX
+	MOVQ  DX, BX
+	ANDQ  $0x01, DX
+	SUBQ  DX, BX
+	TESTQ BX, BX
 	JLE   done21
 
 loop21:
-	MOVQ   CX, BX
-	MOVQ   y_base+48(FP), SI
-	MOVQ   weights_base+72(FP), DI
-	MOVQ   caps_base+96(FP), R8
+	MOVQ   CX, SI
+	MOVQ   y_base+48(FP), DI
+	MOVQ   weights_base+72(FP), R8
+	MOVQ   caps_base+96(FP), R9
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	MOVQ   weights_len+80(FP), R9
-	TESTQ  R9, R9
+	MOVQ   weights_len+80(FP), R10
+	TESTQ  R10, R10
 	JLE    done22
 
 loop22:
-	VBROADCASTSD (DI), Y6
-	VBROADCASTSD (R8), Y7
-	VMOVUPD      (SI), Y8
-	VMOVUPD      32(SI), Y9
-	VMOVUPD      64(SI), Y10
-	VBROADCASTSD (BX), Y11
+	VBROADCASTSD (R8), Y6
+	VBROADCASTSD (R9), Y7
+	VMOVUPD      (DI), Y8
+	VMOVUPD      32(DI), Y9
+	VMOVUPD      64(DI), Y10
+	VBROADCASTSD (SI), Y11
 	VSUBPD       Y11, Y8, Y12
 	VMULPD       Y12, Y12, Y12
 	VMINPD       Y7, Y12, Y12
@@ -2330,7 +2333,7 @@ loop22:
 	VMULPD       Y11, Y11, Y11
 	VMINPD       Y7, Y11, Y11
 	VFMADD231PD  Y11, Y6, Y2
-	VBROADCASTSD 8(BX), Y11
+	VBROADCASTSD 8(SI), Y11
 	VSUBPD       Y11, Y8, Y8
 	VMULPD       Y8, Y8, Y8
 	VMINPD       Y7, Y8, Y8
@@ -2343,11 +2346,11 @@ loop22:
 	VMULPD       Y8, Y8, Y8
 	VMINPD       Y7, Y8, Y7
 	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
-	ADDQ         $0x00000008, DI
+	ADDQ         $0x000000c0, DI
 	ADDQ         $0x00000008, R8
-	SUBQ         $0x01, R9
+	ADDQ         $0x00000008, R9
+	SUBQ         $0x01, R10
 	JG           loop22
 
 done22:
@@ -2357,27 +2360,27 @@ done22:
 	VMOVUPD Y3, 192(AX)
 	VMOVUPD Y4, 224(AX)
 	VMOVUPD Y5, 256(AX)
-	MOVQ    CX, BX
-	MOVQ    y_base+48(FP), SI
-	MOVQ    weights_base+72(FP), DI
-	MOVQ    caps_base+96(FP), R8
+	MOVQ    CX, SI
+	MOVQ    y_base+48(FP), DI
+	MOVQ    weights_base+72(FP), R8
+	MOVQ    caps_base+96(FP), R9
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
 	VXORPD  Y3, Y3, Y3
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
-	MOVQ    weights_len+80(FP), R9
-	TESTQ   R9, R9
+	MOVQ    weights_len+80(FP), R10
+	TESTQ   R10, R10
 	JLE     done23
 
 loop23:
-	VBROADCASTSD (DI), Y6
-	VBROADCASTSD (R8), Y7
-	VMOVUPD      96(SI), Y8
-	VMOVUPD      128(SI), Y9
-	VMOVUPD      160(SI), Y10
-	VBROADCASTSD (BX), Y11
+	VBROADCASTSD (R8), Y6
+	VBROADCASTSD (R9), Y7
+	VMOVUPD      96(DI), Y8
+	VMOVUPD      128(DI), Y9
+	VMOVUPD      160(DI), Y10
+	VBROADCASTSD (SI), Y11
 	VSUBPD       Y11, Y8, Y12
 	VMULPD       Y12, Y12, Y12
 	VMINPD       Y7, Y12, Y12
@@ -2390,7 +2393,7 @@ loop23:
 	VMULPD       Y11, Y11, Y11
 	VMINPD       Y7, Y11, Y11
 	VFMADD231PD  Y11, Y6, Y2
-	VBROADCASTSD 8(BX), Y11
+	VBROADCASTSD 8(SI), Y11
 	VSUBPD       Y11, Y8, Y8
 	VMULPD       Y8, Y8, Y8
 	VMINPD       Y7, Y8, Y8
@@ -2403,11 +2406,11 @@ loop23:
 	VMULPD       Y8, Y8, Y8
 	VMINPD       Y7, Y8, Y7
 	VFMADD231PD  Y7, Y6, Y5
-	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
-	ADDQ         $0x00000008, DI
+	ADDQ         $0x000000c0, DI
 	ADDQ         $0x00000008, R8
-	SUBQ         $0x01, R9
+	ADDQ         $0x00000008, R9
+	SUBQ         $0x01, R10
 	JG           loop23
 
 done23:
@@ -2419,10 +2422,102 @@ done23:
 	VMOVUPD Y5, 352(AX)
 	ADDQ    $0x00000180, AX
 	ADDQ    $0x00000010, CX
-	SUBQ    $0x02, DX
+	SUBQ    $0x02, BX
 	JG      loop21
 
 done21:
+	TESTQ DX, DX
+	JLE   done24
+
+loop24:
+	MOVQ   CX, BX
+	MOVQ   y_base+48(FP), SI
+	MOVQ   weights_base+72(FP), DI
+	MOVQ   caps_base+96(FP), R8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   weights_len+80(FP), R9
+	TESTQ  R9, R9
+	JLE    done25
+
+loop25:
+	VBROADCASTSD (DI), Y3
+	VBROADCASTSD (R8), Y4
+	VMOVUPD      (SI), Y5
+	VMOVUPD      32(SI), Y6
+	VMOVUPD      64(SI), Y7
+	VBROADCASTSD (BX), Y8
+	VSUBPD       Y8, Y5, Y5
+	VMULPD       Y5, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VFMADD231PD  Y5, Y3, Y0
+	VSUBPD       Y8, Y6, Y5
+	VMULPD       Y5, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VFMADD231PD  Y5, Y3, Y1
+	VSUBPD       Y8, Y7, Y5
+	VMULPD       Y5, Y5, Y5
+	VMINPD       Y4, Y5, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x00000008, DI
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x01, R9
+	JG           loop25
+
+done25:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	MOVQ    CX, BX
+	MOVQ    y_base+48(FP), SI
+	MOVQ    weights_base+72(FP), DI
+	MOVQ    caps_base+96(FP), R8
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	MOVQ    weights_len+80(FP), R9
+	TESTQ   R9, R9
+	JLE     done26
+
+loop26:
+	VBROADCASTSD (DI), Y3
+	VBROADCASTSD (R8), Y4
+	VMOVUPD      96(SI), Y5
+	VMOVUPD      128(SI), Y6
+	VMOVUPD      160(SI), Y7
+	VBROADCASTSD (BX), Y8
+	VSUBPD       Y8, Y5, Y5
+	VMULPD       Y5, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VFMADD231PD  Y5, Y3, Y0
+	VSUBPD       Y8, Y6, Y5
+	VMULPD       Y5, Y5, Y5
+	VMINPD       Y4, Y5, Y5
+	VFMADD231PD  Y5, Y3, Y1
+	VSUBPD       Y8, Y7, Y5
+	VMULPD       Y5, Y5, Y5
+	VMINPD       Y4, Y5, Y4
+	VFMADD231PD  Y4, Y3, Y2
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x00000008, DI
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x01, R9
+	JG           loop26
+
+done26:
+	VMOVUPD Y0, 96(AX)
+	VMOVUPD Y1, 128(AX)
+	VMOVUPD Y2, 160(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x00000008, CX
+	SUBQ    $0x01, DX
+	JG      loop24
+
+done24:
 	VZEROUPPER
 	RET
 
@@ -2432,88 +2527,91 @@ TEXT ·plainDistancesAVX2(SB), NOSPLIT, $0-72
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
-	TESTQ DX, DX
-	JLE   done24
+	MOVQ  DX, BX
+	ANDQ  $0x01, DX
+	SUBQ  DX, BX
+	TESTQ BX, BX
+	JLE   done27
 
-loop24:
-	MOVQ   CX, BX
-	MOVQ   y_base+48(FP), SI
+loop27:
+	MOVQ   CX, SI
+	MOVQ   y_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
-	MOVQ   y_len+56(FP), DI
-	TESTQ  DI, DI
-	JLE    done25
+	MOVQ   y_len+56(FP), R8
+	TESTQ  R8, R8
+	JLE    done28
 
-loop25:
-	VMOVUPD      (SI), Y6
-	VMOVUPD      32(SI), Y7
-	VMOVUPD      64(SI), Y8
-	VBROADCASTSD (BX), Y9
+loop28:
+	VMOVUPD      (DI), Y6
+	VMOVUPD      32(DI), Y7
+	VMOVUPD      64(DI), Y8
+	VBROADCASTSD (SI), Y9
 	VSUBPD       Y9, Y6, Y10
 	VFMADD231PD  Y10, Y10, Y0
 	VSUBPD       Y9, Y7, Y10
 	VFMADD231PD  Y10, Y10, Y1
 	VSUBPD       Y9, Y8, Y9
 	VFMADD231PD  Y9, Y9, Y2
-	VBROADCASTSD 8(BX), Y9
+	VBROADCASTSD 8(SI), Y9
 	VSUBPD       Y9, Y6, Y6
 	VFMADD231PD  Y6, Y6, Y3
 	VSUBPD       Y9, Y7, Y6
 	VFMADD231PD  Y6, Y6, Y4
 	VSUBPD       Y9, Y8, Y6
 	VFMADD231PD  Y6, Y6, Y5
-	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
-	SUBQ         $0x01, DI
-	JG           loop25
+	ADDQ         $0x000000c0, DI
+	SUBQ         $0x01, R8
+	JG           loop28
 
-done25:
+done28:
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
 	VMOVUPD Y3, 192(AX)
 	VMOVUPD Y4, 224(AX)
 	VMOVUPD Y5, 256(AX)
-	MOVQ    CX, BX
-	MOVQ    y_base+48(FP), SI
+	MOVQ    CX, SI
+	MOVQ    y_base+48(FP), DI
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
 	VXORPD  Y3, Y3, Y3
 	VXORPD  Y4, Y4, Y4
 	VXORPD  Y5, Y5, Y5
-	MOVQ    y_len+56(FP), DI
-	TESTQ   DI, DI
-	JLE     done26
+	MOVQ    y_len+56(FP), R8
+	TESTQ   R8, R8
+	JLE     done29
 
-loop26:
-	VMOVUPD      96(SI), Y6
-	VMOVUPD      128(SI), Y7
-	VMOVUPD      160(SI), Y8
-	VBROADCASTSD (BX), Y9
+loop29:
+	VMOVUPD      96(DI), Y6
+	VMOVUPD      128(DI), Y7
+	VMOVUPD      160(DI), Y8
+	VBROADCASTSD (SI), Y9
 	VSUBPD       Y9, Y6, Y10
 	VFMADD231PD  Y10, Y10, Y0
 	VSUBPD       Y9, Y7, Y10
 	VFMADD231PD  Y10, Y10, Y1
 	VSUBPD       Y9, Y8, Y9
 	VFMADD231PD  Y9, Y9, Y2
-	VBROADCASTSD 8(BX), Y9
+	VBROADCASTSD 8(SI), Y9
 	VSUBPD       Y9, Y6, Y6
 	VFMADD231PD  Y6, Y6, Y3
 	VSUBPD       Y9, Y7, Y6
 	VFMADD231PD  Y6, Y6, Y4
 	VSUBPD       Y9, Y8, Y6
 	VFMADD231PD  Y6, Y6, Y5
-	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
-	SUBQ         $0x01, DI
-	JG           loop26
+	ADDQ         $0x000000c0, DI
+	SUBQ         $0x01, R8
+	JG           loop29
 
-done26:
+done29:
 	VMOVUPD Y0, 96(AX)
 	VMOVUPD Y1, 128(AX)
 	VMOVUPD Y2, 160(AX)
@@ -2522,10 +2620,78 @@ done26:
 	VMOVUPD Y5, 352(AX)
 	ADDQ    $0x00000180, AX
 	ADDQ    $0x00000010, CX
-	SUBQ    $0x02, DX
-	JG      loop24
+	SUBQ    $0x02, BX
+	JG      loop27
 
-done24:
+done27:
+	TESTQ DX, DX
+	JLE   done30
+
+loop30:
+	MOVQ   CX, BX
+	MOVQ   y_base+48(FP), SI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   y_len+56(FP), DI
+	TESTQ  DI, DI
+	JLE    done31
+
+loop31:
+	VMOVUPD      (SI), Y3
+	VMOVUPD      32(SI), Y4
+	VMOVUPD      64(SI), Y5
+	VBROADCASTSD (BX), Y6
+	VSUBPD       Y6, Y3, Y3
+	VFMADD231PD  Y3, Y3, Y0
+	VSUBPD       Y6, Y4, Y3
+	VFMADD231PD  Y3, Y3, Y1
+	VSUBPD       Y6, Y5, Y3
+	VFMADD231PD  Y3, Y3, Y2
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x01, DI
+	JG           loop31
+
+done31:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	MOVQ    CX, BX
+	MOVQ    y_base+48(FP), SI
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	MOVQ    y_len+56(FP), DI
+	TESTQ   DI, DI
+	JLE     done32
+
+loop32:
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      128(SI), Y4
+	VMOVUPD      160(SI), Y5
+	VBROADCASTSD (BX), Y6
+	VSUBPD       Y6, Y3, Y3
+	VFMADD231PD  Y3, Y3, Y0
+	VSUBPD       Y6, Y4, Y3
+	VFMADD231PD  Y3, Y3, Y1
+	VSUBPD       Y6, Y5, Y3
+	VFMADD231PD  Y3, Y3, Y2
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x01, DI
+	JG           loop32
+
+done32:
+	VMOVUPD Y0, 96(AX)
+	VMOVUPD Y1, 128(AX)
+	VMOVUPD Y2, 160(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x00000008, CX
+	SUBQ    $0x01, DX
+	JG      loop30
+
+done30:
 	VZEROUPPER
 	RET
 
@@ -2541,9 +2707,9 @@ TEXT ·addCauchyAVX2(SB), NOSPLIT, $0-80
 	VMOVUPD      constants<>+0(SB), Y2
 	MOVQ         sum_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done27
+	JLE          done33
 
-loop27:
+loop33:
 	VBROADCASTSD (DX), Y3
 	VSUBPD       (BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
@@ -2603,9 +2769,9 @@ loop27:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, SI
-	JG           loop27
+	JG           loop33
 
-done27:
+done33:
 	VZEROUPPER
 	RET
 
@@ -2619,9 +2785,9 @@ TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done28
+	JLE   done34
 
-loop28:
+loop34:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y2
@@ -2634,9 +2800,9 @@ loop28:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done29
+	JLE          done35
 
-loop29:
+loop35:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2653,9 +2819,9 @@ loop29:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop29
+	JG           loop35
 
-done29:
+done35:
 	VFMADD213PD (AX), Y0, Y5
 	VFMADD213PD 32(AX), Y0, Y6
 	VFMADD213PD 64(AX), Y0, Y7
@@ -2672,9 +2838,9 @@ done29:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done30
+	JLE         done36
 
-loop30:
+loop36:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2691,9 +2857,9 @@ loop30:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop30
+	JG           loop36
 
-done30:
+done36:
 	VFMADD213PD 96(AX), Y0, Y5
 	VFMADD213PD 128(AX), Y0, Y6
 	VFMADD213PD 160(AX), Y0, Y7
@@ -2706,9 +2872,9 @@ done30:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop28
+	JG          loop34
 
-done28:
+done34:
 	VZEROUPPER
 	RET
 
@@ -2722,9 +2888,9 @@ TEXT ·differenceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done31
+	JLE   done37
 
-loop31:
+loop37:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y1
@@ -2737,9 +2903,9 @@ loop31:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done32
+	JLE          done38
 
-loop32:
+loop38:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  (R9), Y8, Y4
@@ -2750,9 +2916,9 @@ loop32:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop32
+	JG           loop38
 
-done32:
+done38:
 	VFMADD213PD (AX), Y0, Y4
 	VFMADD213PD 32(AX), Y0, Y5
 	VFMADD213PD 64(AX), Y0, Y6
@@ -2769,9 +2935,9 @@ done32:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done33
+	JLE         done39
 
-loop33:
+loop39:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  96(R9), Y8, Y4
@@ -2782,9 +2948,9 @@ loop33:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop33
+	JG           loop39
 
-done33:
+done39:
 	VFMADD213PD 96(AX), Y0, Y4
 	VFMADD213PD 128(AX), Y0, Y5
 	VFMADD213PD 160(AX), Y0, Y6
@@ -2797,9 +2963,9 @@ done33:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop31
+	JG          loop37
 
-done31:
+done37:
 	VZEROUPPER
 	RET
 
@@ -2811,25 +2977,25 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done34
+	JLE    done40
 
-loop34:
+loop40:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y3
-	VMOVUPD      constants<>+64(SB), Y1
-	VMOVUPD      constants<>+64(SB), Y4
-	VMOVUPD      constants<>+96(SB), Y2
-	VMOVUPD      constants<>+96(SB), Y5
+	VMOVUPD      constants<>+32(SB), Y1
+	VMOVUPD      constants<>+32(SB), Y4
+	VMOVUPD      constants<>+64(SB), Y2
+	VMOVUPD      constants<>+64(SB), Y5
 	VMAXPD       Y0, Y2, Y0
 	VMAXPD       Y3, Y5, Y2
 	VMINPD       Y0, Y1, Y0
 	VMINPD       Y2, Y4, Y3
 	VMOVUPD      constants<>+128(SB), Y1
 	VMOVUPD      constants<>+128(SB), Y4
-	VFMADD213PD  constants<>+32(SB), Y0, Y1
-	VFMADD213PD  constants<>+32(SB), Y3, Y4
-	VSUBPD       constants<>+32(SB), Y1, Y2
-	VSUBPD       constants<>+32(SB), Y4, Y5
+	VFMADD213PD  constants<>+96(SB), Y0, Y1
+	VFMADD213PD  constants<>+96(SB), Y3, Y4
+	VSUBPD       constants<>+96(SB), Y1, Y2
+	VSUBPD       constants<>+96(SB), Y4, Y5
 	VFNMADD231PD constants<>+160(SB), Y2, Y0
 	VFNMADD231PD constants<>+160(SB), Y5, Y3
 	VFNMADD231PD constants<>+192(SB), Y2, Y0
@@ -2838,32 +3004,28 @@ loop34:
 	VPSLLQ       $0x34, Y4, Y6
 	VMULPD       Y0, Y0, Y2
 	VMULPD       Y3, Y3, Y7
-	VMOVUPD      constants<>+544(SB), Y4
-	VMOVUPD      constants<>+544(SB), Y8
-	VFMADD213PD  constants<>+480(SB), Y2, Y4
-	VFMADD213PD  constants<>+480(SB), Y7, Y8
-	VFMADD213PD  constants<>+416(SB), Y2, Y4
-	VFMADD213PD  constants<>+416(SB), Y7, Y8
-	VFMADD213PD  constants<>+352(SB), Y2, Y4
-	VFMADD213PD  constants<>+352(SB), Y7, Y8
-	VFMADD213PD  constants<>+288(SB), Y2, Y4
-	VFMADD213PD  constants<>+288(SB), Y7, Y8
-	VFMADD213PD  constants<>+224(SB), Y2, Y4
-	VFMADD213PD  constants<>+224(SB), Y7, Y8
+	VMOVUPD      constants<>+512(SB), Y4
+	VMOVUPD      constants<>+512(SB), Y8
+	VFMADD213PD  constants<>+448(SB), Y2, Y4
+	VFMADD213PD  constants<>+448(SB), Y7, Y8
+	VFMADD213PD  constants<>+384(SB), Y2, Y4
+	VFMADD213PD  constants<>+384(SB), Y7, Y8
+	VFMADD213PD  constants<>+320(SB), Y2, Y4
+	VFMADD213PD  constants<>+320(SB), Y7, Y8
+	VFMADD213PD  constants<>+256(SB), Y2, Y4
+	VFMADD213PD  constants<>+256(SB), Y7, Y8
 	VFMADD213PD  constants<>+0(SB), Y2, Y4
 	VFMADD213PD  constants<>+0(SB), Y7, Y8
-	VMOVUPD      constants<>+512(SB), Y5
-	VMOVUPD      constants<>+512(SB), Y9
-	VFMADD213PD  constants<>+448(SB), Y2, Y5
-	VFMADD213PD  constants<>+448(SB), Y7, Y9
-	VFMADD213PD  constants<>+384(SB), Y2, Y5
-	VFMADD213PD  constants<>+384(SB), Y7, Y9
-	VFMADD213PD  constants<>+320(SB), Y2, Y5
-	VFMADD213PD  constants<>+320(SB), Y7, Y9
-	VFMADD213PD  constants<>+256(SB), Y2, Y5
-	VFMADD213PD  constants<>+256(SB), Y7, Y9
-	VFMADD213PD  constants<>+0(SB), Y2, Y5
-	VFMADD213PD  constants<>+0(SB), Y7, Y9
+	VMOVUPD      constants<>+480(SB), Y5
+	VMOVUPD      constants<>+480(SB), Y9
+	VFMADD213PD  constants<>+416(SB), Y2, Y5
+	VFMADD213PD  constants<>+416(SB), Y7, Y9
+	VFMADD213PD  constants<>+352(SB), Y2, Y5
+	VFMADD213PD  constants<>+352(SB), Y7, Y9
+	VFMADD213PD  constants<>+288(SB), Y2, Y5
+	VFMADD213PD  constants<>+288(SB), Y7, Y9
+	VFMADD213PD  constants<>+224(SB), Y2, Y5
+	VFMADD213PD  constants<>+224(SB), Y7, Y9
 	VFMADD231PD  Y5, Y0, Y4
 	VFMADD231PD  Y9, Y3, Y8
 	VMULPD       Y1, Y4, Y0
@@ -2873,9 +3035,9 @@ loop34:
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x08, DX
-	JG           loop34
+	JG           loop40
 
-done34:
+done40:
 	VZEROUPPER
 	RET
 
@@ -2887,25 +3049,25 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done35
+	JLE    done41
 
-loop35:
+loop41:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y1
-	VADDPD      constants<>+576(SB), Y0, Y0
-	VADDPD      constants<>+576(SB), Y1, Y3
-	VPADDQ      constants<>+608(SB), Y0, Y1
-	VPADDQ      constants<>+608(SB), Y3, Y4
+	VADDPD      constants<>+544(SB), Y0, Y0
+	VADDPD      constants<>+544(SB), Y1, Y3
+	VPADDQ      constants<>+576(SB), Y0, Y1
+	VPADDQ      constants<>+576(SB), Y3, Y4
 	VPSRLQ      $0x34, Y1, Y2
 	VPSRLQ      $0x34, Y4, Y5
-	VORPD       constants<>+640(SB), Y2, Y2
-	VORPD       constants<>+640(SB), Y5, Y5
-	VSUBPD      constants<>+672(SB), Y2, Y2
-	VSUBPD      constants<>+672(SB), Y5, Y5
-	VANDPD      constants<>+704(SB), Y1, Y1
-	VANDPD      constants<>+704(SB), Y4, Y4
-	VPADDQ      constants<>+736(SB), Y1, Y1
-	VPADDQ      constants<>+736(SB), Y4, Y6
+	VORPD       constants<>+608(SB), Y2, Y2
+	VORPD       constants<>+608(SB), Y5, Y5
+	VSUBPD      constants<>+640(SB), Y2, Y2
+	VSUBPD      constants<>+640(SB), Y5, Y5
+	VANDPD      constants<>+672(SB), Y1, Y1
+	VANDPD      constants<>+672(SB), Y4, Y4
+	VPADDQ      constants<>+704(SB), Y1, Y1
+	VPADDQ      constants<>+704(SB), Y4, Y6
 	VSUBPD      constants<>+0(SB), Y1, Y4
 	VSUBPD      constants<>+0(SB), Y6, Y7
 	VADDPD      constants<>+0(SB), Y1, Y1
@@ -2916,28 +3078,28 @@ loop35:
 	VMULPD      Y9, Y9, Y10
 	VMULPD      Y4, Y4, Y6
 	VMULPD      Y10, Y10, Y11
-	VMOVUPD     constants<>+1088(SB), Y7
-	VMOVUPD     constants<>+1088(SB), Y12
-	VFMADD213PD constants<>+1024(SB), Y6, Y7
-	VFMADD213PD constants<>+1024(SB), Y11, Y12
-	VFMADD213PD constants<>+960(SB), Y6, Y7
-	VFMADD213PD constants<>+960(SB), Y11, Y12
-	VFMADD213PD constants<>+896(SB), Y6, Y7
-	VFMADD213PD constants<>+896(SB), Y11, Y12
-	VFMADD213PD constants<>+832(SB), Y6, Y7
-	VFMADD213PD constants<>+832(SB), Y11, Y12
-	VFMADD213PD constants<>+768(SB), Y6, Y7
-	VFMADD213PD constants<>+768(SB), Y11, Y12
-	VMOVUPD     constants<>+1056(SB), Y8
-	VMOVUPD     constants<>+1056(SB), Y13
-	VFMADD213PD constants<>+992(SB), Y6, Y8
-	VFMADD213PD constants<>+992(SB), Y11, Y13
-	VFMADD213PD constants<>+928(SB), Y6, Y8
-	VFMADD213PD constants<>+928(SB), Y11, Y13
-	VFMADD213PD constants<>+864(SB), Y6, Y8
-	VFMADD213PD constants<>+864(SB), Y11, Y13
-	VFMADD213PD constants<>+800(SB), Y6, Y8
-	VFMADD213PD constants<>+800(SB), Y11, Y13
+	VMOVUPD     constants<>+1056(SB), Y7
+	VMOVUPD     constants<>+1056(SB), Y12
+	VFMADD213PD constants<>+992(SB), Y6, Y7
+	VFMADD213PD constants<>+992(SB), Y11, Y12
+	VFMADD213PD constants<>+928(SB), Y6, Y7
+	VFMADD213PD constants<>+928(SB), Y11, Y12
+	VFMADD213PD constants<>+864(SB), Y6, Y7
+	VFMADD213PD constants<>+864(SB), Y11, Y12
+	VFMADD213PD constants<>+800(SB), Y6, Y7
+	VFMADD213PD constants<>+800(SB), Y11, Y12
+	VFMADD213PD constants<>+736(SB), Y6, Y7
+	VFMADD213PD constants<>+736(SB), Y11, Y12
+	VMOVUPD     constants<>+1024(SB), Y8
+	VMOVUPD     constants<>+1024(SB), Y13
+	VFMADD213PD constants<>+960(SB), Y6, Y8
+	VFMADD213PD constants<>+960(SB), Y11, Y13
+	VFMADD213PD constants<>+896(SB), Y6, Y8
+	VFMADD213PD constants<>+896(SB), Y11, Y13
+	VFMADD213PD constants<>+832(SB), Y6, Y8
+	VFMADD213PD constants<>+832(SB), Y11, Y13
+	VFMADD213PD constants<>+768(SB), Y6, Y8
+	VFMADD213PD constants<>+768(SB), Y11, Y13
 	VFMADD231PD Y8, Y4, Y7
 	VFMADD231PD Y13, Y10, Y12
 	VMULPD      Y7, Y1, Y1
@@ -2957,9 +3119,9 @@ loop35:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop35
+	JG          loop41
 
-done35:
+done41:
 	VZEROUPPER
 	RET
 
@@ -2971,9 +3133,9 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done36
+	JLE    done42
 
-loop36:
+loop42:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VSQRTPD Y0, Y0
@@ -2983,9 +3145,9 @@ loop36:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop36
+	JG      loop42
 
-done36:
+done42:
 	VZEROUPPER
 	RET
 
@@ -2997,9 +3159,9 @@ TEXT ·cauchyAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done37
+	JLE    done43
 
-loop37:
+loop43:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD constants<>+0(SB), Y1
@@ -3013,9 +3175,9 @@ loop37:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop37
+	JG      loop43
 
-done37:
+done43:
 	VZEROUPPER
 	RET
 
@@ -3027,19 +3189,19 @@ TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done38
+	JLE    done44
 
-loop38:
+loop44:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y2
-	VADDPD      constants<>+1120(SB), Y0, Y1
-	VADDPD      constants<>+1120(SB), Y2, Y3
-	VSUBPD      constants<>+1120(SB), Y1, Y1
-	VSUBPD      constants<>+1120(SB), Y3, Y3
+	VADDPD      constants<>+1088(SB), Y0, Y1
+	VADDPD      constants<>+1088(SB), Y2, Y3
+	VSUBPD      constants<>+1088(SB), Y1, Y1
+	VSUBPD      constants<>+1088(SB), Y3, Y3
 	VSUBPD      Y1, Y0, Y0
 	VSUBPD      Y3, Y2, Y2
-	VMOVUPD     constants<>+224(SB), Y1
-	VMOVUPD     constants<>+224(SB), Y3
+	VMOVUPD     constants<>+1120(SB), Y1
+	VMOVUPD     constants<>+1120(SB), Y3
 	VSUBPD      Y0, Y1, Y1
 	VSUBPD      Y2, Y3, Y3
 	VMINPD      Y1, Y0, Y0
@@ -3056,26 +3218,26 @@ loop38:
 	VMULPD      Y5, Y5, Y6
 	VMULPD      Y1, Y1, Y2
 	VMULPD      Y6, Y6, Y7
-	VMOVUPD     constants<>+1440(SB), Y3
-	VMOVUPD     constants<>+1440(SB), Y8
+	VMOVUPD     constants<>+1504(SB), Y3
+	VMOVUPD     constants<>+1504(SB), Y8
+	VFMADD213PD constants<>+1440(SB), Y2, Y3
+	VFMADD213PD constants<>+1440(SB), Y7, Y8
 	VFMADD213PD constants<>+1376(SB), Y2, Y3
 	VFMADD213PD constants<>+1376(SB), Y7, Y8
 	VFMADD213PD constants<>+1312(SB), Y2, Y3
 	VFMADD213PD constants<>+1312(SB), Y7, Y8
-	VFMADD213PD constants<>+448(SB), Y2, Y3
-	VFMADD213PD constants<>+448(SB), Y7, Y8
-	VFMADD213PD constants<>+320(SB), Y2, Y3
-	VFMADD213PD constants<>+320(SB), Y7, Y8
+	VFMADD213PD constants<>+1248(SB), Y2, Y3
+	VFMADD213PD constants<>+1248(SB), Y7, Y8
 	VFMADD213PD constants<>+0(SB), Y2, Y3
 	VFMADD213PD constants<>+0(SB), Y7, Y8
-	VMOVUPD     constants<>+1408(SB), Y4
-	VMOVUPD     constants<>+1408(SB), Y9
+	VMOVUPD     constants<>+1472(SB), Y4
+	VMOVUPD     constants<>+1472(SB), Y9
+	VFMADD213PD constants<>+1408(SB), Y2, Y4
+	VFMADD213PD constants<>+1408(SB), Y7, Y9
 	VFMADD213PD constants<>+1344(SB), Y2, Y4
 	VFMADD213PD constants<>+1344(SB), Y7, Y9
 	VFMADD213PD constants<>+1280(SB), Y2, Y4
 	VFMADD213PD constants<>+1280(SB), Y7, Y9
-	VFMADD213PD constants<>+1248(SB), Y2, Y4
-	VFMADD213PD constants<>+1248(SB), Y7, Y9
 	VFMADD213PD constants<>+1216(SB), Y2, Y4
 	VFMADD213PD constants<>+1216(SB), Y7, Y9
 	VFMADD231PD Y4, Y1, Y3
@@ -3087,9 +3249,9 @@ loop38:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop38
+	JG          loop44
 
-done38:
+done44:
 	VZEROUPPER
 	RET
 
@@ -3102,9 +3264,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done39
+	JLE    done45
 
-loop39:
+loop45:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -3117,9 +3279,9 @@ loop39:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop39
+	JG      loop45
 
-done39:
+done45:
 	VZEROUPPER
 	RET
 
@@ -3132,9 +3294,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done40
+	JLE    done46
 
-loop40:
+loop46:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -3147,9 +3309,9 @@ loop40:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop40
+	JG      loop46
 
-done40:
+done46:
 	VZEROUPPER
 	RET
 
@@ -3162,15 +3324,15 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done41
+	JLE    done47
 
-loop41:
+loop47:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
 	VMOVUPD 32(DX), Y3
-	VADDPD  constants<>+576(SB), Y1, Y1
-	VADDPD  constants<>+576(SB), Y3, Y3
+	VADDPD  constants<>+544(SB), Y1, Y1
+	VADDPD  constants<>+544(SB), Y3, Y3
 	VDIVPD  Y1, Y0, Y0
 	VDIVPD  Y3, Y2, Y1
 	VMOVUPD Y0, (AX)
@@ -3179,9 +3341,9 @@ loop41:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop41
+	JG      loop47
 
-done41:
+done47:
 	VZEROUPPER
 	RET
 
@@ -3195,9 +3357,9 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done42
+	JLE          done48
 
-loop42:
+loop48:
 	VMOVUPD     (CX), Y2
 	VMOVUPD     32(CX), Y3
 	VFMADD213PD Y1, Y0, Y2
@@ -3207,9 +3369,9 @@ loop42:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop42
+	JG          loop48
 
-done42:
+done48:
 	VZEROUPPER
 	RET
 
@@ -3221,9 +3383,9 @@ TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ  factors_base+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done43
+	JLE   done49
 
-loop43:
+loop49:
 	VBROADCASTSD (DX), Y0
 	VXORPD       Y1, Y1, Y1
 	VMOVUPD      (CX), Y2
@@ -3254,9 +3416,9 @@ loop43:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, BX
-	JG           loop43
+	JG           loop49
 
-done43:
+done49:
 	VZEROUPPER
 	RET
 
@@ -3269,9 +3431,9 @@ TEXT ·scaleRowsFromAVX2(SB), NOSPLIT, $0-96
 	MOVQ  origins_base+48(FP), BX
 	MOVQ  dst_len+8(FP), SI
 	TESTQ SI, SI
-	JLE   done44
+	JLE   done50
 
-loop44:
+loop50:
 	VBROADCASTSD (DX), Y0
 	VXORPD       Y1, Y1, Y1
 	VBROADCASTSD (BX), Y1
@@ -3304,9 +3466,9 @@ loop44:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, SI
-	JG           loop44
+	JG           loop50
 
-done44:
+done50:
 	VZEROUPPER
 	RET
 
@@ -3324,103 +3486,91 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	VSQRTPD (DX), Y0
 	VSQRTPD 32(DX), Y1
 	TESTQ   SI, SI
-	JLE     done45
+	JLE     done51
 
-loop45:
+loop51:
 	MOVQ         DX, DI
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
 	CMOVQGT      DI, DX
 	VMOVAPD      Y0, Y2
-	VMOVAPD      Y1, Y6
+	VMOVAPD      Y1, Y4
 	VSQRTPD      (DX), Y0
 	VSQRTPD      32(DX), Y1
-	VXORPD       constants<>+1472(SB), Y2, Y3
-	VXORPD       constants<>+1472(SB), Y6, Y7
-	VMOVUPD      constants<>+64(SB), Y4
-	VMOVUPD      constants<>+64(SB), Y8
-	VMOVUPD      constants<>+96(SB), Y5
-	VMOVUPD      constants<>+96(SB), Y9
-	VMAXPD       Y3, Y5, Y3
-	VMAXPD       Y7, Y9, Y5
-	VMINPD       Y3, Y4, Y3
-	VMINPD       Y5, Y8, Y7
-	VMOVUPD      constants<>+128(SB), Y4
-	VMOVUPD      constants<>+128(SB), Y8
-	VFMADD213PD  constants<>+32(SB), Y3, Y4
-	VFMADD213PD  constants<>+32(SB), Y7, Y8
-	VSUBPD       constants<>+32(SB), Y4, Y5
-	VSUBPD       constants<>+32(SB), Y8, Y9
-	VFNMADD231PD constants<>+160(SB), Y5, Y3
-	VFNMADD231PD constants<>+160(SB), Y9, Y7
-	VFNMADD231PD constants<>+192(SB), Y5, Y3
-	VFNMADD231PD constants<>+192(SB), Y9, Y7
-	VPSLLQ       $0x34, Y4, Y4
+	VMOVUPD      constants<>+1536(SB), Y3
+	VMOVUPD      constants<>+1536(SB), Y5
+	VMINPD       Y2, Y3, Y3
+	VMINPD       Y4, Y5, Y7
+	VMOVUPD      constants<>+1568(SB), Y5
+	VMOVUPD      constants<>+1568(SB), Y8
+	VFMADD213PD  constants<>+96(SB), Y3, Y5
+	VFMADD213PD  constants<>+96(SB), Y7, Y8
+	VSUBPD       constants<>+96(SB), Y5, Y6
+	VSUBPD       constants<>+96(SB), Y8, Y9
+	VFNMADD231PD constants<>+1600(SB), Y6, Y3
+	VFNMADD231PD constants<>+1600(SB), Y9, Y7
+	VPSLLQ       $0x34, Y5, Y5
 	VPSLLQ       $0x34, Y8, Y10
-	VMULPD       Y3, Y3, Y5
+	VMULPD       Y3, Y3, Y6
 	VMULPD       Y7, Y7, Y11
-	VMOVUPD      constants<>+544(SB), Y8
-	VMOVUPD      constants<>+544(SB), Y12
-	VFMADD213PD  constants<>+480(SB), Y5, Y8
-	VFMADD213PD  constants<>+480(SB), Y11, Y12
-	VFMADD213PD  constants<>+416(SB), Y5, Y8
-	VFMADD213PD  constants<>+416(SB), Y11, Y12
-	VFMADD213PD  constants<>+352(SB), Y5, Y8
-	VFMADD213PD  constants<>+352(SB), Y11, Y12
-	VFMADD213PD  constants<>+288(SB), Y5, Y8
-	VFMADD213PD  constants<>+288(SB), Y11, Y12
-	VFMADD213PD  constants<>+224(SB), Y5, Y8
-	VFMADD213PD  constants<>+224(SB), Y11, Y12
-	VFMADD213PD  constants<>+0(SB), Y5, Y8
+	VMOVUPD      constants<>+512(SB), Y8
+	VMOVUPD      constants<>+512(SB), Y12
+	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y11, Y12
+	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y11, Y12
+	VFMADD213PD  constants<>+320(SB), Y6, Y8
+	VFMADD213PD  constants<>+320(SB), Y11, Y12
+	VFMADD213PD  constants<>+256(SB), Y6, Y8
+	VFMADD213PD  constants<>+256(SB), Y11, Y12
+	VFMADD213PD  constants<>+0(SB), Y6, Y8
 	VFMADD213PD  constants<>+0(SB), Y11, Y12
-	VMOVUPD      constants<>+512(SB), Y9
-	VMOVUPD      constants<>+512(SB), Y13
-	VFMADD213PD  constants<>+448(SB), Y5, Y9
-	VFMADD213PD  constants<>+448(SB), Y11, Y13
-	VFMADD213PD  constants<>+384(SB), Y5, Y9
-	VFMADD213PD  constants<>+384(SB), Y11, Y13
-	VFMADD213PD  constants<>+320(SB), Y5, Y9
-	VFMADD213PD  constants<>+320(SB), Y11, Y13
-	VFMADD213PD  constants<>+256(SB), Y5, Y9
-	VFMADD213PD  constants<>+256(SB), Y11, Y13
-	VFMADD213PD  constants<>+0(SB), Y5, Y9
-	VFMADD213PD  constants<>+0(SB), Y11, Y13
+	VMOVUPD      constants<>+1760(SB), Y9
+	VMOVUPD      constants<>+1760(SB), Y13
+	VFMADD213PD  constants<>+1728(SB), Y6, Y9
+	VFMADD213PD  constants<>+1728(SB), Y11, Y13
+	VFMADD213PD  constants<>+1696(SB), Y6, Y9
+	VFMADD213PD  constants<>+1696(SB), Y11, Y13
+	VFMADD213PD  constants<>+1664(SB), Y6, Y9
+	VFMADD213PD  constants<>+1664(SB), Y11, Y13
+	VFMADD213PD  constants<>+1632(SB), Y6, Y9
+	VFMADD213PD  constants<>+1632(SB), Y11, Y13
 	VFMADD231PD  Y9, Y3, Y8
 	VFMADD231PD  Y13, Y7, Y12
-	VMULPD       Y4, Y8, Y3
+	VMULPD       Y5, Y8, Y3
 	VMULPD       Y10, Y12, Y7
-	VBROADCASTSD (BX), Y4
+	VBROADCASTSD (BX), Y5
 	VBROADCASTSD (BX), Y8
-	VBROADCASTSD 8(BX), Y5
+	VBROADCASTSD 8(BX), Y6
 	VBROADCASTSD 8(BX), Y9
-	VMOVUPD      Y5, Y5
+	VMOVUPD      Y6, Y6
 	VMOVUPD      Y9, Y9
-	VFMADD213PD  Y4, Y2, Y5
-	VFMADD213PD  Y8, Y6, Y9
-	VFMADD213PD  constants<>+0(SB), Y2, Y5
-	VFMADD213PD  constants<>+0(SB), Y6, Y9
-	VMULPD       Y3, Y5, Y4
-	VMULPD       Y7, Y9, Y5
-	VMOVUPD      Y4, (AX)
-	VMOVUPD      Y5, 32(AX)
-	VBROADCASTSD 16(BX), Y4
+	VFMADD213PD  Y5, Y2, Y6
+	VFMADD213PD  Y8, Y4, Y9
+	VFMADD213PD  constants<>+0(SB), Y2, Y6
+	VFMADD213PD  constants<>+0(SB), Y4, Y9
+	VMULPD       Y3, Y6, Y5
+	VMULPD       Y7, Y9, Y6
+	VMOVUPD      Y5, (AX)
+	VMOVUPD      Y6, 32(AX)
+	VBROADCASTSD 16(BX), Y5
 	VBROADCASTSD 16(BX), Y8
-	VBROADCASTSD 24(BX), Y5
+	VBROADCASTSD 24(BX), Y6
 	VBROADCASTSD 24(BX), Y9
-	VMOVUPD      Y5, Y5
+	VMOVUPD      Y6, Y6
 	VMOVUPD      Y9, Y9
-	VFMADD213PD  Y4, Y2, Y5
-	VFMADD213PD  Y8, Y6, Y9
-	VMULPD       Y3, Y5, Y2
+	VFMADD213PD  Y5, Y2, Y6
+	VFMADD213PD  Y8, Y4, Y9
+	VMULPD       Y3, Y6, Y2
 	VMULPD       Y7, Y9, Y3
 	VMOVUPD      Y2, (CX)
 	VMOVUPD      Y3, 32(CX)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x08, SI
-	JG           loop45
+	JG           loop51
 
-done45:
+done51:
 empty:
 	VZEROUPPER
 	RET
@@ -3429,18 +3579,18 @@ DATA constants<>+0(SB)/8, $0x3ff0000000000000
 DATA constants<>+8(SB)/8, $0x3ff0000000000000
 DATA constants<>+16(SB)/8, $0x3ff0000000000000
 DATA constants<>+24(SB)/8, $0x3ff0000000000000
-DATA constants<>+32(SB)/8, $0x43380000000003ff
-DATA constants<>+40(SB)/8, $0x43380000000003ff
-DATA constants<>+48(SB)/8, $0x43380000000003ff
-DATA constants<>+56(SB)/8, $0x43380000000003ff
-DATA constants<>+64(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+72(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+80(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+88(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+96(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+104(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+112(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+120(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+32(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+40(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+48(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+56(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+64(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+72(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+80(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+88(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+96(SB)/8, $0x43380000000003ff
+DATA constants<>+104(SB)/8, $0x43380000000003ff
+DATA constants<>+112(SB)/8, $0x43380000000003ff
+DATA constants<>+120(SB)/8, $0x43380000000003ff
 DATA constants<>+128(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+136(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+144(SB)/8, $0x3ff71547652b82fe
@@ -3453,122 +3603,122 @@ DATA constants<>+192(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+200(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+208(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+216(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+224(SB)/8, $0x3fe0000000000000
-DATA constants<>+232(SB)/8, $0x3fe0000000000000
-DATA constants<>+240(SB)/8, $0x3fe0000000000000
-DATA constants<>+248(SB)/8, $0x3fe0000000000000
-DATA constants<>+256(SB)/8, $0x3fc5555555555555
-DATA constants<>+264(SB)/8, $0x3fc5555555555555
-DATA constants<>+272(SB)/8, $0x3fc5555555555555
-DATA constants<>+280(SB)/8, $0x3fc5555555555555
-DATA constants<>+288(SB)/8, $0x3fa5555555555555
-DATA constants<>+296(SB)/8, $0x3fa5555555555555
-DATA constants<>+304(SB)/8, $0x3fa5555555555555
-DATA constants<>+312(SB)/8, $0x3fa5555555555555
-DATA constants<>+320(SB)/8, $0x3f81111111111111
-DATA constants<>+328(SB)/8, $0x3f81111111111111
-DATA constants<>+336(SB)/8, $0x3f81111111111111
-DATA constants<>+344(SB)/8, $0x3f81111111111111
-DATA constants<>+352(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+360(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+368(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+376(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+384(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+392(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+400(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+408(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+416(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+424(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+432(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+440(SB)/8, $0x3efa01a01a01a01a
-DATA constants<>+448(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+456(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+464(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+472(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+480(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+488(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+496(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+504(SB)/8, $0x3e927e4fb7789f5c
-DATA constants<>+512(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+520(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+528(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+536(SB)/8, $0x3e5ae64567f544e4
-DATA constants<>+544(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+552(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+560(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+568(SB)/8, $0x3e21eed8eff8d898
-DATA constants<>+576(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+584(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+592(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+600(SB)/8, $0x20ca2fe76a3f9475
-DATA constants<>+608(SB)/8, $0x00095f619980c433
-DATA constants<>+616(SB)/8, $0x00095f619980c433
-DATA constants<>+624(SB)/8, $0x00095f619980c433
-DATA constants<>+632(SB)/8, $0x00095f619980c433
-DATA constants<>+640(SB)/8, $0x4330000000000000
-DATA constants<>+648(SB)/8, $0x4330000000000000
-DATA constants<>+656(SB)/8, $0x4330000000000000
-DATA constants<>+664(SB)/8, $0x4330000000000000
-DATA constants<>+672(SB)/8, $0x43300000000003ff
-DATA constants<>+680(SB)/8, $0x43300000000003ff
-DATA constants<>+688(SB)/8, $0x43300000000003ff
-DATA constants<>+696(SB)/8, $0x43300000000003ff
-DATA constants<>+704(SB)/8, $0x000fffffffffffff
-DATA constants<>+712(SB)/8, $0x000fffffffffffff
-DATA constants<>+720(SB)/8, $0x000fffffffffffff
-DATA constants<>+728(SB)/8, $0x000fffffffffffff
-DATA constants<>+736(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+744(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+752(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+760(SB)/8, $0x3fe6a09e667f3bcd
-DATA constants<>+768(SB)/8, $0x4000000000000000
-DATA constants<>+776(SB)/8, $0x4000000000000000
-DATA constants<>+784(SB)/8, $0x4000000000000000
-DATA constants<>+792(SB)/8, $0x4000000000000000
-DATA constants<>+800(SB)/8, $0x3fe5555555555555
-DATA constants<>+808(SB)/8, $0x3fe5555555555555
-DATA constants<>+816(SB)/8, $0x3fe5555555555555
-DATA constants<>+824(SB)/8, $0x3fe5555555555555
-DATA constants<>+832(SB)/8, $0x3fd999999999999a
-DATA constants<>+840(SB)/8, $0x3fd999999999999a
-DATA constants<>+848(SB)/8, $0x3fd999999999999a
-DATA constants<>+856(SB)/8, $0x3fd999999999999a
-DATA constants<>+864(SB)/8, $0x3fd2492492492492
-DATA constants<>+872(SB)/8, $0x3fd2492492492492
-DATA constants<>+880(SB)/8, $0x3fd2492492492492
-DATA constants<>+888(SB)/8, $0x3fd2492492492492
-DATA constants<>+896(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+904(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+912(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+920(SB)/8, $0x3fcc71c71c71c71c
-DATA constants<>+928(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+936(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+944(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+952(SB)/8, $0x3fc745d1745d1746
-DATA constants<>+960(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+968(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+976(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+984(SB)/8, $0x3fc3b13b13b13b14
-DATA constants<>+992(SB)/8, $0x3fc1111111111111
-DATA constants<>+1000(SB)/8, $0x3fc1111111111111
-DATA constants<>+1008(SB)/8, $0x3fc1111111111111
-DATA constants<>+1016(SB)/8, $0x3fc1111111111111
-DATA constants<>+1024(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+1032(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+1040(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+1048(SB)/8, $0x3fbe1e1e1e1e1e1e
-DATA constants<>+1056(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+1064(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+1072(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+1080(SB)/8, $0x3fbaf286bca1af28
-DATA constants<>+1088(SB)/8, $0x3fb8618618618618
-DATA constants<>+1096(SB)/8, $0x3fb8618618618618
-DATA constants<>+1104(SB)/8, $0x3fb8618618618618
-DATA constants<>+1112(SB)/8, $0x3fb8618618618618
-DATA constants<>+1120(SB)/8, $0x4338000000000000
-DATA constants<>+1128(SB)/8, $0x4338000000000000
-DATA constants<>+1136(SB)/8, $0x4338000000000000
-DATA constants<>+1144(SB)/8, $0x4338000000000000
+DATA constants<>+224(SB)/8, $0x3ff000000000001e
+DATA constants<>+232(SB)/8, $0x3ff000000000001e
+DATA constants<>+240(SB)/8, $0x3ff000000000001e
+DATA constants<>+248(SB)/8, $0x3ff000000000001e
+DATA constants<>+256(SB)/8, $0x3fe0000000000011
+DATA constants<>+264(SB)/8, $0x3fe0000000000011
+DATA constants<>+272(SB)/8, $0x3fe0000000000011
+DATA constants<>+280(SB)/8, $0x3fe0000000000011
+DATA constants<>+288(SB)/8, $0x3fc555555554b752
+DATA constants<>+296(SB)/8, $0x3fc555555554b752
+DATA constants<>+304(SB)/8, $0x3fc555555554b752
+DATA constants<>+312(SB)/8, $0x3fc555555554b752
+DATA constants<>+320(SB)/8, $0x3fa555555554f0cc
+DATA constants<>+328(SB)/8, $0x3fa555555554f0cc
+DATA constants<>+336(SB)/8, $0x3fa555555554f0cc
+DATA constants<>+344(SB)/8, $0x3fa555555554f0cc
+DATA constants<>+352(SB)/8, $0x3f81111112dd6f7c
+DATA constants<>+360(SB)/8, $0x3f81111112dd6f7c
+DATA constants<>+368(SB)/8, $0x3f81111112dd6f7c
+DATA constants<>+376(SB)/8, $0x3f81111112dd6f7c
+DATA constants<>+384(SB)/8, $0x3f56c16c187fc3b4
+DATA constants<>+392(SB)/8, $0x3f56c16c187fc3b4
+DATA constants<>+400(SB)/8, $0x3f56c16c187fc3b4
+DATA constants<>+408(SB)/8, $0x3f56c16c187fc3b4
+DATA constants<>+416(SB)/8, $0x3f2a01978c569073
+DATA constants<>+424(SB)/8, $0x3f2a01978c569073
+DATA constants<>+432(SB)/8, $0x3f2a01978c569073
+DATA constants<>+440(SB)/8, $0x3f2a01978c569073
+DATA constants<>+448(SB)/8, $0x3efa01991abb1886
+DATA constants<>+456(SB)/8, $0x3efa01991abb1886
+DATA constants<>+464(SB)/8, $0x3efa01991abb1886
+DATA constants<>+472(SB)/8, $0x3efa01991abb1886
+DATA constants<>+480(SB)/8, $0x3ec72faf15641bea
+DATA constants<>+488(SB)/8, $0x3ec72faf15641bea
+DATA constants<>+496(SB)/8, $0x3ec72faf15641bea
+DATA constants<>+504(SB)/8, $0x3ec72faf15641bea
+DATA constants<>+512(SB)/8, $0x3e928b4062ce730d
+DATA constants<>+520(SB)/8, $0x3e928b4062ce730d
+DATA constants<>+528(SB)/8, $0x3e928b4062ce730d
+DATA constants<>+536(SB)/8, $0x3e928b4062ce730d
+DATA constants<>+544(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+552(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+560(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+568(SB)/8, $0x20ca2fe76a3f9475
+DATA constants<>+576(SB)/8, $0x00095f619980c433
+DATA constants<>+584(SB)/8, $0x00095f619980c433
+DATA constants<>+592(SB)/8, $0x00095f619980c433
+DATA constants<>+600(SB)/8, $0x00095f619980c433
+DATA constants<>+608(SB)/8, $0x4330000000000000
+DATA constants<>+616(SB)/8, $0x4330000000000000
+DATA constants<>+624(SB)/8, $0x4330000000000000
+DATA constants<>+632(SB)/8, $0x4330000000000000
+DATA constants<>+640(SB)/8, $0x43300000000003ff
+DATA constants<>+648(SB)/8, $0x43300000000003ff
+DATA constants<>+656(SB)/8, $0x43300000000003ff
+DATA constants<>+664(SB)/8, $0x43300000000003ff
+DATA constants<>+672(SB)/8, $0x000fffffffffffff
+DATA constants<>+680(SB)/8, $0x000fffffffffffff
+DATA constants<>+688(SB)/8, $0x000fffffffffffff
+DATA constants<>+696(SB)/8, $0x000fffffffffffff
+DATA constants<>+704(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+712(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+720(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+728(SB)/8, $0x3fe6a09e667f3bcd
+DATA constants<>+736(SB)/8, $0x4000000000000000
+DATA constants<>+744(SB)/8, $0x4000000000000000
+DATA constants<>+752(SB)/8, $0x4000000000000000
+DATA constants<>+760(SB)/8, $0x4000000000000000
+DATA constants<>+768(SB)/8, $0x3fe5555555555555
+DATA constants<>+776(SB)/8, $0x3fe5555555555555
+DATA constants<>+784(SB)/8, $0x3fe5555555555555
+DATA constants<>+792(SB)/8, $0x3fe5555555555555
+DATA constants<>+800(SB)/8, $0x3fd999999999999a
+DATA constants<>+808(SB)/8, $0x3fd999999999999a
+DATA constants<>+816(SB)/8, $0x3fd999999999999a
+DATA constants<>+824(SB)/8, $0x3fd999999999999a
+DATA constants<>+832(SB)/8, $0x3fd2492492492492
+DATA constants<>+840(SB)/8, $0x3fd2492492492492
+DATA constants<>+848(SB)/8, $0x3fd2492492492492
+DATA constants<>+856(SB)/8, $0x3fd2492492492492
+DATA constants<>+864(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+872(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+880(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+888(SB)/8, $0x3fcc71c71c71c71c
+DATA constants<>+896(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+904(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+912(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+920(SB)/8, $0x3fc745d1745d1746
+DATA constants<>+928(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+936(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+944(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+952(SB)/8, $0x3fc3b13b13b13b14
+DATA constants<>+960(SB)/8, $0x3fc1111111111111
+DATA constants<>+968(SB)/8, $0x3fc1111111111111
+DATA constants<>+976(SB)/8, $0x3fc1111111111111
+DATA constants<>+984(SB)/8, $0x3fc1111111111111
+DATA constants<>+992(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1000(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1008(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1016(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA constants<>+1024(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1032(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1040(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1048(SB)/8, $0x3fbaf286bca1af28
+DATA constants<>+1056(SB)/8, $0x3fb8618618618618
+DATA constants<>+1064(SB)/8, $0x3fb8618618618618
+DATA constants<>+1072(SB)/8, $0x3fb8618618618618
+DATA constants<>+1080(SB)/8, $0x3fb8618618618618
+DATA constants<>+1088(SB)/8, $0x4338000000000000
+DATA constants<>+1096(SB)/8, $0x4338000000000000
+DATA constants<>+1104(SB)/8, $0x4338000000000000
+DATA constants<>+1112(SB)/8, $0x4338000000000000
+DATA constants<>+1120(SB)/8, $0x3fe0000000000000
+DATA constants<>+1128(SB)/8, $0x3fe0000000000000
+DATA constants<>+1136(SB)/8, $0x3fe0000000000000
+DATA constants<>+1144(SB)/8, $0x3fe0000000000000
 DATA constants<>+1152(SB)/8, $0xbfe0000000000000
 DATA constants<>+1160(SB)/8, $0xbfe0000000000000
 DATA constants<>+1168(SB)/8, $0xbfe0000000000000
@@ -3581,36 +3731,72 @@ DATA constants<>+1216(SB)/8, $0xbfc5555555555555
 DATA constants<>+1224(SB)/8, $0xbfc5555555555555
 DATA constants<>+1232(SB)/8, $0xbfc5555555555555
 DATA constants<>+1240(SB)/8, $0xbfc5555555555555
-DATA constants<>+1248(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1256(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1264(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1272(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+1280(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1288(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1296(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1304(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+1312(SB)/8, $0x3de6124613a86d09
-DATA constants<>+1320(SB)/8, $0x3de6124613a86d09
-DATA constants<>+1328(SB)/8, $0x3de6124613a86d09
-DATA constants<>+1336(SB)/8, $0x3de6124613a86d09
-DATA constants<>+1344(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1352(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1360(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1368(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+1376(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1384(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1392(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1400(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+1408(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1416(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1424(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1432(SB)/8, $0xbc62f49b46814157
-DATA constants<>+1440(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1448(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1456(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1464(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+1472(SB)/8, $0x8000000000000000
-DATA constants<>+1480(SB)/8, $0x8000000000000000
-DATA constants<>+1488(SB)/8, $0x8000000000000000
-DATA constants<>+1496(SB)/8, $0x8000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1504
+DATA constants<>+1248(SB)/8, $0x3f81111111111111
+DATA constants<>+1256(SB)/8, $0x3f81111111111111
+DATA constants<>+1264(SB)/8, $0x3f81111111111111
+DATA constants<>+1272(SB)/8, $0x3f81111111111111
+DATA constants<>+1280(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1288(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1296(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1304(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+1312(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1320(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1328(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1336(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+1344(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1352(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1360(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1368(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+1376(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1384(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1392(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1400(SB)/8, $0x3de6124613a86d09
+DATA constants<>+1408(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1416(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1424(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1432(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+1440(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1448(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1456(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1464(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+1472(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1480(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1488(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1496(SB)/8, $0xbc62f49b46814157
+DATA constants<>+1504(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1512(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1520(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1528(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+1536(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+1544(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+1552(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+1560(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+1568(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1576(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1584(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1592(SB)/8, $0xbff71547652b82fe
+DATA constants<>+1600(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1608(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1616(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1624(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+1632(SB)/8, $0xbff000000000001e
+DATA constants<>+1640(SB)/8, $0xbff000000000001e
+DATA constants<>+1648(SB)/8, $0xbff000000000001e
+DATA constants<>+1656(SB)/8, $0xbff000000000001e
+DATA constants<>+1664(SB)/8, $0xbfc555555554b752
+DATA constants<>+1672(SB)/8, $0xbfc555555554b752
+DATA constants<>+1680(SB)/8, $0xbfc555555554b752
+DATA constants<>+1688(SB)/8, $0xbfc555555554b752
+DATA constants<>+1696(SB)/8, $0xbf81111112dd6f7c
+DATA constants<>+1704(SB)/8, $0xbf81111112dd6f7c
+DATA constants<>+1712(SB)/8, $0xbf81111112dd6f7c
+DATA constants<>+1720(SB)/8, $0xbf81111112dd6f7c
+DATA constants<>+1728(SB)/8, $0xbf2a01978c569073
+DATA constants<>+1736(SB)/8, $0xbf2a01978c569073
+DATA constants<>+1744(SB)/8, $0xbf2a01978c569073
+DATA constants<>+1752(SB)/8, $0xbf2a01978c569073
+DATA constants<>+1760(SB)/8, $0xbec72faf15641bea
+DATA constants<>+1768(SB)/8, $0xbec72faf15641bea
+DATA constants<>+1776(SB)/8, $0xbec72faf15641bea
+DATA constants<>+1784(SB)/8, $0xbec72faf15641bea
+GLOBL constants<>(SB), RODATA|NOPTR, $1792

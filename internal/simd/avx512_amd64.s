@@ -1589,14 +1589,17 @@ TEXT ·distancesAVX512(SB), NOSPLIT, $0-120
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
-	TESTQ DX, DX
+	MOVQ  DX, BX
+	ANDQ  $0x03, DX
+	SUBQ  DX, BX
+	TESTQ BX, BX
 	JLE   done15
 
 loop15:
-	MOVQ   CX, BX
-	MOVQ   y_base+48(FP), SI
-	MOVQ   weights_base+72(FP), DI
-	MOVQ   caps_base+96(FP), R8
+	MOVQ   CX, SI
+	MOVQ   y_base+48(FP), DI
+	MOVQ   weights_base+72(FP), R8
+	MOVQ   caps_base+96(FP), R9
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -1609,17 +1612,17 @@ loop15:
 	VXORPD Z9, Z9, Z9
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
-	MOVQ   weights_len+80(FP), R9
-	TESTQ  R9, R9
+	MOVQ   weights_len+80(FP), R10
+	TESTQ  R10, R10
 	JLE    done16
 
 loop16:
-	VBROADCASTSD (DI), Z12
-	VBROADCASTSD (R8), Z13
-	VMOVUPD      (SI), Z14
-	VMOVUPD      64(SI), Z15
-	VMOVUPD      128(SI), Z16
-	VBROADCASTSD (BX), Z17
+	VBROADCASTSD (R8), Z12
+	VBROADCASTSD (R9), Z13
+	VMOVUPD      (DI), Z14
+	VMOVUPD      64(DI), Z15
+	VMOVUPD      128(DI), Z16
+	VBROADCASTSD (SI), Z17
 	VSUBPD       Z17, Z14, Z18
 	VMULPD       Z18, Z18, Z18
 	VMINPD       Z13, Z18, Z18
@@ -1632,7 +1635,7 @@ loop16:
 	VMULPD       Z17, Z17, Z17
 	VMINPD       Z13, Z17, Z17
 	VFMADD231PD  Z17, Z12, Z2
-	VBROADCASTSD 8(BX), Z17
+	VBROADCASTSD 8(SI), Z17
 	VSUBPD       Z17, Z14, Z18
 	VMULPD       Z18, Z18, Z18
 	VMINPD       Z13, Z18, Z18
@@ -1645,7 +1648,7 @@ loop16:
 	VMULPD       Z17, Z17, Z17
 	VMINPD       Z13, Z17, Z17
 	VFMADD231PD  Z17, Z12, Z5
-	VBROADCASTSD 16(BX), Z17
+	VBROADCASTSD 16(SI), Z17
 	VSUBPD       Z17, Z14, Z18
 	VMULPD       Z18, Z18, Z18
 	VMINPD       Z13, Z18, Z18
@@ -1658,7 +1661,7 @@ loop16:
 	VMULPD       Z17, Z17, Z17
 	VMINPD       Z13, Z17, Z17
 	VFMADD231PD  Z17, Z12, Z8
-	VBROADCASTSD 24(BX), Z17
+	VBROADCASTSD 24(SI), Z17
 	VSUBPD       Z17, Z14, Z14
 	VMULPD       Z14, Z14, Z14
 	VMINPD       Z13, Z14, Z14
@@ -1671,11 +1674,11 @@ loop16:
 	VMULPD       Z14, Z14, Z14
 	VMINPD       Z13, Z14, Z13
 	VFMADD231PD  Z13, Z12, Z11
-	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
-	ADDQ         $0x00000008, DI
+	ADDQ         $0x000000c0, DI
 	ADDQ         $0x00000008, R8
-	SUBQ         $0x01, R9
+	ADDQ         $0x00000008, R9
+	SUBQ         $0x01, R10
 	JG           loop16
 
 done16:
@@ -1693,10 +1696,61 @@ done16:
 	VMOVUPD Z11, 704(AX)
 	ADDQ    $0x00000300, AX
 	ADDQ    $0x00000020, CX
-	SUBQ    $0x04, DX
+	SUBQ    $0x04, BX
 	JG      loop15
 
 done15:
+	TESTQ DX, DX
+	JLE   done17
+
+loop17:
+	MOVQ   CX, BX
+	MOVQ   y_base+48(FP), SI
+	MOVQ   weights_base+72(FP), DI
+	MOVQ   caps_base+96(FP), R8
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   weights_len+80(FP), R9
+	TESTQ  R9, R9
+	JLE    done18
+
+loop18:
+	VBROADCASTSD (DI), Z3
+	VBROADCASTSD (R8), Z4
+	VMOVUPD      (SI), Z5
+	VMOVUPD      64(SI), Z6
+	VMOVUPD      128(SI), Z7
+	VBROADCASTSD (BX), Z8
+	VSUBPD       Z8, Z5, Z5
+	VMULPD       Z5, Z5, Z5
+	VMINPD       Z4, Z5, Z5
+	VFMADD231PD  Z5, Z3, Z0
+	VSUBPD       Z8, Z6, Z5
+	VMULPD       Z5, Z5, Z5
+	VMINPD       Z4, Z5, Z5
+	VFMADD231PD  Z5, Z3, Z1
+	VSUBPD       Z8, Z7, Z5
+	VMULPD       Z5, Z5, Z5
+	VMINPD       Z4, Z5, Z4
+	VFMADD231PD  Z4, Z3, Z2
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x00000008, DI
+	ADDQ         $0x00000008, R8
+	SUBQ         $0x01, R9
+	JG           loop18
+
+done18:
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x00000008, CX
+	SUBQ    $0x01, DX
+	JG      loop17
+
+done17:
 	VZEROUPPER
 	RET
 
@@ -1706,12 +1760,15 @@ TEXT ·plainDistancesAVX512(SB), NOSPLIT, $0-72
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
-	TESTQ DX, DX
-	JLE   done17
+	MOVQ  DX, BX
+	ANDQ  $0x03, DX
+	SUBQ  DX, BX
+	TESTQ BX, BX
+	JLE   done19
 
-loop17:
-	MOVQ   CX, BX
-	MOVQ   y_base+48(FP), SI
+loop19:
+	MOVQ   CX, SI
+	MOVQ   y_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
 	VXORPD Z1, Z1, Z1
 	VXORPD Z2, Z2, Z2
@@ -1724,48 +1781,48 @@ loop17:
 	VXORPD Z9, Z9, Z9
 	VXORPD Z10, Z10, Z10
 	VXORPD Z11, Z11, Z11
-	MOVQ   y_len+56(FP), DI
-	TESTQ  DI, DI
-	JLE    done18
+	MOVQ   y_len+56(FP), R8
+	TESTQ  R8, R8
+	JLE    done20
 
-loop18:
-	VMOVUPD      (SI), Z12
-	VMOVUPD      64(SI), Z13
-	VMOVUPD      128(SI), Z14
-	VBROADCASTSD (BX), Z15
+loop20:
+	VMOVUPD      (DI), Z12
+	VMOVUPD      64(DI), Z13
+	VMOVUPD      128(DI), Z14
+	VBROADCASTSD (SI), Z15
 	VSUBPD       Z15, Z12, Z16
 	VFMADD231PD  Z16, Z16, Z0
 	VSUBPD       Z15, Z13, Z16
 	VFMADD231PD  Z16, Z16, Z1
 	VSUBPD       Z15, Z14, Z15
 	VFMADD231PD  Z15, Z15, Z2
-	VBROADCASTSD 8(BX), Z15
+	VBROADCASTSD 8(SI), Z15
 	VSUBPD       Z15, Z12, Z16
 	VFMADD231PD  Z16, Z16, Z3
 	VSUBPD       Z15, Z13, Z16
 	VFMADD231PD  Z16, Z16, Z4
 	VSUBPD       Z15, Z14, Z15
 	VFMADD231PD  Z15, Z15, Z5
-	VBROADCASTSD 16(BX), Z15
+	VBROADCASTSD 16(SI), Z15
 	VSUBPD       Z15, Z12, Z16
 	VFMADD231PD  Z16, Z16, Z6
 	VSUBPD       Z15, Z13, Z16
 	VFMADD231PD  Z16, Z16, Z7
 	VSUBPD       Z15, Z14, Z15
 	VFMADD231PD  Z15, Z15, Z8
-	VBROADCASTSD 24(BX), Z15
+	VBROADCASTSD 24(SI), Z15
 	VSUBPD       Z15, Z12, Z12
 	VFMADD231PD  Z12, Z12, Z9
 	VSUBPD       Z15, Z13, Z12
 	VFMADD231PD  Z12, Z12, Z10
 	VSUBPD       Z15, Z14, Z12
 	VFMADD231PD  Z12, Z12, Z11
-	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
-	SUBQ         $0x01, DI
-	JG           loop18
+	ADDQ         $0x000000c0, DI
+	SUBQ         $0x01, R8
+	JG           loop20
 
-done18:
+done20:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1780,10 +1837,49 @@ done18:
 	VMOVUPD Z11, 704(AX)
 	ADDQ    $0x00000300, AX
 	ADDQ    $0x00000020, CX
-	SUBQ    $0x04, DX
-	JG      loop17
+	SUBQ    $0x04, BX
+	JG      loop19
 
-done17:
+done19:
+	TESTQ DX, DX
+	JLE   done21
+
+loop21:
+	MOVQ   CX, BX
+	MOVQ   y_base+48(FP), SI
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	MOVQ   y_len+56(FP), DI
+	TESTQ  DI, DI
+	JLE    done22
+
+loop22:
+	VMOVUPD      (SI), Z3
+	VMOVUPD      64(SI), Z4
+	VMOVUPD      128(SI), Z5
+	VBROADCASTSD (BX), Z6
+	VSUBPD       Z6, Z3, Z3
+	VFMADD231PD  Z3, Z3, Z0
+	VSUBPD       Z6, Z4, Z3
+	VFMADD231PD  Z3, Z3, Z1
+	VSUBPD       Z6, Z5, Z3
+	VFMADD231PD  Z3, Z3, Z2
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	SUBQ         $0x01, DI
+	JG           loop22
+
+done22:
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x00000008, CX
+	SUBQ    $0x01, DX
+	JG      loop21
+
+done21:
 	VZEROUPPER
 	RET
 
@@ -1799,9 +1895,9 @@ TEXT ·addCauchyAVX512(SB), NOSPLIT, $0-80
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         sum_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done19
+	JLE          done23
 
-loop19:
+loop23:
 	VBROADCASTSD (DX), Z3
 	VSUBPD       (BX), Z3, Z4
 	VMULPD       Z4, Z4, Z4
@@ -1834,9 +1930,9 @@ loop19:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, SI
-	JG           loop19
+	JG           loop23
 
-done19:
+done23:
 	VZEROUPPER
 	RET
 
@@ -1850,9 +1946,9 @@ TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done20
+	JLE   done24
 
-loop20:
+loop24:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z2
@@ -1865,9 +1961,9 @@ loop20:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done21
+	JLE          done25
 
-loop21:
+loop25:
 	VBROADCASTSD (R8), Z8
 	VSUBPD       Z8, Z2, Z9
 	VMULPD       Z9, Z9, Z9
@@ -1884,9 +1980,9 @@ loop21:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop21
+	JG           loop25
 
-done21:
+done25:
 	VFMADD213PD (AX), Z0, Z5
 	VFMADD213PD 64(AX), Z0, Z6
 	VFMADD213PD 128(AX), Z0, Z7
@@ -1899,9 +1995,9 @@ done21:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop20
+	JG          loop24
 
-done20:
+done24:
 	VZEROUPPER
 	RET
 
@@ -1915,9 +2011,9 @@ TEXT ·differenceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done22
+	JLE   done26
 
-loop22:
+loop26:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z1
@@ -1930,9 +2026,9 @@ loop22:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done23
+	JLE          done27
 
-loop23:
+loop27:
 	VBROADCASTSD (R8), Z7
 	VSUBPD       Z7, Z1, Z8
 	VFMADD231PD  (R9), Z8, Z4
@@ -1943,9 +2039,9 @@ loop23:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop23
+	JG           loop27
 
-done23:
+done27:
 	VFMADD213PD (AX), Z0, Z4
 	VFMADD213PD 64(AX), Z0, Z5
 	VFMADD213PD 128(AX), Z0, Z6
@@ -1958,9 +2054,9 @@ done23:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop22
+	JG          loop26
 
-done22:
+done26:
 	VZEROUPPER
 	RET
 
@@ -1972,18 +2068,18 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done24
+	JLE    done28
 
-loop24:
+loop28:
 	VMOVUPD           (CX), Z0
 	VMOVUPD           64(CX), Z3
 	VMOVUPD           128(CX), Z6
-	VBROADCASTSD      constants<>+128(SB), Z1
-	VBROADCASTSD      constants<>+128(SB), Z4
-	VBROADCASTSD      constants<>+128(SB), Z7
-	VBROADCASTSD      constants<>+192(SB), Z2
-	VBROADCASTSD      constants<>+192(SB), Z5
-	VBROADCASTSD      constants<>+192(SB), Z8
+	VBROADCASTSD      constants<>+64(SB), Z1
+	VBROADCASTSD      constants<>+64(SB), Z4
+	VBROADCASTSD      constants<>+64(SB), Z7
+	VBROADCASTSD      constants<>+128(SB), Z2
+	VBROADCASTSD      constants<>+128(SB), Z5
+	VBROADCASTSD      constants<>+128(SB), Z8
 	VMAXPD            Z0, Z2, Z0
 	VMAXPD            Z3, Z5, Z2
 	VMAXPD            Z6, Z8, Z3
@@ -1993,12 +2089,12 @@ loop24:
 	VBROADCASTSD      constants<>+256(SB), Z2
 	VBROADCASTSD      constants<>+256(SB), Z4
 	VBROADCASTSD      constants<>+256(SB), Z7
-	VFMADD213PD.BCST  constants<>+64(SB), Z0, Z2
-	VFMADD213PD.BCST  constants<>+64(SB), Z1, Z4
-	VFMADD213PD.BCST  constants<>+64(SB), Z6, Z7
-	VSUBPD.BCST       constants<>+64(SB), Z2, Z3
-	VSUBPD.BCST       constants<>+64(SB), Z4, Z5
-	VSUBPD.BCST       constants<>+64(SB), Z7, Z8
+	VFMADD213PD.BCST  constants<>+192(SB), Z0, Z2
+	VFMADD213PD.BCST  constants<>+192(SB), Z1, Z4
+	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z7
+	VSUBPD.BCST       constants<>+192(SB), Z2, Z3
+	VSUBPD.BCST       constants<>+192(SB), Z4, Z5
+	VSUBPD.BCST       constants<>+192(SB), Z7, Z8
 	VFNMADD231PD.BCST constants<>+320(SB), Z3, Z0
 	VFNMADD231PD.BCST constants<>+320(SB), Z5, Z1
 	VFNMADD231PD.BCST constants<>+320(SB), Z8, Z6
@@ -2047,9 +2143,9 @@ loop24:
 	ADDQ              $0x000000c0, CX
 	ADDQ              $0x000000c0, AX
 	SUBQ              $0x18, DX
-	JG                loop24
+	JG                loop28
 
-done24:
+done28:
 	VZEROUPPER
 	RET
 
@@ -2061,9 +2157,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done25
+	JLE    done29
 
-loop25:
+loop29:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z1
 	VMOVUPD          128(CX), Z2
@@ -2163,9 +2259,9 @@ loop25:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop25
+	JG               loop29
 
-done25:
+done29:
 	VZEROUPPER
 	RET
 
@@ -2177,9 +2273,9 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done26
+	JLE    done30
 
-loop26:
+loop30:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -2192,9 +2288,9 @@ loop26:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, DX
-	JG      loop26
+	JG      loop30
 
-done26:
+done30:
 	VZEROUPPER
 	RET
 
@@ -2206,9 +2302,9 @@ TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done27
+	JLE    done31
 
-loop27:
+loop31:
 	VMOVUPD      (CX), Z0
 	VMOVUPD      64(CX), Z2
 	VMOVUPD      128(CX), Z4
@@ -2227,9 +2323,9 @@ loop27:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, AX
 	SUBQ         $0x18, DX
-	JG           loop27
+	JG           loop31
 
-done27:
+done31:
 	VZEROUPPER
 	RET
 
@@ -2241,9 +2337,9 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done28
+	JLE    done32
 
-loop28:
+loop32:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
@@ -2256,36 +2352,39 @@ loop28:
 	VSUBPD           Z1, Z0, Z0
 	VSUBPD           Z3, Z2, Z1
 	VSUBPD           Z5, Z4, Z4
-	VBROADCASTSD     constants<>+448(SB), Z2
-	VBROADCASTSD     constants<>+448(SB), Z3
-	VBROADCASTSD     constants<>+448(SB), Z5
-	VSUBPD           Z0, Z2, Z2
-	VSUBPD           Z1, Z3, Z3
-	VSUBPD           Z4, Z5, Z5
-	VMINPD           Z2, Z0, Z0
-	VMINPD           Z3, Z1, Z1
-	VMINPD           Z5, Z4, Z4
 	VBROADCASTSD     constants<>+1984(SB), Z2
 	VBROADCASTSD     constants<>+1984(SB), Z3
 	VBROADCASTSD     constants<>+1984(SB), Z5
 	VSUBPD           Z0, Z2, Z2
 	VSUBPD           Z1, Z3, Z3
 	VSUBPD           Z4, Z5, Z5
+	VMINPD           Z2, Z0, Z0
+	VMINPD           Z3, Z1, Z1
+	VMINPD           Z5, Z4, Z4
+	VBROADCASTSD     constants<>+2048(SB), Z2
+	VBROADCASTSD     constants<>+2048(SB), Z3
+	VBROADCASTSD     constants<>+2048(SB), Z5
+	VSUBPD           Z0, Z2, Z2
+	VSUBPD           Z1, Z3, Z3
+	VSUBPD           Z4, Z5, Z5
 	VMAXPD           Z2, Z0, Z0
 	VMAXPD           Z3, Z1, Z1
 	VMAXPD           Z5, Z4, Z2
-	VMULPD.BCST      constants<>+2048(SB), Z0, Z0
-	VMULPD.BCST      constants<>+2048(SB), Z1, Z1
-	VMULPD.BCST      constants<>+2048(SB), Z2, Z10
+	VMULPD.BCST      constants<>+2112(SB), Z0, Z0
+	VMULPD.BCST      constants<>+2112(SB), Z1, Z1
+	VMULPD.BCST      constants<>+2112(SB), Z2, Z10
 	VMULPD           Z0, Z0, Z2
 	VMULPD           Z1, Z1, Z6
 	VMULPD           Z10, Z10, Z11
 	VMULPD           Z2, Z2, Z3
 	VMULPD           Z6, Z6, Z7
 	VMULPD           Z11, Z11, Z12
-	VBROADCASTSD     constants<>+2624(SB), Z4
-	VBROADCASTSD     constants<>+2624(SB), Z8
-	VBROADCASTSD     constants<>+2624(SB), Z13
+	VBROADCASTSD     constants<>+2752(SB), Z4
+	VBROADCASTSD     constants<>+2752(SB), Z8
+	VBROADCASTSD     constants<>+2752(SB), Z13
+	VFMADD213PD.BCST constants<>+2624(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2624(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2624(SB), Z12, Z13
 	VFMADD213PD.BCST constants<>+2496(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+2496(SB), Z12, Z13
@@ -2295,15 +2394,15 @@ loop28:
 	VFMADD213PD.BCST constants<>+2240(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+2240(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+2240(SB), Z12, Z13
-	VFMADD213PD.BCST constants<>+640(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+640(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+640(SB), Z12, Z13
 	VFMADD213PD.BCST constants<>+0(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+0(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+0(SB), Z12, Z13
-	VBROADCASTSD     constants<>+2560(SB), Z5
-	VBROADCASTSD     constants<>+2560(SB), Z9
-	VBROADCASTSD     constants<>+2560(SB), Z14
+	VBROADCASTSD     constants<>+2688(SB), Z5
+	VBROADCASTSD     constants<>+2688(SB), Z9
+	VBROADCASTSD     constants<>+2688(SB), Z14
+	VFMADD213PD.BCST constants<>+2560(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2560(SB), Z12, Z14
 	VFMADD213PD.BCST constants<>+2432(SB), Z3, Z5
 	VFMADD213PD.BCST constants<>+2432(SB), Z7, Z9
 	VFMADD213PD.BCST constants<>+2432(SB), Z12, Z14
@@ -2313,9 +2412,6 @@ loop28:
 	VFMADD213PD.BCST constants<>+2176(SB), Z3, Z5
 	VFMADD213PD.BCST constants<>+2176(SB), Z7, Z9
 	VFMADD213PD.BCST constants<>+2176(SB), Z12, Z14
-	VFMADD213PD.BCST constants<>+2112(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2112(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2112(SB), Z12, Z14
 	VFMADD231PD      Z5, Z2, Z4
 	VFMADD231PD      Z9, Z6, Z8
 	VFMADD231PD      Z14, Z11, Z13
@@ -2328,9 +2424,9 @@ loop28:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop28
+	JG               loop32
 
-done28:
+done32:
 	VZEROUPPER
 	RET
 
@@ -2343,9 +2439,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done29
+	JLE    done33
 
-loop29:
+loop33:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -2362,9 +2458,9 @@ loop29:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop29
+	JG      loop33
 
-done29:
+done33:
 	VZEROUPPER
 	RET
 
@@ -2377,9 +2473,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done30
+	JLE    done34
 
-loop30:
+loop34:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -2396,9 +2492,9 @@ loop30:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop30
+	JG      loop34
 
-done30:
+done34:
 	VZEROUPPER
 	RET
 
@@ -2411,9 +2507,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done31
+	JLE    done35
 
-loop31:
+loop35:
 	VMOVUPD     (CX), Z0
 	VMOVUPD     64(CX), Z2
 	VMOVUPD     128(CX), Z4
@@ -2433,9 +2529,9 @@ loop31:
 	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, BX
-	JG          loop31
+	JG          loop35
 
-done31:
+done35:
 	VZEROUPPER
 	RET
 
@@ -2449,9 +2545,9 @@ TEXT ·affineAVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done32
+	JLE          done36
 
-loop32:
+loop36:
 	VMOVUPD     (CX), Z2
 	VMOVUPD     64(CX), Z3
 	VMOVUPD     128(CX), Z4
@@ -2464,9 +2560,9 @@ loop32:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, DX
-	JG          loop32
+	JG          loop36
 
-done32:
+done36:
 	VZEROUPPER
 	RET
 
@@ -2478,9 +2574,9 @@ TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-72
 	MOVQ  factors_base+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done33
+	JLE   done37
 
-loop33:
+loop37:
 	VBROADCASTSD (DX), Z0
 	VXORPD       Z1, Z1, Z1
 	VMOVUPD      (CX), Z2
@@ -2499,9 +2595,9 @@ loop33:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, BX
-	JG           loop33
+	JG           loop37
 
-done33:
+done37:
 	VZEROUPPER
 	RET
 
@@ -2514,9 +2610,9 @@ TEXT ·scaleRowsFromAVX512(SB), NOSPLIT, $0-96
 	MOVQ  origins_base+48(FP), BX
 	MOVQ  dst_len+8(FP), SI
 	TESTQ SI, SI
-	JLE   done34
+	JLE   done38
 
-loop34:
+loop38:
 	VBROADCASTSD (DX), Z0
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD (BX), Z1
@@ -2537,14 +2633,14 @@ loop34:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, SI
-	JG           loop34
+	JG           loop38
 
-done34:
+done38:
 	VZEROUPPER
 	RET
 
 // func maternAVX512(value [][24]float64, slope [][24]float64, squared [][24]float64, c *[4]float64)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV
 TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	MOVQ    value_base+0(FP), AX
 	MOVQ    slope_base+24(FP), CX
@@ -2558,120 +2654,108 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	VSQRTPD 64(DX), Z1
 	VSQRTPD 128(DX), Z2
 	TESTQ   SI, SI
-	JLE     done35
+	JLE     done39
 
-loop35:
+loop39:
 	MOVQ              DX, DI
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
 	CMOVQGT           DI, DX
 	VMOVAPD           Z0, Z3
-	VMOVAPD           Z1, Z7
-	VMOVAPD           Z2, Z11
+	VMOVAPD           Z1, Z5
+	VMOVAPD           Z2, Z7
 	VSQRTPD           (DX), Z0
 	VSQRTPD           64(DX), Z1
 	VSQRTPD           128(DX), Z2
-	VXORPD.BCST       constants<>+2688(SB), Z3, Z4
-	VXORPD.BCST       constants<>+2688(SB), Z7, Z8
-	VXORPD.BCST       constants<>+2688(SB), Z11, Z12
-	VBROADCASTSD      constants<>+128(SB), Z5
-	VBROADCASTSD      constants<>+128(SB), Z9
-	VBROADCASTSD      constants<>+128(SB), Z13
-	VBROADCASTSD      constants<>+192(SB), Z6
-	VBROADCASTSD      constants<>+192(SB), Z10
-	VBROADCASTSD      constants<>+192(SB), Z14
-	VMAXPD            Z4, Z6, Z4
-	VMAXPD            Z8, Z10, Z6
-	VMAXPD            Z12, Z14, Z8
-	VMINPD            Z4, Z5, Z4
-	VMINPD            Z6, Z9, Z5
-	VMINPD            Z8, Z13, Z12
-	VBROADCASTSD      constants<>+256(SB), Z6
-	VBROADCASTSD      constants<>+256(SB), Z9
-	VBROADCASTSD      constants<>+256(SB), Z13
-	VFMADD213PD.BCST  constants<>+64(SB), Z4, Z6
-	VFMADD213PD.BCST  constants<>+64(SB), Z5, Z9
-	VFMADD213PD.BCST  constants<>+64(SB), Z12, Z13
-	VSUBPD.BCST       constants<>+64(SB), Z6, Z8
-	VSUBPD.BCST       constants<>+64(SB), Z9, Z10
-	VSUBPD.BCST       constants<>+64(SB), Z13, Z14
-	VFNMADD231PD.BCST constants<>+320(SB), Z8, Z4
-	VFNMADD231PD.BCST constants<>+320(SB), Z10, Z5
-	VFNMADD231PD.BCST constants<>+320(SB), Z14, Z12
-	VFNMADD231PD.BCST constants<>+384(SB), Z8, Z4
-	VFNMADD231PD.BCST constants<>+384(SB), Z10, Z5
-	VFNMADD231PD.BCST constants<>+384(SB), Z14, Z12
-	VPSLLQ            $0x31, Z6, Z8
-	VPSLLQ            $0x31, Z9, Z10
+	VBROADCASTSD      constants<>+2816(SB), Z4
+	VBROADCASTSD      constants<>+2816(SB), Z6
+	VBROADCASTSD      constants<>+2816(SB), Z8
+	VMINPD            Z3, Z4, Z4
+	VMINPD            Z5, Z6, Z6
+	VMINPD            Z7, Z8, Z12
+	VBROADCASTSD      constants<>+2880(SB), Z8
+	VBROADCASTSD      constants<>+2880(SB), Z10
+	VBROADCASTSD      constants<>+2880(SB), Z13
+	VFMADD213PD.BCST  constants<>+192(SB), Z4, Z8
+	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z10
+	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z13
+	VSUBPD.BCST       constants<>+192(SB), Z8, Z9
+	VSUBPD.BCST       constants<>+192(SB), Z10, Z11
+	VSUBPD.BCST       constants<>+192(SB), Z13, Z14
+	VFNMADD231PD.BCST constants<>+2944(SB), Z9, Z4
+	VFNMADD231PD.BCST constants<>+2944(SB), Z11, Z6
+	VFNMADD231PD.BCST constants<>+2944(SB), Z14, Z12
+	VPSLLQ            $0x31, Z8, Z9
+	VPSLLQ            $0x31, Z10, Z11
 	VPSLLQ            $0x31, Z13, Z14
-	VPERMPD           eighths<>+0(SB), Z6, Z6
-	VPERMPD           eighths<>+0(SB), Z9, Z9
+	VPERMPD           eighths<>+0(SB), Z8, Z8
+	VPERMPD           eighths<>+0(SB), Z10, Z10
 	VPERMPD           eighths<>+0(SB), Z13, Z13
-	VPADDQ            Z6, Z8, Z6
-	VPADDQ            Z9, Z10, Z8
+	VPADDQ            Z8, Z9, Z8
+	VPADDQ            Z10, Z11, Z9
 	VPADDQ            Z13, Z14, Z13
-	VBROADCASTSD      constants<>+768(SB), Z9
-	VBROADCASTSD      constants<>+768(SB), Z10
-	VBROADCASTSD      constants<>+768(SB), Z14
-	VFMADD213PD.BCST  constants<>+704(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+704(SB), Z5, Z10
+	VBROADCASTSD      constants<>+3200(SB), Z10
+	VBROADCASTSD      constants<>+3200(SB), Z11
+	VBROADCASTSD      constants<>+3200(SB), Z14
+	VFMADD213PD.BCST  constants<>+704(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+704(SB), Z6, Z11
 	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+640(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+640(SB), Z5, Z10
-	VFMADD213PD.BCST  constants<>+640(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+576(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+3136(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+3136(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+3136(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+576(SB), Z6, Z11
 	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+512(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+512(SB), Z5, Z10
-	VFMADD213PD.BCST  constants<>+512(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+448(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+3072(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+3072(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+3072(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+448(SB), Z6, Z11
 	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z10
+	VFMADD213PD.BCST  constants<>+3008(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+3008(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+3008(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z11
 	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z9
-	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z10
-	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
-	VMULPD            Z6, Z9, Z4
-	VMULPD            Z8, Z10, Z5
+	VMULPD            Z8, Z10, Z4
+	VMULPD            Z9, Z11, Z6
 	VMULPD            Z13, Z14, Z12
-	VBROADCASTSD      (BX), Z6
-	VBROADCASTSD      (BX), Z9
+	VBROADCASTSD      (BX), Z8
+	VBROADCASTSD      (BX), Z10
 	VBROADCASTSD      (BX), Z13
-	VBROADCASTSD      8(BX), Z8
-	VBROADCASTSD      8(BX), Z10
+	VBROADCASTSD      8(BX), Z9
+	VBROADCASTSD      8(BX), Z11
 	VBROADCASTSD      8(BX), Z14
-	VMOVUPD           Z8, Z8
-	VMOVUPD           Z10, Z10
+	VMOVUPD           Z9, Z9
+	VMOVUPD           Z11, Z11
 	VMOVUPD           Z14, Z14
-	VFMADD213PD       Z6, Z3, Z8
-	VFMADD213PD       Z9, Z7, Z10
-	VFMADD213PD       Z13, Z11, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z3, Z8
-	VFMADD213PD.BCST  constants<>+0(SB), Z7, Z10
-	VFMADD213PD.BCST  constants<>+0(SB), Z11, Z14
-	VMULPD            Z4, Z8, Z6
-	VMULPD            Z5, Z10, Z8
-	VMULPD            Z12, Z14, Z9
-	VMOVUPD           Z6, (AX)
-	VMOVUPD           Z8, 64(AX)
-	VMOVUPD           Z9, 128(AX)
-	VBROADCASTSD      16(BX), Z6
-	VBROADCASTSD      16(BX), Z9
+	VFMADD213PD       Z8, Z3, Z9
+	VFMADD213PD       Z10, Z5, Z11
+	VFMADD213PD       Z13, Z7, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z3, Z9
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z11
+	VFMADD213PD.BCST  constants<>+0(SB), Z7, Z14
+	VMULPD            Z4, Z9, Z8
+	VMULPD            Z6, Z11, Z9
+	VMULPD            Z12, Z14, Z10
+	VMOVUPD           Z8, (AX)
+	VMOVUPD           Z9, 64(AX)
+	VMOVUPD           Z10, 128(AX)
+	VBROADCASTSD      16(BX), Z8
+	VBROADCASTSD      16(BX), Z10
 	VBROADCASTSD      16(BX), Z13
-	VBROADCASTSD      24(BX), Z8
-	VBROADCASTSD      24(BX), Z10
+	VBROADCASTSD      24(BX), Z9
+	VBROADCASTSD      24(BX), Z11
 	VBROADCASTSD      24(BX), Z14
-	VMOVUPD           Z8, Z8
-	VMOVUPD           Z10, Z10
+	VMOVUPD           Z9, Z9
+	VMOVUPD           Z11, Z11
 	VMOVUPD           Z14, Z14
-	VFMADD213PD       Z6, Z3, Z8
-	VFMADD213PD       Z9, Z7, Z10
-	VFMADD213PD       Z13, Z11, Z14
-	VMULPD            Z4, Z8, Z3
-	VMULPD            Z5, Z10, Z4
+	VFMADD213PD       Z8, Z3, Z9
+	VFMADD213PD       Z10, Z5, Z11
+	VFMADD213PD       Z13, Z7, Z14
+	VMULPD            Z4, Z9, Z3
+	VMULPD            Z6, Z11, Z4
 	VMULPD            Z12, Z14, Z5
 	VMOVUPD           Z3, (CX)
 	VMOVUPD           Z4, 64(CX)
@@ -2679,9 +2763,9 @@ loop35:
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
 	SUBQ              $0x18, SI
-	JG                loop35
+	JG                loop39
 
-done35:
+done39:
 empty:
 	VZEROUPPER
 	RET
@@ -2694,30 +2778,30 @@ DATA constants<>+32(SB)/8, $0x3ff0000000000000
 DATA constants<>+40(SB)/8, $0x3ff0000000000000
 DATA constants<>+48(SB)/8, $0x3ff0000000000000
 DATA constants<>+56(SB)/8, $0x3ff0000000000000
-DATA constants<>+64(SB)/8, $0x4308000000001ff8
-DATA constants<>+72(SB)/8, $0x4308000000001ff8
-DATA constants<>+80(SB)/8, $0x4308000000001ff8
-DATA constants<>+88(SB)/8, $0x4308000000001ff8
-DATA constants<>+96(SB)/8, $0x4308000000001ff8
-DATA constants<>+104(SB)/8, $0x4308000000001ff8
-DATA constants<>+112(SB)/8, $0x4308000000001ff8
-DATA constants<>+120(SB)/8, $0x4308000000001ff8
-DATA constants<>+128(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+136(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+144(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+152(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+160(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+168(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+176(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+184(SB)/8, $0x40862e42fefa39ef
-DATA constants<>+192(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+200(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+208(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+216(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+224(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+232(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+240(SB)/8, $0xc08628b76e3a7b61
-DATA constants<>+248(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+64(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+72(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+80(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+88(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+96(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+104(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+112(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+120(SB)/8, $0x40862e42fefa39ef
+DATA constants<>+128(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+136(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+144(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+152(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+160(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+168(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+176(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+184(SB)/8, $0xc08628b76e3a7b61
+DATA constants<>+192(SB)/8, $0x4308000000001ff8
+DATA constants<>+200(SB)/8, $0x4308000000001ff8
+DATA constants<>+208(SB)/8, $0x4308000000001ff8
+DATA constants<>+216(SB)/8, $0x4308000000001ff8
+DATA constants<>+224(SB)/8, $0x4308000000001ff8
+DATA constants<>+232(SB)/8, $0x4308000000001ff8
+DATA constants<>+240(SB)/8, $0x4308000000001ff8
+DATA constants<>+248(SB)/8, $0x4308000000001ff8
 DATA constants<>+256(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+264(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+272(SB)/8, $0x3ff71547652b82fe
@@ -2742,54 +2826,54 @@ DATA constants<>+416(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+424(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+432(SB)/8, $0x3c7abc9e3b39803f
 DATA constants<>+440(SB)/8, $0x3c7abc9e3b39803f
-DATA constants<>+448(SB)/8, $0x3fe0000000000000
-DATA constants<>+456(SB)/8, $0x3fe0000000000000
-DATA constants<>+464(SB)/8, $0x3fe0000000000000
-DATA constants<>+472(SB)/8, $0x3fe0000000000000
-DATA constants<>+480(SB)/8, $0x3fe0000000000000
-DATA constants<>+488(SB)/8, $0x3fe0000000000000
-DATA constants<>+496(SB)/8, $0x3fe0000000000000
-DATA constants<>+504(SB)/8, $0x3fe0000000000000
-DATA constants<>+512(SB)/8, $0x3fc5555555555555
-DATA constants<>+520(SB)/8, $0x3fc5555555555555
-DATA constants<>+528(SB)/8, $0x3fc5555555555555
-DATA constants<>+536(SB)/8, $0x3fc5555555555555
-DATA constants<>+544(SB)/8, $0x3fc5555555555555
-DATA constants<>+552(SB)/8, $0x3fc5555555555555
-DATA constants<>+560(SB)/8, $0x3fc5555555555555
-DATA constants<>+568(SB)/8, $0x3fc5555555555555
-DATA constants<>+576(SB)/8, $0x3fa5555555555555
-DATA constants<>+584(SB)/8, $0x3fa5555555555555
-DATA constants<>+592(SB)/8, $0x3fa5555555555555
-DATA constants<>+600(SB)/8, $0x3fa5555555555555
-DATA constants<>+608(SB)/8, $0x3fa5555555555555
-DATA constants<>+616(SB)/8, $0x3fa5555555555555
-DATA constants<>+624(SB)/8, $0x3fa5555555555555
-DATA constants<>+632(SB)/8, $0x3fa5555555555555
-DATA constants<>+640(SB)/8, $0x3f81111111111111
-DATA constants<>+648(SB)/8, $0x3f81111111111111
-DATA constants<>+656(SB)/8, $0x3f81111111111111
-DATA constants<>+664(SB)/8, $0x3f81111111111111
-DATA constants<>+672(SB)/8, $0x3f81111111111111
-DATA constants<>+680(SB)/8, $0x3f81111111111111
-DATA constants<>+688(SB)/8, $0x3f81111111111111
-DATA constants<>+696(SB)/8, $0x3f81111111111111
-DATA constants<>+704(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+712(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+720(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+728(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+736(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+744(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+752(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+760(SB)/8, $0x3f56c16c16c16c17
-DATA constants<>+768(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+776(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+784(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+792(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+800(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+808(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+816(SB)/8, $0x3f2a01a01a01a01a
-DATA constants<>+824(SB)/8, $0x3f2a01a01a01a01a
+DATA constants<>+448(SB)/8, $0x3fe0000000000171
+DATA constants<>+456(SB)/8, $0x3fe0000000000171
+DATA constants<>+464(SB)/8, $0x3fe0000000000171
+DATA constants<>+472(SB)/8, $0x3fe0000000000171
+DATA constants<>+480(SB)/8, $0x3fe0000000000171
+DATA constants<>+488(SB)/8, $0x3fe0000000000171
+DATA constants<>+496(SB)/8, $0x3fe0000000000171
+DATA constants<>+504(SB)/8, $0x3fe0000000000171
+DATA constants<>+512(SB)/8, $0x3fc5555555555689
+DATA constants<>+520(SB)/8, $0x3fc5555555555689
+DATA constants<>+528(SB)/8, $0x3fc5555555555689
+DATA constants<>+536(SB)/8, $0x3fc5555555555689
+DATA constants<>+544(SB)/8, $0x3fc5555555555689
+DATA constants<>+552(SB)/8, $0x3fc5555555555689
+DATA constants<>+560(SB)/8, $0x3fc5555555555689
+DATA constants<>+568(SB)/8, $0x3fc5555555555689
+DATA constants<>+576(SB)/8, $0x3fa5555554653262
+DATA constants<>+584(SB)/8, $0x3fa5555554653262
+DATA constants<>+592(SB)/8, $0x3fa5555554653262
+DATA constants<>+600(SB)/8, $0x3fa5555554653262
+DATA constants<>+608(SB)/8, $0x3fa5555554653262
+DATA constants<>+616(SB)/8, $0x3fa5555554653262
+DATA constants<>+624(SB)/8, $0x3fa5555554653262
+DATA constants<>+632(SB)/8, $0x3fa5555554653262
+DATA constants<>+640(SB)/8, $0x3f8111111080fc42
+DATA constants<>+648(SB)/8, $0x3f8111111080fc42
+DATA constants<>+656(SB)/8, $0x3f8111111080fc42
+DATA constants<>+664(SB)/8, $0x3f8111111080fc42
+DATA constants<>+672(SB)/8, $0x3f8111111080fc42
+DATA constants<>+680(SB)/8, $0x3f8111111080fc42
+DATA constants<>+688(SB)/8, $0x3f8111111080fc42
+DATA constants<>+696(SB)/8, $0x3f8111111080fc42
+DATA constants<>+704(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+712(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+720(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+728(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+736(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+744(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+752(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+760(SB)/8, $0x3f56c1d00cea5b17
+DATA constants<>+768(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+776(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+784(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+792(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+800(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+808(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+816(SB)/8, $0x3f2a0204101536e0
+DATA constants<>+824(SB)/8, $0x3f2a0204101536e0
 DATA constants<>+832(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+840(SB)/8, $0x20ca2fe76a3f9475
 DATA constants<>+848(SB)/8, $0x20ca2fe76a3f9475
@@ -2934,103 +3018,167 @@ DATA constants<>+1952(SB)/8, $0x4338000000000000
 DATA constants<>+1960(SB)/8, $0x4338000000000000
 DATA constants<>+1968(SB)/8, $0x4338000000000000
 DATA constants<>+1976(SB)/8, $0x4338000000000000
-DATA constants<>+1984(SB)/8, $0xbfe0000000000000
-DATA constants<>+1992(SB)/8, $0xbfe0000000000000
-DATA constants<>+2000(SB)/8, $0xbfe0000000000000
-DATA constants<>+2008(SB)/8, $0xbfe0000000000000
-DATA constants<>+2016(SB)/8, $0xbfe0000000000000
-DATA constants<>+2024(SB)/8, $0xbfe0000000000000
-DATA constants<>+2032(SB)/8, $0xbfe0000000000000
-DATA constants<>+2040(SB)/8, $0xbfe0000000000000
-DATA constants<>+2048(SB)/8, $0x401921fb54442d18
-DATA constants<>+2056(SB)/8, $0x401921fb54442d18
-DATA constants<>+2064(SB)/8, $0x401921fb54442d18
-DATA constants<>+2072(SB)/8, $0x401921fb54442d18
-DATA constants<>+2080(SB)/8, $0x401921fb54442d18
-DATA constants<>+2088(SB)/8, $0x401921fb54442d18
-DATA constants<>+2096(SB)/8, $0x401921fb54442d18
-DATA constants<>+2104(SB)/8, $0x401921fb54442d18
-DATA constants<>+2112(SB)/8, $0xbfc5555555555555
-DATA constants<>+2120(SB)/8, $0xbfc5555555555555
-DATA constants<>+2128(SB)/8, $0xbfc5555555555555
-DATA constants<>+2136(SB)/8, $0xbfc5555555555555
-DATA constants<>+2144(SB)/8, $0xbfc5555555555555
-DATA constants<>+2152(SB)/8, $0xbfc5555555555555
-DATA constants<>+2160(SB)/8, $0xbfc5555555555555
-DATA constants<>+2168(SB)/8, $0xbfc5555555555555
-DATA constants<>+2176(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2184(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2192(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2200(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2208(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2216(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2224(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2232(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2240(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2248(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2256(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2264(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2272(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2280(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2288(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2296(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2304(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2312(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2320(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2328(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2336(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2344(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2352(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2360(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2368(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2376(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2384(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2392(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2400(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2408(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2416(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2424(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2432(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2440(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2448(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2456(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2464(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2472(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2480(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2488(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2496(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2504(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2512(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2520(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2528(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2536(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2544(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2552(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2560(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2568(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2576(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2584(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2592(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2600(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2608(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2616(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2624(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2632(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2640(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2648(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2656(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2664(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2672(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2680(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2688(SB)/8, $0x8000000000000000
-DATA constants<>+2696(SB)/8, $0x8000000000000000
-DATA constants<>+2704(SB)/8, $0x8000000000000000
-DATA constants<>+2712(SB)/8, $0x8000000000000000
-DATA constants<>+2720(SB)/8, $0x8000000000000000
-DATA constants<>+2728(SB)/8, $0x8000000000000000
-DATA constants<>+2736(SB)/8, $0x8000000000000000
-DATA constants<>+2744(SB)/8, $0x8000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $2752
+DATA constants<>+1984(SB)/8, $0x3fe0000000000000
+DATA constants<>+1992(SB)/8, $0x3fe0000000000000
+DATA constants<>+2000(SB)/8, $0x3fe0000000000000
+DATA constants<>+2008(SB)/8, $0x3fe0000000000000
+DATA constants<>+2016(SB)/8, $0x3fe0000000000000
+DATA constants<>+2024(SB)/8, $0x3fe0000000000000
+DATA constants<>+2032(SB)/8, $0x3fe0000000000000
+DATA constants<>+2040(SB)/8, $0x3fe0000000000000
+DATA constants<>+2048(SB)/8, $0xbfe0000000000000
+DATA constants<>+2056(SB)/8, $0xbfe0000000000000
+DATA constants<>+2064(SB)/8, $0xbfe0000000000000
+DATA constants<>+2072(SB)/8, $0xbfe0000000000000
+DATA constants<>+2080(SB)/8, $0xbfe0000000000000
+DATA constants<>+2088(SB)/8, $0xbfe0000000000000
+DATA constants<>+2096(SB)/8, $0xbfe0000000000000
+DATA constants<>+2104(SB)/8, $0xbfe0000000000000
+DATA constants<>+2112(SB)/8, $0x401921fb54442d18
+DATA constants<>+2120(SB)/8, $0x401921fb54442d18
+DATA constants<>+2128(SB)/8, $0x401921fb54442d18
+DATA constants<>+2136(SB)/8, $0x401921fb54442d18
+DATA constants<>+2144(SB)/8, $0x401921fb54442d18
+DATA constants<>+2152(SB)/8, $0x401921fb54442d18
+DATA constants<>+2160(SB)/8, $0x401921fb54442d18
+DATA constants<>+2168(SB)/8, $0x401921fb54442d18
+DATA constants<>+2176(SB)/8, $0xbfc5555555555555
+DATA constants<>+2184(SB)/8, $0xbfc5555555555555
+DATA constants<>+2192(SB)/8, $0xbfc5555555555555
+DATA constants<>+2200(SB)/8, $0xbfc5555555555555
+DATA constants<>+2208(SB)/8, $0xbfc5555555555555
+DATA constants<>+2216(SB)/8, $0xbfc5555555555555
+DATA constants<>+2224(SB)/8, $0xbfc5555555555555
+DATA constants<>+2232(SB)/8, $0xbfc5555555555555
+DATA constants<>+2240(SB)/8, $0x3f81111111111111
+DATA constants<>+2248(SB)/8, $0x3f81111111111111
+DATA constants<>+2256(SB)/8, $0x3f81111111111111
+DATA constants<>+2264(SB)/8, $0x3f81111111111111
+DATA constants<>+2272(SB)/8, $0x3f81111111111111
+DATA constants<>+2280(SB)/8, $0x3f81111111111111
+DATA constants<>+2288(SB)/8, $0x3f81111111111111
+DATA constants<>+2296(SB)/8, $0x3f81111111111111
+DATA constants<>+2304(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2312(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2320(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2328(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2336(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2344(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2352(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2360(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2368(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2376(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2384(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2392(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2400(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2408(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2416(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2424(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2432(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2440(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2448(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2456(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2464(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2472(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2480(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2488(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2496(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2504(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2512(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2520(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2528(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2536(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2544(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2552(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2560(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2568(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2576(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2584(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2592(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2600(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2608(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2616(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2624(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2632(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2640(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2648(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2656(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2664(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2672(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2680(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2688(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2696(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2704(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2712(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2720(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2728(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2736(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2744(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2752(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2760(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2768(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2776(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2784(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2792(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2800(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2808(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2816(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2824(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2832(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2840(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2848(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2856(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2864(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2872(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2880(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2888(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2896(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2904(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2912(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2920(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2928(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2936(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2944(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+2952(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+2960(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+2968(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+2976(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+2984(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+2992(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3000(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3008(SB)/8, $0xbff0000000000000
+DATA constants<>+3016(SB)/8, $0xbff0000000000000
+DATA constants<>+3024(SB)/8, $0xbff0000000000000
+DATA constants<>+3032(SB)/8, $0xbff0000000000000
+DATA constants<>+3040(SB)/8, $0xbff0000000000000
+DATA constants<>+3048(SB)/8, $0xbff0000000000000
+DATA constants<>+3056(SB)/8, $0xbff0000000000000
+DATA constants<>+3064(SB)/8, $0xbff0000000000000
+DATA constants<>+3072(SB)/8, $0xbfc5555555555689
+DATA constants<>+3080(SB)/8, $0xbfc5555555555689
+DATA constants<>+3088(SB)/8, $0xbfc5555555555689
+DATA constants<>+3096(SB)/8, $0xbfc5555555555689
+DATA constants<>+3104(SB)/8, $0xbfc5555555555689
+DATA constants<>+3112(SB)/8, $0xbfc5555555555689
+DATA constants<>+3120(SB)/8, $0xbfc5555555555689
+DATA constants<>+3128(SB)/8, $0xbfc5555555555689
+DATA constants<>+3136(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3144(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3152(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3160(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3168(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3176(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3184(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3192(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3200(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3208(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3216(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3224(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3232(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3240(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3248(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3256(SB)/8, $0xbf2a0204101536e0
+GLOBL constants<>(SB), RODATA|NOPTR, $3264
 
 DATA eighths<>+0(SB)/8, $0x0000000000000000
 DATA eighths<>+8(SB)/8, $0xffff72b83c7d517b

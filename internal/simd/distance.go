@@ -3,7 +3,7 @@ package simd
 // Here x and y each hold up to Lanes points, one coordinate a row, and there are len(weights)
 // coordinates. A cap on a squared difference makes all differences of two categories count the same.
 
-// distances sets dst[i][l] = Σₖ weights[k]·min((y[k][l] - x[k][i])², caps[k]). dst is whole strips.
+// distances sets dst[i][l] = Σₖ weights[k]·min((y[k][l] - x[k][i])², caps[k]).
 func distances(dst, x, y []Row, weights, caps []float64) {
 	for i := range dst {
 		var sum Row

@@ -73,11 +73,11 @@ var routineCases = []routineCase{
 	},
 	{
 		name: "Distances", draw: normal, absolute: 1e-13,
-		call: func(dst, a, b []Row, n int) { Distances(dst[:8*(n%4)], a, b, weights[:n%6], caps) },
+		call: func(dst, a, b []Row, n int) { Distances(dst[:n%25], a, b, weights[:n%6], caps) },
 	},
 	{
 		name: "PlainDistances", draw: normal, absolute: 1e-13,
-		call: func(dst, a, b []Row, n int) { PlainDistances(dst[:8*(n%4)], a, b[:n%6]) },
+		call: func(dst, a, b []Row, n int) { PlainDistances(dst[:n%25], a, b[:n%6]) },
 	},
 	{
 		name: "ScaleRows", draw: normal,
@@ -141,6 +141,10 @@ var routineCases = []routineCase{
 	},
 	{
 		name: "Matern", draw: nearOne,
+		call: func(dst, a, _ []Row, n int) { Matern(dst[:n/2], dst[50:], a, &[4]float64{1, 2, 3, 4}) },
+	},
+	{
+		name: "Matern at any distance", draw: anySize, absolute: 1e-17,
 		call: func(dst, a, _ []Row, n int) { Matern(dst[:n/2], dst[50:], a, &[4]float64{1, 2, 3, 4}) },
 	},
 }

@@ -43,10 +43,10 @@ type distanceTerm struct {
 
 // sumOverCoordinates sets dst[i][l] to the sum of the terms between point i of x and point l of y.
 func (g *generator) sumOverCoordinates(term distanceTerm) {
-	height := g.tileRows / 2 // leaves registers for the differences
+	tallest := g.tileRows / 2 // leaves registers for the differences
 	dst := g.base("dst")
 	x := g.base("x")
-	g.repeat(g.length("dst"), height, func() {
+	g.unrolled(g.length("dst"), tallest, func(height int) {
 		g.eachColumn(func(first int) {
 			for i, line := range g.distanceTile(term, x, height, first) {
 				g.storeLine(line, dst, i, first)

@@ -126,8 +126,7 @@ func (g *generator) matern() {
 			lane := chain * g.lanes
 			r := g.unary(g.VMOVAPD, roots[chain])
 			g.VSQRTPD(at(squared, 0, lane), roots[chain])
-			minusR := g.binary(g.VXORPD, r, g.bits(1<<signBit))
-			decay := g.exp(minusR)
+			decay := g.decay(r)
 
 			valuePolynomial := g.horner(r, g.constant(1), coefficient(0), coefficient(1))
 			g.VMOVUPD(g.mul(valuePolynomial, decay), at(value, 0, lane))

@@ -17,9 +17,9 @@ const (
 // Adding rounder to a number under 2⁵¹ leaves the nearest integer in the low bits.
 const rounder = 3 << 51
 
-// The lengths of the Taylor series, which take each to about the last bit on its reduced range.
+// The lengths of the series, which take each to about the last bit on its reduced range.
 const (
-	expTerms        = 13 // |r| ≤ ln(2)/2
+	expTerms        = 11 // |r| ≤ ln(2)/2
 	expTermsEighths = 8  // |r| ≤ ln(2)/16
 	logTerms        = 11
 	sinTerms        = 11
@@ -66,8 +66,42 @@ func factorial(n float64) float64 {
 	return n * factorial(n-1)
 }
 
-// exp uses eˣ = 2ⁿ·eʳ, where n is the nearest whole number to x/ln 2 or, with AVX-512, the nearest eighth.
+// economized returns n coefficients of a polynomial that is nearly the closest to a series for |x| ≤ radius. Each
+// further term is replaced by the lower ones of the Chebyshev polynomial that ends with it, which saves two terms.
+func economized(n int, radius float64, coefficient func(k float64) float64) []float64 {
+	const furtherTerms = 4 // those after them are below the last bit
+	c := make([]float64, n+furtherTerms)
+	for k := range c {
+		c[k] = coefficient(float64(k))
+	}
+	for degree := len(c) - 1; degree >= n; degree-- {
+		term := c[degree]
+		for j := 1; 2*j <= degree; j++ {
+			power := degree - 2*j
+			term *= -radius * radius * float64((power+2)*(power+1)) / float64(4*j*(degree-j))
+			c[power] -= term
+		}
+	}
+	return c[:n]
+}
+
+// exp clamps x, which makes 2ⁿ zero or infinite at the ends. x is the second operand, so that a NaN passes through.
 func (g *generator) exp(x vector) vector {
+	highest := g.load(g.constant((exponentBias + 1) * math.Ln2))
+	lowest := g.load(g.constant(-exponentBias * math.Ln2))
+	const ln2Rest = math.Ln2 - 0x1.62e42fefa39efp-1 // what a float64 lacks of ln 2
+	return g.expInRange(g.min(highest, g.max(lowest, x)), 1, math.Ln2, ln2Rest)
+}
+
+// decay is e⁻ˣ, for an x ≥ 0 that was itself rounded. That error is larger than what a float64 lacks of ln 2.
+func (g *generator) decay(x vector) vector {
+	highest := g.load(g.constant(exponentBias * math.Ln2))
+	return g.expInRange(g.min(highest, x), -1, math.Ln2)
+}
+
+// expInRange gives the exponential of sign·x, and uses x up. ln2Parts add up to ln 2.
+// It uses eˣ = 2ⁿ·eʳ, where n is the nearest whole number to x/ln 2 or, with AVX-512, the nearest eighth.
+func (g *generator) expInRange(x vector, sign float64, ln2Parts ...float64) vector {
 	fractionBits := 0 // of n
 	terms := expTerms
 	if g.isAVX512() {
@@ -76,19 +110,11 @@ func (g *generator) exp(x vector) vector {
 	}
 	// Adding this rounds n, and leaves it in the low bits with the exponent's bias.
 	bias := g.constant(float64(int64(rounder)>>fractionBits + exponentBias))
-
-	// The clamps make 2ⁿ zero or infinite at the ends. x is their second operand, so that a NaN passes through.
-	highest := g.load(g.constant((exponentBias + 1) * math.Ln2))
-	lowest := g.load(g.constant(-exponentBias * math.Ln2))
-	r := g.min(highest, g.max(lowest, x))
-
-	biased := g.horner(r, bias, g.constant(math.Log2E))
+	biased := g.horner(x, bias, g.constant(sign*math.Log2E))
 	n := g.sub(biased, bias)
-
-	// r = x - n·ln 2, with ln 2 in two parts so that no digits are lost.
-	const ln2Rest = math.Ln2 - 0x1.62e42fefa39efp-1 // what a float64 lacks of it
-	g.VFNMADD231PD(g.constant(math.Ln2), n, r)
-	g.VFNMADD231PD(g.constant(ln2Rest), n, r)
+	for _, part := range ln2Parts { // x becomes sign·r
+		g.VFNMADD231PD(g.constant(sign*part), n, x)
+	}
 
 	power := g.binary(g.VPSLLQ, biased, operand.U8(mantissaBits-fractionBits)) // 2ⁿ
 	if fractionBits > 0 {
@@ -96,7 +122,9 @@ func (g *generator) exp(x vector) vector {
 		correction := g.binary(g.VPERMPD, biased, table)
 		power = g.binary(g.VPADDQ, power, correction)
 	}
-	expR := g.series(r, terms, func(k float64) float64 { return 1 / factorial(k) })
+	radius := math.Ldexp(math.Ln2/2, -fractionBits)
+	c := economized(terms, radius, func(k float64) float64 { return math.Pow(sign, k) / factorial(k) })
+	expR := g.series(x, terms, func(k float64) float64 { return c[int(k)] })
 	return g.mul(expR, power)
 }
 
