@@ -49,8 +49,9 @@ func (c *Cholesky) backward(b []simd.Row, j int) {
 
 // Solve returns A⁻¹b. If ctx ends, it soon returns something else.
 func (c *Cholesky) Solve(ctx context.Context, b []float64) []float64 {
-	x := slices.Clone(b)
-	c.forwardVector(ctx, x)
+	x := make([]float64, len(b), c.Room())
+	copy(x, b)
+	c.ForwardVector(ctx, x[:cap(x)])
 	c.backwardVector(ctx, x)
 	return x
 }
@@ -92,21 +93,18 @@ func (c *Cholesky) SolveAll(ctx context.Context, vectors [][]float64) [][]float6
 	return solved
 }
 
-// forwardVector overwrites x with U⁻ᵀx.
-func (c *Cholesky) forwardVector(ctx context.Context, x []float64) {
-	var known simd.Row // for each column of a panel, its terms in the unknowns solved so far
+// Room is the length of a vector for ForwardVector: n, rounded up to whole rows.
+func (c *Cholesky) Room() int { return len(c.u.panels) * lanes }
+
+// ForwardVector overwrites the first n elements of x with U⁻ᵀx. The rest of its Room is scratch space.
+// If ctx ends, it soon leaves x unfinished.
+func (c *Cholesky) ForwardVector(ctx context.Context, x []float64) {
 	for j, u := range c.u.panels {
 		if ctx.Err() != nil {
 			return
 		}
 		first := j * lanes
-		part := x[first:][:Width(c.u.N, j)]
-		known = simd.Row{}
-		simd.Combine(&known, x, u[:first])
-		for i := range part {
-			part[i] = (part[i] - known[i]) / u[first+i][i]
-			simd.Combine(&known, part[i:], u[first+i:][:1])
-		}
+		simd.SolveRowT((*simd.Row)(x[first:]), x[:first], u)
 	}
 }
 

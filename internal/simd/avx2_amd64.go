@@ -12,6 +12,7 @@ func useAVX2() {
 	SubMulTile = subMulTileAVX2
 	Solve = solveAVX2
 	SolveT = solveTAVX2
+	SolveRowT = solveRowTAVX2
 	Combine = combineAVX2
 	SubRowDots = subRowDotsAVX2
 	ColumnDots = columnDotsAVX2
@@ -48,6 +49,9 @@ func solveAVX2(x, u []Row, column int)
 
 //go:noescape
 func solveTAVX2(x, u []Row, column int)
+
+//go:noescape
+func solveRowTAVX2(x *Row, solved []float64, u []Row)
 
 //go:noescape
 func combineAVX2(dst *Row, weights []float64, b []Row)

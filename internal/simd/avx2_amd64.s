@@ -2073,83 +2073,498 @@ TEXT ·solveTAVX2(SB), NOSPLIT, $64-56
 	VZEROUPPER
 	RET
 
-// func combineAVX2(dst *[24]float64, weights []float64, b [][24]float64)
-// Requires: AVX, FMA3
-TEXT ·combineAVX2(SB), NOSPLIT, $0-56
-	MOVQ    weights_base+8(FP), AX
-	MOVQ    b_len+40(FP), CX
-	MOVQ    dst+0(FP), DX
-	MOVQ    b_base+32(FP), BX
-	VMOVUPD (DX), Y0
-	VMOVUPD 32(DX), Y1
-	VMOVUPD 64(DX), Y2
-	VMOVUPD 96(DX), Y3
-	VMOVUPD 128(DX), Y4
-	VMOVUPD 160(DX), Y5
+// func solveRowTAVX2(x *[24]float64, solved []float64, u [][24]float64)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·solveRowTAVX2(SB), NOSPLIT, $0-56
+	MOVQ    x+0(FP), AX
+	MOVQ    u_base+32(FP), CX
+	MOVQ    solved_len+16(FP), DX
+	MOVQ    solved_base+8(FP), BX
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 128(AX), Y4
+	VMOVUPD 160(AX), Y5
 	VXORPD  Y6, Y6, Y6
 	VXORPD  Y7, Y7, Y7
 	VXORPD  Y8, Y8, Y8
 	VXORPD  Y9, Y9, Y9
 	VXORPD  Y10, Y10, Y10
 	VXORPD  Y11, Y11, Y11
-	MOVQ    CX, SI
-	ANDQ    $0x01, CX
-	SUBQ    CX, SI
+	MOVQ    DX, SI
+	ANDQ    $0x01, DX
+	SUBQ    DX, SI
 	TESTQ   SI, SI
 	JLE     done16
 
 loop16:
-	VBROADCASTSD (AX), Y12
-	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Y12, Y0
-	VFMADD231PD  32(BX), Y12, Y1
-	VFMADD231PD  64(BX), Y12, Y2
-	VFMADD231PD  96(BX), Y12, Y3
-	VFMADD231PD  128(BX), Y12, Y4
-	VFMADD231PD  160(BX), Y12, Y5
-	ADDQ         $0x000000c0, BX
-	VBROADCASTSD (AX), Y12
-	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Y12, Y6
-	VFMADD231PD  32(BX), Y12, Y7
-	VFMADD231PD  64(BX), Y12, Y8
-	VFMADD231PD  96(BX), Y12, Y9
-	VFMADD231PD  128(BX), Y12, Y10
-	VFMADD231PD  160(BX), Y12, Y11
-	ADDQ         $0x000000c0, BX
+	VBROADCASTSD (BX), Y12
+	ADDQ         $0x00000008, BX
+	VFNMADD231PD (CX), Y12, Y0
+	VFNMADD231PD 32(CX), Y12, Y1
+	VFNMADD231PD 64(CX), Y12, Y2
+	VFNMADD231PD 96(CX), Y12, Y3
+	VFNMADD231PD 128(CX), Y12, Y4
+	VFNMADD231PD 160(CX), Y12, Y5
+	ADDQ         $0x000000c0, CX
+	VBROADCASTSD (BX), Y12
+	ADDQ         $0x00000008, BX
+	VFNMADD231PD (CX), Y12, Y6
+	VFNMADD231PD 32(CX), Y12, Y7
+	VFNMADD231PD 64(CX), Y12, Y8
+	VFNMADD231PD 96(CX), Y12, Y9
+	VFNMADD231PD 128(CX), Y12, Y10
+	VFNMADD231PD 160(CX), Y12, Y11
+	ADDQ         $0x000000c0, CX
 	SUBQ         $0x02, SI
 	JG           loop16
 
 done16:
-	TESTQ CX, CX
+	TESTQ DX, DX
 	JLE   done17
 
 loop17:
-	VBROADCASTSD (AX), Y12
-	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Y12, Y0
-	VFMADD231PD  32(BX), Y12, Y1
-	VFMADD231PD  64(BX), Y12, Y2
-	VFMADD231PD  96(BX), Y12, Y3
-	VFMADD231PD  128(BX), Y12, Y4
-	VFMADD231PD  160(BX), Y12, Y5
-	ADDQ         $0x000000c0, BX
-	SUBQ         $0x01, CX
+	VBROADCASTSD (BX), Y12
+	ADDQ         $0x00000008, BX
+	VFNMADD231PD (CX), Y12, Y0
+	VFNMADD231PD 32(CX), Y12, Y1
+	VFNMADD231PD 64(CX), Y12, Y2
+	VFNMADD231PD 96(CX), Y12, Y3
+	VFNMADD231PD 128(CX), Y12, Y4
+	VFNMADD231PD 160(CX), Y12, Y5
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x01, DX
 	JG           loop17
 
 done17:
+	VADDPD       Y6, Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VADDPD       Y7, Y1, Y0
+	VMOVUPD      Y0, 32(AX)
+	VADDPD       Y8, Y2, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       Y9, Y3, Y0
+	VMOVUPD      Y0, 96(AX)
+	VADDPD       Y10, Y4, Y0
+	VMOVUPD      Y0, 128(AX)
+	VADDPD       Y11, Y5, Y0
+	VMOVUPD      Y0, 160(AX)
+	MOVQ         u_len+40(FP), DX
+	MOVQ         solved_len+16(FP), BX
+	SUBQ         BX, DX
+	VMOVUPD      (AX), Y0
+	VMOVUPD      32(AX), Y1
+	VMOVUPD      64(AX), Y2
+	VMOVUPD      96(AX), Y3
+	VMOVUPD      128(AX), Y4
+	VMOVUPD      160(AX), Y5
+	CMPQ         DX, $0x00
+	JLE          solved
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       (CX), X6, X6
+	VBROADCASTSD X6, Y7
+	VPERMPD      $0x00, Y0, Y6
+	VMULPD       Y7, Y6, Y6
+	VMOVSD       X6, (AX)
+	VFNMADD231PD (CX), Y6, Y0
+	VFNMADD231PD 32(CX), Y6, Y1
+	VFNMADD231PD 64(CX), Y6, Y2
+	VFNMADD231PD 96(CX), Y6, Y3
+	VFNMADD231PD 128(CX), Y6, Y4
+	VFNMADD231PD 160(CX), Y6, Y5
+	PREFETCHT0   4608(CX)
+	PREFETCHT0   4672(CX)
+	PREFETCHT0   4736(CX)
+	PREFETCHT0   4800(CX)
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       200(CX), X6, X6
+	VBROADCASTSD X6, Y7
+	VPERMPD      $0x55, Y0, Y6
+	VMULPD       Y7, Y6, Y6
+	VMOVSD       X6, 8(AX)
+	VFNMADD231PD 192(CX), Y6, Y0
+	VFNMADD231PD 224(CX), Y6, Y1
+	VFNMADD231PD 256(CX), Y6, Y2
+	VFNMADD231PD 288(CX), Y6, Y3
+	VFNMADD231PD 320(CX), Y6, Y4
+	VFNMADD231PD 352(CX), Y6, Y5
+	PREFETCHT0   4864(CX)
+	PREFETCHT0   4928(CX)
+	PREFETCHT0   4992(CX)
+	PREFETCHT0   5056(CX)
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       400(CX), X6, X6
+	VBROADCASTSD X6, Y7
+	VPERMPD      $0xaa, Y0, Y6
+	VMULPD       Y7, Y6, Y6
+	VMOVSD       X6, 16(AX)
+	VFNMADD231PD 384(CX), Y6, Y0
+	VFNMADD231PD 416(CX), Y6, Y1
+	VFNMADD231PD 448(CX), Y6, Y2
+	VFNMADD231PD 480(CX), Y6, Y3
+	VFNMADD231PD 512(CX), Y6, Y4
+	VFNMADD231PD 544(CX), Y6, Y5
+	PREFETCHT0   5120(CX)
+	PREFETCHT0   5184(CX)
+	PREFETCHT0   5248(CX)
+	PREFETCHT0   5312(CX)
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       600(CX), X6, X6
+	VBROADCASTSD X6, Y6
+	VPERMPD      $0xff, Y0, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 24(AX)
+	VFNMADD231PD 608(CX), Y0, Y1
+	VFNMADD231PD 640(CX), Y0, Y2
+	VFNMADD231PD 672(CX), Y0, Y3
+	VFNMADD231PD 704(CX), Y0, Y4
+	VFNMADD231PD 736(CX), Y0, Y5
+	PREFETCHT0   5376(CX)
+	PREFETCHT0   5440(CX)
+	PREFETCHT0   5504(CX)
+	PREFETCHT0   5568(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       800(CX), X0, X0
+	VBROADCASTSD X0, Y6
+	VPERMPD      $0x00, Y1, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 32(AX)
+	VFNMADD231PD 800(CX), Y0, Y1
+	VFNMADD231PD 832(CX), Y0, Y2
+	VFNMADD231PD 864(CX), Y0, Y3
+	VFNMADD231PD 896(CX), Y0, Y4
+	VFNMADD231PD 928(CX), Y0, Y5
+	PREFETCHT0   5632(CX)
+	PREFETCHT0   5696(CX)
+	PREFETCHT0   5760(CX)
+	PREFETCHT0   5824(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1000(CX), X0, X0
+	VBROADCASTSD X0, Y6
+	VPERMPD      $0x55, Y1, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 40(AX)
+	VFNMADD231PD 992(CX), Y0, Y1
+	VFNMADD231PD 1024(CX), Y0, Y2
+	VFNMADD231PD 1056(CX), Y0, Y3
+	VFNMADD231PD 1088(CX), Y0, Y4
+	VFNMADD231PD 1120(CX), Y0, Y5
+	PREFETCHT0   5888(CX)
+	PREFETCHT0   5952(CX)
+	PREFETCHT0   6016(CX)
+	PREFETCHT0   6080(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1200(CX), X0, X0
+	VBROADCASTSD X0, Y6
+	VPERMPD      $0xaa, Y1, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 48(AX)
+	VFNMADD231PD 1184(CX), Y0, Y1
+	VFNMADD231PD 1216(CX), Y0, Y2
+	VFNMADD231PD 1248(CX), Y0, Y3
+	VFNMADD231PD 1280(CX), Y0, Y4
+	VFNMADD231PD 1312(CX), Y0, Y5
+	PREFETCHT0   6144(CX)
+	PREFETCHT0   6208(CX)
+	PREFETCHT0   6272(CX)
+	PREFETCHT0   6336(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1400(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y1, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 56(AX)
+	VFNMADD231PD 1408(CX), Y1, Y2
+	VFNMADD231PD 1440(CX), Y1, Y3
+	VFNMADD231PD 1472(CX), Y1, Y4
+	VFNMADD231PD 1504(CX), Y1, Y5
+	PREFETCHT0   6400(CX)
+	PREFETCHT0   6464(CX)
+	PREFETCHT0   6528(CX)
+	PREFETCHT0   6592(CX)
+	CMPQ         DX, $0x08
+	JLE          solved
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1600(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y2, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 64(AX)
+	VFNMADD231PD 1600(CX), Y0, Y2
+	VFNMADD231PD 1632(CX), Y0, Y3
+	VFNMADD231PD 1664(CX), Y0, Y4
+	VFNMADD231PD 1696(CX), Y0, Y5
+	PREFETCHT0   6656(CX)
+	PREFETCHT0   6720(CX)
+	PREFETCHT0   6784(CX)
+	PREFETCHT0   6848(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1800(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y2, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 72(AX)
+	VFNMADD231PD 1792(CX), Y0, Y2
+	VFNMADD231PD 1824(CX), Y0, Y3
+	VFNMADD231PD 1856(CX), Y0, Y4
+	VFNMADD231PD 1888(CX), Y0, Y5
+	PREFETCHT0   6912(CX)
+	PREFETCHT0   6976(CX)
+	PREFETCHT0   7040(CX)
+	PREFETCHT0   7104(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2000(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y2, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 80(AX)
+	VFNMADD231PD 1984(CX), Y0, Y2
+	VFNMADD231PD 2016(CX), Y0, Y3
+	VFNMADD231PD 2048(CX), Y0, Y4
+	VFNMADD231PD 2080(CX), Y0, Y5
+	PREFETCHT0   7168(CX)
+	PREFETCHT0   7232(CX)
+	PREFETCHT0   7296(CX)
+	PREFETCHT0   7360(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2200(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y2, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 88(AX)
+	VFNMADD231PD 2208(CX), Y1, Y3
+	VFNMADD231PD 2240(CX), Y1, Y4
+	VFNMADD231PD 2272(CX), Y1, Y5
+	PREFETCHT0   7424(CX)
+	PREFETCHT0   7488(CX)
+	PREFETCHT0   7552(CX)
+	PREFETCHT0   7616(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2400(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y3, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 96(AX)
+	VFNMADD231PD 2400(CX), Y0, Y3
+	VFNMADD231PD 2432(CX), Y0, Y4
+	VFNMADD231PD 2464(CX), Y0, Y5
+	PREFETCHT0   7680(CX)
+	PREFETCHT0   7744(CX)
+	PREFETCHT0   7808(CX)
+	PREFETCHT0   7872(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2600(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y3, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 104(AX)
+	VFNMADD231PD 2592(CX), Y0, Y3
+	VFNMADD231PD 2624(CX), Y0, Y4
+	VFNMADD231PD 2656(CX), Y0, Y5
+	PREFETCHT0   7936(CX)
+	PREFETCHT0   8000(CX)
+	PREFETCHT0   8064(CX)
+	PREFETCHT0   8128(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2800(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y3, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 112(AX)
+	VFNMADD231PD 2784(CX), Y0, Y3
+	VFNMADD231PD 2816(CX), Y0, Y4
+	VFNMADD231PD 2848(CX), Y0, Y5
+	PREFETCHT0   8192(CX)
+	PREFETCHT0   8256(CX)
+	PREFETCHT0   8320(CX)
+	PREFETCHT0   8384(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3000(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y3, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 120(AX)
+	VFNMADD231PD 3008(CX), Y1, Y4
+	VFNMADD231PD 3040(CX), Y1, Y5
+	PREFETCHT0   8448(CX)
+	PREFETCHT0   8512(CX)
+	PREFETCHT0   8576(CX)
+	PREFETCHT0   8640(CX)
+	CMPQ         DX, $0x10
+	JLE          solved
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3200(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 128(AX)
+	VFNMADD231PD 3200(CX), Y0, Y4
+	VFNMADD231PD 3232(CX), Y0, Y5
+	PREFETCHT0   8704(CX)
+	PREFETCHT0   8768(CX)
+	PREFETCHT0   8832(CX)
+	PREFETCHT0   8896(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3400(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 136(AX)
+	VFNMADD231PD 3392(CX), Y0, Y4
+	VFNMADD231PD 3424(CX), Y0, Y5
+	PREFETCHT0   8960(CX)
+	PREFETCHT0   9024(CX)
+	PREFETCHT0   9088(CX)
+	PREFETCHT0   9152(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3600(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 144(AX)
+	VFNMADD231PD 3584(CX), Y0, Y4
+	VFNMADD231PD 3616(CX), Y0, Y5
+	PREFETCHT0   9216(CX)
+	PREFETCHT0   9280(CX)
+	PREFETCHT0   9344(CX)
+	PREFETCHT0   9408(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3800(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y4, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 152(AX)
+	VFNMADD231PD 3808(CX), Y1, Y5
+	PREFETCHT0   9472(CX)
+	PREFETCHT0   9536(CX)
+	PREFETCHT0   9600(CX)
+	PREFETCHT0   9664(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4000(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y5, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 160(AX)
+	VFNMADD231PD 4000(CX), Y0, Y5
+	PREFETCHT0   9728(CX)
+	PREFETCHT0   9792(CX)
+	PREFETCHT0   9856(CX)
+	PREFETCHT0   9920(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4200(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y5, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 168(AX)
+	VFNMADD231PD 4192(CX), Y0, Y5
+	PREFETCHT0   9984(CX)
+	PREFETCHT0   10048(CX)
+	PREFETCHT0   10112(CX)
+	PREFETCHT0   10176(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4400(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y5, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 176(AX)
+	VFNMADD231PD 4384(CX), Y0, Y5
+	PREFETCHT0   10240(CX)
+	PREFETCHT0   10304(CX)
+	PREFETCHT0   10368(CX)
+	PREFETCHT0   10432(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4600(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y5, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 184(AX)
+	PREFETCHT0   10496(CX)
+	PREFETCHT0   10560(CX)
+	PREFETCHT0   10624(CX)
+	PREFETCHT0   10688(CX)
+
+solved:
+	VZEROUPPER
+	RET
+
+// func combineAVX2(dst *[24]float64, weights []float64, b [][24]float64)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-56
+	MOVQ    dst+0(FP), AX
+	MOVQ    b_base+32(FP), CX
+	MOVQ    b_len+40(FP), DX
+	MOVQ    weights_base+8(FP), BX
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 128(AX), Y4
+	VMOVUPD 160(AX), Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	VXORPD  Y9, Y9, Y9
+	VXORPD  Y10, Y10, Y10
+	VXORPD  Y11, Y11, Y11
+	MOVQ    DX, SI
+	ANDQ    $0x01, DX
+	SUBQ    DX, SI
+	TESTQ   SI, SI
+	JLE     done18
+
+loop18:
+	VBROADCASTSD (BX), Y12
+	ADDQ         $0x00000008, BX
+	VFMADD231PD  (CX), Y12, Y0
+	VFMADD231PD  32(CX), Y12, Y1
+	VFMADD231PD  64(CX), Y12, Y2
+	VFMADD231PD  96(CX), Y12, Y3
+	VFMADD231PD  128(CX), Y12, Y4
+	VFMADD231PD  160(CX), Y12, Y5
+	ADDQ         $0x000000c0, CX
+	VBROADCASTSD (BX), Y12
+	ADDQ         $0x00000008, BX
+	VFMADD231PD  (CX), Y12, Y6
+	VFMADD231PD  32(CX), Y12, Y7
+	VFMADD231PD  64(CX), Y12, Y8
+	VFMADD231PD  96(CX), Y12, Y9
+	VFMADD231PD  128(CX), Y12, Y10
+	VFMADD231PD  160(CX), Y12, Y11
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x02, SI
+	JG           loop18
+
+done18:
+	TESTQ DX, DX
+	JLE   done19
+
+loop19:
+	VBROADCASTSD (BX), Y12
+	ADDQ         $0x00000008, BX
+	VFMADD231PD  (CX), Y12, Y0
+	VFMADD231PD  32(CX), Y12, Y1
+	VFMADD231PD  64(CX), Y12, Y2
+	VFMADD231PD  96(CX), Y12, Y3
+	VFMADD231PD  128(CX), Y12, Y4
+	VFMADD231PD  160(CX), Y12, Y5
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x01, DX
+	JG           loop19
+
+done19:
 	VADDPD  Y6, Y0, Y0
-	VMOVUPD Y0, (DX)
+	VMOVUPD Y0, (AX)
 	VADDPD  Y7, Y1, Y0
-	VMOVUPD Y0, 32(DX)
+	VMOVUPD Y0, 32(AX)
 	VADDPD  Y8, Y2, Y0
-	VMOVUPD Y0, 64(DX)
+	VMOVUPD Y0, 64(AX)
 	VADDPD  Y9, Y3, Y0
-	VMOVUPD Y0, 96(DX)
+	VMOVUPD Y0, 96(AX)
 	VADDPD  Y10, Y4, Y0
-	VMOVUPD Y0, 128(DX)
+	VMOVUPD Y0, 128(AX)
 	VADDPD  Y11, Y5, Y0
-	VMOVUPD Y0, 160(DX)
+	VMOVUPD Y0, 160(AX)
 	VZEROUPPER
 	RET
 
@@ -2161,9 +2576,9 @@ TEXT ·subRowDotsAVX2(SB), NOSPLIT, $0-56
 	MOVQ  x+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done18
+	JLE   done20
 
-loop18:
+loop20:
 	VXORPD       Y0, Y0, Y0
 	VMOVUPD      (DX), Y1
 	VFMADD231PD  (CX), Y1, Y0
@@ -2186,9 +2601,9 @@ loop18:
 	ADDQ         $0x00000008, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, BX
-	JG           loop18
+	JG           loop20
 
-done18:
+done20:
 	VZEROUPPER
 	RET
 
@@ -2196,94 +2611,94 @@ done18:
 // Requires: AVX, FMA3
 TEXT ·columnDotsAVX2(SB), NOSPLIT, $0-56
 	MOVQ    a_base+8(FP), AX
-	MOVQ    a_len+16(FP), CX
-	MOVQ    dst+0(FP), DX
-	MOVQ    b_base+32(FP), BX
-	VMOVUPD (DX), Y0
-	VMOVUPD 32(DX), Y1
-	VMOVUPD 64(DX), Y2
-	VMOVUPD 96(DX), Y3
-	VMOVUPD 128(DX), Y4
-	VMOVUPD 160(DX), Y5
+	MOVQ    dst+0(FP), CX
+	MOVQ    b_base+32(FP), DX
+	MOVQ    a_len+16(FP), BX
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	VMOVUPD 64(CX), Y2
+	VMOVUPD 96(CX), Y3
+	VMOVUPD 128(CX), Y4
+	VMOVUPD 160(CX), Y5
 	VXORPD  Y6, Y6, Y6
 	VXORPD  Y7, Y7, Y7
 	VXORPD  Y8, Y8, Y8
 	VXORPD  Y9, Y9, Y9
 	VXORPD  Y10, Y10, Y10
 	VXORPD  Y11, Y11, Y11
-	MOVQ    CX, SI
-	ANDQ    $0x01, CX
-	SUBQ    CX, SI
+	MOVQ    BX, SI
+	ANDQ    $0x01, BX
+	SUBQ    BX, SI
 	TESTQ   SI, SI
-	JLE     done19
+	JLE     done21
 
-loop19:
+loop21:
 	ADDQ        $0x000000c0, AX
 	VMOVUPD     -192(AX), Y12
-	VFMADD231PD (BX), Y12, Y0
+	VFMADD231PD (DX), Y12, Y0
 	VMOVUPD     -160(AX), Y12
-	VFMADD231PD 32(BX), Y12, Y1
+	VFMADD231PD 32(DX), Y12, Y1
 	VMOVUPD     -128(AX), Y12
-	VFMADD231PD 64(BX), Y12, Y2
+	VFMADD231PD 64(DX), Y12, Y2
 	VMOVUPD     -96(AX), Y12
-	VFMADD231PD 96(BX), Y12, Y3
+	VFMADD231PD 96(DX), Y12, Y3
 	VMOVUPD     -64(AX), Y12
-	VFMADD231PD 128(BX), Y12, Y4
+	VFMADD231PD 128(DX), Y12, Y4
 	VMOVUPD     -32(AX), Y12
-	VFMADD231PD 160(BX), Y12, Y5
-	ADDQ        $0x000000c0, BX
+	VFMADD231PD 160(DX), Y12, Y5
+	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	VMOVUPD     -192(AX), Y12
-	VFMADD231PD (BX), Y12, Y6
+	VFMADD231PD (DX), Y12, Y6
 	VMOVUPD     -160(AX), Y12
-	VFMADD231PD 32(BX), Y12, Y7
+	VFMADD231PD 32(DX), Y12, Y7
 	VMOVUPD     -128(AX), Y12
-	VFMADD231PD 64(BX), Y12, Y8
+	VFMADD231PD 64(DX), Y12, Y8
 	VMOVUPD     -96(AX), Y12
-	VFMADD231PD 96(BX), Y12, Y9
+	VFMADD231PD 96(DX), Y12, Y9
 	VMOVUPD     -64(AX), Y12
-	VFMADD231PD 128(BX), Y12, Y10
+	VFMADD231PD 128(DX), Y12, Y10
 	VMOVUPD     -32(AX), Y12
-	VFMADD231PD 160(BX), Y12, Y11
-	ADDQ        $0x000000c0, BX
+	VFMADD231PD 160(DX), Y12, Y11
+	ADDQ        $0x000000c0, DX
 	SUBQ        $0x02, SI
-	JG          loop19
+	JG          loop21
 
-done19:
-	TESTQ CX, CX
-	JLE   done20
+done21:
+	TESTQ BX, BX
+	JLE   done22
 
-loop20:
+loop22:
 	ADDQ        $0x000000c0, AX
 	VMOVUPD     -192(AX), Y12
-	VFMADD231PD (BX), Y12, Y0
+	VFMADD231PD (DX), Y12, Y0
 	VMOVUPD     -160(AX), Y12
-	VFMADD231PD 32(BX), Y12, Y1
+	VFMADD231PD 32(DX), Y12, Y1
 	VMOVUPD     -128(AX), Y12
-	VFMADD231PD 64(BX), Y12, Y2
+	VFMADD231PD 64(DX), Y12, Y2
 	VMOVUPD     -96(AX), Y12
-	VFMADD231PD 96(BX), Y12, Y3
+	VFMADD231PD 96(DX), Y12, Y3
 	VMOVUPD     -64(AX), Y12
-	VFMADD231PD 128(BX), Y12, Y4
+	VFMADD231PD 128(DX), Y12, Y4
 	VMOVUPD     -32(AX), Y12
-	VFMADD231PD 160(BX), Y12, Y5
-	ADDQ        $0x000000c0, BX
-	SUBQ        $0x01, CX
-	JG          loop20
+	VFMADD231PD 160(DX), Y12, Y5
+	ADDQ        $0x000000c0, DX
+	SUBQ        $0x01, BX
+	JG          loop22
 
-done20:
+done22:
 	VADDPD  Y6, Y0, Y0
-	VMOVUPD Y0, (DX)
+	VMOVUPD Y0, (CX)
 	VADDPD  Y7, Y1, Y0
-	VMOVUPD Y0, 32(DX)
+	VMOVUPD Y0, 32(CX)
 	VADDPD  Y8, Y2, Y0
-	VMOVUPD Y0, 64(DX)
+	VMOVUPD Y0, 64(CX)
 	VADDPD  Y9, Y3, Y0
-	VMOVUPD Y0, 96(DX)
+	VMOVUPD Y0, 96(CX)
 	VADDPD  Y10, Y4, Y0
-	VMOVUPD Y0, 128(DX)
+	VMOVUPD Y0, 128(CX)
 	VADDPD  Y11, Y5, Y0
-	VMOVUPD Y0, 160(DX)
+	VMOVUPD Y0, 160(CX)
 	VZEROUPPER
 	RET
 
@@ -2297,9 +2712,9 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-120
 	ANDQ  $0x01, DX
 	SUBQ  DX, BX
 	TESTQ BX, BX
-	JLE   done21
+	JLE   done23
 
-loop21:
+loop23:
 	MOVQ   CX, SI
 	MOVQ   y_base+48(FP), DI
 	MOVQ   weights_base+72(FP), R8
@@ -2312,9 +2727,9 @@ loop21:
 	VXORPD Y5, Y5, Y5
 	MOVQ   weights_len+80(FP), R10
 	TESTQ  R10, R10
-	JLE    done22
+	JLE    done24
 
-loop22:
+loop24:
 	VBROADCASTSD (R8), Y6
 	VBROADCASTSD (R9), Y7
 	VMOVUPD      (DI), Y8
@@ -2351,9 +2766,9 @@ loop22:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x00000008, R9
 	SUBQ         $0x01, R10
-	JG           loop22
+	JG           loop24
 
-done22:
+done24:
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2372,9 +2787,9 @@ done22:
 	VXORPD  Y5, Y5, Y5
 	MOVQ    weights_len+80(FP), R10
 	TESTQ   R10, R10
-	JLE     done23
+	JLE     done25
 
-loop23:
+loop25:
 	VBROADCASTSD (R8), Y6
 	VBROADCASTSD (R9), Y7
 	VMOVUPD      96(DI), Y8
@@ -2411,9 +2826,9 @@ loop23:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x00000008, R9
 	SUBQ         $0x01, R10
-	JG           loop23
+	JG           loop25
 
-done23:
+done25:
 	VMOVUPD Y0, 96(AX)
 	VMOVUPD Y1, 128(AX)
 	VMOVUPD Y2, 160(AX)
@@ -2423,13 +2838,13 @@ done23:
 	ADDQ    $0x00000180, AX
 	ADDQ    $0x00000010, CX
 	SUBQ    $0x02, BX
-	JG      loop21
+	JG      loop23
 
-done21:
+done23:
 	TESTQ DX, DX
-	JLE   done24
+	JLE   done26
 
-loop24:
+loop26:
 	MOVQ   CX, BX
 	MOVQ   y_base+48(FP), SI
 	MOVQ   weights_base+72(FP), DI
@@ -2439,9 +2854,9 @@ loop24:
 	VXORPD Y2, Y2, Y2
 	MOVQ   weights_len+80(FP), R9
 	TESTQ  R9, R9
-	JLE    done25
+	JLE    done27
 
-loop25:
+loop27:
 	VBROADCASTSD (DI), Y3
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      (SI), Y5
@@ -2465,9 +2880,9 @@ loop25:
 	ADDQ         $0x00000008, DI
 	ADDQ         $0x00000008, R8
 	SUBQ         $0x01, R9
-	JG           loop25
+	JG           loop27
 
-done25:
+done27:
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2480,9 +2895,9 @@ done25:
 	VXORPD  Y2, Y2, Y2
 	MOVQ    weights_len+80(FP), R9
 	TESTQ   R9, R9
-	JLE     done26
+	JLE     done28
 
-loop26:
+loop28:
 	VBROADCASTSD (DI), Y3
 	VBROADCASTSD (R8), Y4
 	VMOVUPD      96(SI), Y5
@@ -2506,18 +2921,18 @@ loop26:
 	ADDQ         $0x00000008, DI
 	ADDQ         $0x00000008, R8
 	SUBQ         $0x01, R9
-	JG           loop26
+	JG           loop28
 
-done26:
+done28:
 	VMOVUPD Y0, 96(AX)
 	VMOVUPD Y1, 128(AX)
 	VMOVUPD Y2, 160(AX)
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x00000008, CX
 	SUBQ    $0x01, DX
-	JG      loop24
+	JG      loop26
 
-done24:
+done26:
 	VZEROUPPER
 	RET
 
@@ -2531,9 +2946,9 @@ TEXT ·plainDistancesAVX2(SB), NOSPLIT, $0-72
 	ANDQ  $0x01, DX
 	SUBQ  DX, BX
 	TESTQ BX, BX
-	JLE   done27
+	JLE   done29
 
-loop27:
+loop29:
 	MOVQ   CX, SI
 	MOVQ   y_base+48(FP), DI
 	VXORPD Y0, Y0, Y0
@@ -2544,9 +2959,9 @@ loop27:
 	VXORPD Y5, Y5, Y5
 	MOVQ   y_len+56(FP), R8
 	TESTQ  R8, R8
-	JLE    done28
+	JLE    done30
 
-loop28:
+loop30:
 	VMOVUPD      (DI), Y6
 	VMOVUPD      32(DI), Y7
 	VMOVUPD      64(DI), Y8
@@ -2567,9 +2982,9 @@ loop28:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x000000c0, DI
 	SUBQ         $0x01, R8
-	JG           loop28
+	JG           loop30
 
-done28:
+done30:
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2586,9 +3001,9 @@ done28:
 	VXORPD  Y5, Y5, Y5
 	MOVQ    y_len+56(FP), R8
 	TESTQ   R8, R8
-	JLE     done29
+	JLE     done31
 
-loop29:
+loop31:
 	VMOVUPD      96(DI), Y6
 	VMOVUPD      128(DI), Y7
 	VMOVUPD      160(DI), Y8
@@ -2609,9 +3024,9 @@ loop29:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x000000c0, DI
 	SUBQ         $0x01, R8
-	JG           loop29
+	JG           loop31
 
-done29:
+done31:
 	VMOVUPD Y0, 96(AX)
 	VMOVUPD Y1, 128(AX)
 	VMOVUPD Y2, 160(AX)
@@ -2621,13 +3036,13 @@ done29:
 	ADDQ    $0x00000180, AX
 	ADDQ    $0x00000010, CX
 	SUBQ    $0x02, BX
-	JG      loop27
+	JG      loop29
 
-done27:
+done29:
 	TESTQ DX, DX
-	JLE   done30
+	JLE   done32
 
-loop30:
+loop32:
 	MOVQ   CX, BX
 	MOVQ   y_base+48(FP), SI
 	VXORPD Y0, Y0, Y0
@@ -2635,9 +3050,9 @@ loop30:
 	VXORPD Y2, Y2, Y2
 	MOVQ   y_len+56(FP), DI
 	TESTQ  DI, DI
-	JLE    done31
+	JLE    done33
 
-loop31:
+loop33:
 	VMOVUPD      (SI), Y3
 	VMOVUPD      32(SI), Y4
 	VMOVUPD      64(SI), Y5
@@ -2651,9 +3066,9 @@ loop31:
 	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
 	SUBQ         $0x01, DI
-	JG           loop31
+	JG           loop33
 
-done31:
+done33:
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -2664,9 +3079,9 @@ done31:
 	VXORPD  Y2, Y2, Y2
 	MOVQ    y_len+56(FP), DI
 	TESTQ   DI, DI
-	JLE     done32
+	JLE     done34
 
-loop32:
+loop34:
 	VMOVUPD      96(SI), Y3
 	VMOVUPD      128(SI), Y4
 	VMOVUPD      160(SI), Y5
@@ -2680,18 +3095,18 @@ loop32:
 	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
 	SUBQ         $0x01, DI
-	JG           loop32
+	JG           loop34
 
-done32:
+done34:
 	VMOVUPD Y0, 96(AX)
 	VMOVUPD Y1, 128(AX)
 	VMOVUPD Y2, 160(AX)
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x00000008, CX
 	SUBQ    $0x01, DX
-	JG      loop30
+	JG      loop32
 
-done30:
+done32:
 	VZEROUPPER
 	RET
 
@@ -2707,9 +3122,9 @@ TEXT ·addCauchyAVX2(SB), NOSPLIT, $0-80
 	VMOVUPD      constants<>+0(SB), Y2
 	MOVQ         sum_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done33
+	JLE          done35
 
-loop33:
+loop35:
 	VBROADCASTSD (DX), Y3
 	VSUBPD       (BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
@@ -2769,9 +3184,9 @@ loop33:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, SI
-	JG           loop33
+	JG           loop35
 
-done33:
+done35:
 	VZEROUPPER
 	RET
 
@@ -2785,9 +3200,9 @@ TEXT ·distanceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done34
+	JLE   done36
 
-loop34:
+loop36:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y2
@@ -2800,9 +3215,9 @@ loop34:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done35
+	JLE          done37
 
-loop35:
+loop37:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2819,9 +3234,9 @@ loop35:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop35
+	JG           loop37
 
-done35:
+done37:
 	VFMADD213PD (AX), Y0, Y5
 	VFMADD213PD 32(AX), Y0, Y6
 	VFMADD213PD 64(AX), Y0, Y7
@@ -2838,9 +3253,9 @@ done35:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done36
+	JLE         done38
 
-loop36:
+loop38:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
@@ -2857,9 +3272,9 @@ loop36:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop36
+	JG           loop38
 
-done36:
+done38:
 	VFMADD213PD 96(AX), Y0, Y5
 	VFMADD213PD 128(AX), Y0, Y6
 	VFMADD213PD 160(AX), Y0, Y7
@@ -2872,9 +3287,9 @@ done36:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop34
+	JG          loop36
 
-done34:
+done36:
 	VZEROUPPER
 	RET
 
@@ -2888,9 +3303,9 @@ TEXT ·differenceSumsAVX2(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done37
+	JLE   done39
 
-loop37:
+loop39:
 	VBROADCASTSD (BX), Y0
 	VBROADCASTSD (SI), Y1
 	VMOVUPD      (DX), Y1
@@ -2903,9 +3318,9 @@ loop37:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done38
+	JLE          done40
 
-loop38:
+loop40:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  (R9), Y8, Y4
@@ -2916,9 +3331,9 @@ loop38:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop38
+	JG           loop40
 
-done38:
+done40:
 	VFMADD213PD (AX), Y0, Y4
 	VFMADD213PD 32(AX), Y0, Y5
 	VFMADD213PD 64(AX), Y0, Y6
@@ -2935,9 +3350,9 @@ done38:
 	MOVQ        grad_base+24(FP), R9
 	MOVQ        grad_len+32(FP), R10
 	TESTQ       R10, R10
-	JLE         done39
+	JLE         done41
 
-loop39:
+loop41:
 	VBROADCASTSD (R8), Y7
 	VSUBPD       Y7, Y1, Y8
 	VFMADD231PD  96(R9), Y8, Y4
@@ -2948,9 +3363,9 @@ loop39:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop39
+	JG           loop41
 
-done39:
+done41:
 	VFMADD213PD 96(AX), Y0, Y4
 	VFMADD213PD 128(AX), Y0, Y5
 	VFMADD213PD 160(AX), Y0, Y6
@@ -2963,9 +3378,9 @@ done39:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop37
+	JG          loop39
 
-done37:
+done39:
 	VZEROUPPER
 	RET
 
@@ -2977,9 +3392,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done40
+	JLE    done42
 
-loop40:
+loop42:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y3
 	VMOVUPD      constants<>+32(SB), Y1
@@ -3035,9 +3450,9 @@ loop40:
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x08, DX
-	JG           loop40
+	JG           loop42
 
-done40:
+done42:
 	VZEROUPPER
 	RET
 
@@ -3049,9 +3464,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done41
+	JLE    done43
 
-loop41:
+loop43:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y1
 	VADDPD      constants<>+544(SB), Y0, Y0
@@ -3119,9 +3534,9 @@ loop41:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop41
+	JG          loop43
 
-done41:
+done43:
 	VZEROUPPER
 	RET
 
@@ -3133,9 +3548,9 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done42
+	JLE    done44
 
-loop42:
+loop44:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VSQRTPD Y0, Y0
@@ -3145,9 +3560,9 @@ loop42:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop42
+	JG      loop44
 
-done42:
+done44:
 	VZEROUPPER
 	RET
 
@@ -3159,9 +3574,9 @@ TEXT ·cauchyAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done43
+	JLE    done45
 
-loop43:
+loop45:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD constants<>+0(SB), Y1
@@ -3175,9 +3590,9 @@ loop43:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, DX
-	JG      loop43
+	JG      loop45
 
-done43:
+done45:
 	VZEROUPPER
 	RET
 
@@ -3189,9 +3604,9 @@ TEXT ·sinTurnsAVX2(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done44
+	JLE    done46
 
-loop44:
+loop46:
 	VMOVUPD     (CX), Y0
 	VMOVUPD     32(CX), Y2
 	VADDPD      constants<>+1088(SB), Y0, Y1
@@ -3249,9 +3664,9 @@ loop44:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop44
+	JG          loop46
 
-done44:
+done46:
 	VZEROUPPER
 	RET
 
@@ -3264,9 +3679,9 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done45
+	JLE    done47
 
-loop45:
+loop47:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -3279,9 +3694,9 @@ loop45:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop45
+	JG      loop47
 
-done45:
+done47:
 	VZEROUPPER
 	RET
 
@@ -3294,9 +3709,9 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done46
+	JLE    done48
 
-loop46:
+loop48:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -3309,9 +3724,9 @@ loop46:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop46
+	JG      loop48
 
-done46:
+done48:
 	VZEROUPPER
 	RET
 
@@ -3324,9 +3739,9 @@ TEXT ·divAVX2(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done47
+	JLE    done49
 
-loop47:
+loop49:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y2
 	VMOVUPD (DX), Y1
@@ -3341,9 +3756,9 @@ loop47:
 	ADDQ    $0x00000040, DX
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x08, BX
-	JG      loop47
+	JG      loop49
 
-done47:
+done49:
 	VZEROUPPER
 	RET
 
@@ -3357,9 +3772,9 @@ TEXT ·affineAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done48
+	JLE          done50
 
-loop48:
+loop50:
 	VMOVUPD     (CX), Y2
 	VMOVUPD     32(CX), Y3
 	VFMADD213PD Y1, Y0, Y2
@@ -3369,9 +3784,9 @@ loop48:
 	ADDQ        $0x00000040, CX
 	ADDQ        $0x00000040, AX
 	SUBQ        $0x08, DX
-	JG          loop48
+	JG          loop50
 
-done48:
+done50:
 	VZEROUPPER
 	RET
 
@@ -3383,9 +3798,9 @@ TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ  factors_base+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done49
+	JLE   done51
 
-loop49:
+loop51:
 	VBROADCASTSD (DX), Y0
 	VXORPD       Y1, Y1, Y1
 	VMOVUPD      (CX), Y2
@@ -3416,9 +3831,9 @@ loop49:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, BX
-	JG           loop49
+	JG           loop51
 
-done49:
+done51:
 	VZEROUPPER
 	RET
 
@@ -3431,9 +3846,9 @@ TEXT ·scaleRowsFromAVX2(SB), NOSPLIT, $0-96
 	MOVQ  origins_base+48(FP), BX
 	MOVQ  dst_len+8(FP), SI
 	TESTQ SI, SI
-	JLE   done50
+	JLE   done52
 
-loop50:
+loop52:
 	VBROADCASTSD (DX), Y0
 	VXORPD       Y1, Y1, Y1
 	VBROADCASTSD (BX), Y1
@@ -3466,9 +3881,9 @@ loop50:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, SI
-	JG           loop50
+	JG           loop52
 
-done50:
+done52:
 	VZEROUPPER
 	RET
 
@@ -3486,9 +3901,9 @@ TEXT ·maternAVX2(SB), NOSPLIT, $0-80
 	VSQRTPD (DX), Y0
 	VSQRTPD 32(DX), Y1
 	TESTQ   SI, SI
-	JLE     done51
+	JLE     done53
 
-loop51:
+loop53:
 	MOVQ         DX, DI
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
@@ -3568,9 +3983,9 @@ loop51:
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x08, SI
-	JG           loop51
+	JG           loop53
 
-done51:
+done53:
 empty:
 	VZEROUPPER
 	RET

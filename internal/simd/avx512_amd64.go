@@ -12,6 +12,7 @@ func useAVX512() {
 	SubMulTile = subMulTileAVX512
 	Solve = solveAVX512
 	SolveT = solveTAVX512
+	SolveRowT = solveRowTAVX512
 	Combine = combineAVX512
 	SubRowDots = subRowDotsAVX512
 	ColumnDots = columnDotsAVX512
@@ -48,6 +49,9 @@ func solveAVX512(x, u []Row, column int)
 
 //go:noescape
 func solveTAVX512(x, u []Row, column int)
+
+//go:noescape
+func solveRowTAVX512(x *Row, solved []float64, u []Row)
 
 //go:noescape
 func combineAVX512(dst *Row, weights []float64, b []Row)

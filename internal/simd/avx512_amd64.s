@@ -1424,62 +1424,456 @@ TEXT ·solveTAVX512(SB), NOSPLIT, $64-56
 	VZEROUPPER
 	RET
 
-// func combineAVX512(dst *[24]float64, weights []float64, b [][24]float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·combineAVX512(SB), NOSPLIT, $0-56
-	MOVQ    weights_base+8(FP), AX
-	MOVQ    b_len+40(FP), CX
-	MOVQ    dst+0(FP), DX
-	MOVQ    b_base+32(FP), BX
-	VMOVUPD (DX), Z0
-	VMOVUPD 64(DX), Z1
-	VMOVUPD 128(DX), Z2
+// func solveRowTAVX512(x *[24]float64, solved []float64, u [][24]float64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3, MMX+
+TEXT ·solveRowTAVX512(SB), NOSPLIT, $0-56
+	MOVQ    x+0(FP), AX
+	MOVQ    u_base+32(FP), CX
+	MOVQ    solved_len+16(FP), DX
+	MOVQ    solved_base+8(FP), BX
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
 	VXORPD  Z3, Z3, Z3
 	VXORPD  Z4, Z4, Z4
 	VXORPD  Z5, Z5, Z5
-	MOVQ    CX, SI
-	ANDQ    $0x01, CX
-	SUBQ    CX, SI
+	MOVQ    DX, SI
+	ANDQ    $0x01, DX
+	SUBQ    DX, SI
 	TESTQ   SI, SI
 	JLE     done10
 
 loop10:
-	VBROADCASTSD (AX), Z6
-	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Z6, Z0
-	VFMADD231PD  64(BX), Z6, Z1
-	VFMADD231PD  128(BX), Z6, Z2
-	ADDQ         $0x000000c0, BX
-	VBROADCASTSD (AX), Z6
-	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Z6, Z3
-	VFMADD231PD  64(BX), Z6, Z4
-	VFMADD231PD  128(BX), Z6, Z5
-	ADDQ         $0x000000c0, BX
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x00000008, BX
+	VFNMADD231PD (CX), Z6, Z0
+	VFNMADD231PD 64(CX), Z6, Z1
+	VFNMADD231PD 128(CX), Z6, Z2
+	ADDQ         $0x000000c0, CX
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x00000008, BX
+	VFNMADD231PD (CX), Z6, Z3
+	VFNMADD231PD 64(CX), Z6, Z4
+	VFNMADD231PD 128(CX), Z6, Z5
+	ADDQ         $0x000000c0, CX
 	SUBQ         $0x02, SI
 	JG           loop10
 
 done10:
-	TESTQ CX, CX
+	TESTQ DX, DX
 	JLE   done11
 
 loop11:
-	VBROADCASTSD (AX), Z6
-	ADDQ         $0x00000008, AX
-	VFMADD231PD  (BX), Z6, Z0
-	VFMADD231PD  64(BX), Z6, Z1
-	VFMADD231PD  128(BX), Z6, Z2
-	ADDQ         $0x000000c0, BX
-	SUBQ         $0x01, CX
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x00000008, BX
+	VFNMADD231PD (CX), Z6, Z0
+	VFNMADD231PD 64(CX), Z6, Z1
+	VFNMADD231PD 128(CX), Z6, Z2
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x01, DX
 	JG           loop11
 
 done11:
+	VADDPD       Z3, Z0, Z0
+	VMOVUPD      Z0, (AX)
+	VADDPD       Z4, Z1, Z0
+	VMOVUPD      Z0, 64(AX)
+	VADDPD       Z5, Z2, Z0
+	VMOVUPD      Z0, 128(AX)
+	MOVQ         u_len+40(FP), DX
+	MOVQ         solved_len+16(FP), BX
+	SUBQ         BX, DX
+	VMOVUPD      (AX), Y0
+	VMOVUPD      32(AX), Y1
+	VMOVUPD      64(AX), Y2
+	VMOVUPD      96(AX), Y3
+	VMOVUPD      128(AX), Y4
+	VMOVUPD      160(AX), Y5
+	CMPQ         DX, $0x00
+	JLE          solved
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       (CX), X6, X6
+	VBROADCASTSD X6, Y7
+	VPERMPD      $0x00, Y0, Y6
+	VMULPD       Y7, Y6, Y6
+	VMOVSD       X6, (AX)
+	VFNMADD231PD (CX), Y6, Y0
+	VFNMADD231PD 32(CX), Y6, Y1
+	VFNMADD231PD 64(CX), Y6, Y2
+	VFNMADD231PD 96(CX), Y6, Y3
+	VFNMADD231PD 128(CX), Y6, Y4
+	VFNMADD231PD 160(CX), Y6, Y5
+	PREFETCHT0   4608(CX)
+	PREFETCHT0   4672(CX)
+	PREFETCHT0   4736(CX)
+	PREFETCHT0   4800(CX)
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       200(CX), X6, X6
+	VBROADCASTSD X6, Y7
+	VPERMPD      $0x55, Y0, Y6
+	VMULPD       Y7, Y6, Y6
+	VMOVSD       X6, 8(AX)
+	VFNMADD231PD 192(CX), Y6, Y0
+	VFNMADD231PD 224(CX), Y6, Y1
+	VFNMADD231PD 256(CX), Y6, Y2
+	VFNMADD231PD 288(CX), Y6, Y3
+	VFNMADD231PD 320(CX), Y6, Y4
+	VFNMADD231PD 352(CX), Y6, Y5
+	PREFETCHT0   4864(CX)
+	PREFETCHT0   4928(CX)
+	PREFETCHT0   4992(CX)
+	PREFETCHT0   5056(CX)
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       400(CX), X6, X6
+	VBROADCASTSD X6, Y7
+	VPERMPD      $0xaa, Y0, Y6
+	VMULPD       Y7, Y6, Y6
+	VMOVSD       X6, 16(AX)
+	VFNMADD231PD 384(CX), Y6, Y0
+	VFNMADD231PD 416(CX), Y6, Y1
+	VFNMADD231PD 448(CX), Y6, Y2
+	VFNMADD231PD 480(CX), Y6, Y3
+	VFNMADD231PD 512(CX), Y6, Y4
+	VFNMADD231PD 544(CX), Y6, Y5
+	PREFETCHT0   5120(CX)
+	PREFETCHT0   5184(CX)
+	PREFETCHT0   5248(CX)
+	PREFETCHT0   5312(CX)
+	VMOVSD       constants<>+0(SB), X6
+	VDIVSD       600(CX), X6, X6
+	VBROADCASTSD X6, Y6
+	VPERMPD      $0xff, Y0, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 24(AX)
+	VFNMADD231PD 608(CX), Y0, Y1
+	VFNMADD231PD 640(CX), Y0, Y2
+	VFNMADD231PD 672(CX), Y0, Y3
+	VFNMADD231PD 704(CX), Y0, Y4
+	VFNMADD231PD 736(CX), Y0, Y5
+	PREFETCHT0   5376(CX)
+	PREFETCHT0   5440(CX)
+	PREFETCHT0   5504(CX)
+	PREFETCHT0   5568(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       800(CX), X0, X0
+	VBROADCASTSD X0, Y6
+	VPERMPD      $0x00, Y1, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 32(AX)
+	VFNMADD231PD 800(CX), Y0, Y1
+	VFNMADD231PD 832(CX), Y0, Y2
+	VFNMADD231PD 864(CX), Y0, Y3
+	VFNMADD231PD 896(CX), Y0, Y4
+	VFNMADD231PD 928(CX), Y0, Y5
+	PREFETCHT0   5632(CX)
+	PREFETCHT0   5696(CX)
+	PREFETCHT0   5760(CX)
+	PREFETCHT0   5824(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1000(CX), X0, X0
+	VBROADCASTSD X0, Y6
+	VPERMPD      $0x55, Y1, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 40(AX)
+	VFNMADD231PD 992(CX), Y0, Y1
+	VFNMADD231PD 1024(CX), Y0, Y2
+	VFNMADD231PD 1056(CX), Y0, Y3
+	VFNMADD231PD 1088(CX), Y0, Y4
+	VFNMADD231PD 1120(CX), Y0, Y5
+	PREFETCHT0   5888(CX)
+	PREFETCHT0   5952(CX)
+	PREFETCHT0   6016(CX)
+	PREFETCHT0   6080(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1200(CX), X0, X0
+	VBROADCASTSD X0, Y6
+	VPERMPD      $0xaa, Y1, Y0
+	VMULPD       Y6, Y0, Y0
+	VMOVSD       X0, 48(AX)
+	VFNMADD231PD 1184(CX), Y0, Y1
+	VFNMADD231PD 1216(CX), Y0, Y2
+	VFNMADD231PD 1248(CX), Y0, Y3
+	VFNMADD231PD 1280(CX), Y0, Y4
+	VFNMADD231PD 1312(CX), Y0, Y5
+	PREFETCHT0   6144(CX)
+	PREFETCHT0   6208(CX)
+	PREFETCHT0   6272(CX)
+	PREFETCHT0   6336(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1400(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y1, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 56(AX)
+	VFNMADD231PD 1408(CX), Y1, Y2
+	VFNMADD231PD 1440(CX), Y1, Y3
+	VFNMADD231PD 1472(CX), Y1, Y4
+	VFNMADD231PD 1504(CX), Y1, Y5
+	PREFETCHT0   6400(CX)
+	PREFETCHT0   6464(CX)
+	PREFETCHT0   6528(CX)
+	PREFETCHT0   6592(CX)
+	CMPQ         DX, $0x08
+	JLE          solved
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1600(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y2, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 64(AX)
+	VFNMADD231PD 1600(CX), Y0, Y2
+	VFNMADD231PD 1632(CX), Y0, Y3
+	VFNMADD231PD 1664(CX), Y0, Y4
+	VFNMADD231PD 1696(CX), Y0, Y5
+	PREFETCHT0   6656(CX)
+	PREFETCHT0   6720(CX)
+	PREFETCHT0   6784(CX)
+	PREFETCHT0   6848(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       1800(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y2, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 72(AX)
+	VFNMADD231PD 1792(CX), Y0, Y2
+	VFNMADD231PD 1824(CX), Y0, Y3
+	VFNMADD231PD 1856(CX), Y0, Y4
+	VFNMADD231PD 1888(CX), Y0, Y5
+	PREFETCHT0   6912(CX)
+	PREFETCHT0   6976(CX)
+	PREFETCHT0   7040(CX)
+	PREFETCHT0   7104(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2000(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y2, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 80(AX)
+	VFNMADD231PD 1984(CX), Y0, Y2
+	VFNMADD231PD 2016(CX), Y0, Y3
+	VFNMADD231PD 2048(CX), Y0, Y4
+	VFNMADD231PD 2080(CX), Y0, Y5
+	PREFETCHT0   7168(CX)
+	PREFETCHT0   7232(CX)
+	PREFETCHT0   7296(CX)
+	PREFETCHT0   7360(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2200(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y2, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 88(AX)
+	VFNMADD231PD 2208(CX), Y1, Y3
+	VFNMADD231PD 2240(CX), Y1, Y4
+	VFNMADD231PD 2272(CX), Y1, Y5
+	PREFETCHT0   7424(CX)
+	PREFETCHT0   7488(CX)
+	PREFETCHT0   7552(CX)
+	PREFETCHT0   7616(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2400(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y3, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 96(AX)
+	VFNMADD231PD 2400(CX), Y0, Y3
+	VFNMADD231PD 2432(CX), Y0, Y4
+	VFNMADD231PD 2464(CX), Y0, Y5
+	PREFETCHT0   7680(CX)
+	PREFETCHT0   7744(CX)
+	PREFETCHT0   7808(CX)
+	PREFETCHT0   7872(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2600(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y3, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 104(AX)
+	VFNMADD231PD 2592(CX), Y0, Y3
+	VFNMADD231PD 2624(CX), Y0, Y4
+	VFNMADD231PD 2656(CX), Y0, Y5
+	PREFETCHT0   7936(CX)
+	PREFETCHT0   8000(CX)
+	PREFETCHT0   8064(CX)
+	PREFETCHT0   8128(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       2800(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y3, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 112(AX)
+	VFNMADD231PD 2784(CX), Y0, Y3
+	VFNMADD231PD 2816(CX), Y0, Y4
+	VFNMADD231PD 2848(CX), Y0, Y5
+	PREFETCHT0   8192(CX)
+	PREFETCHT0   8256(CX)
+	PREFETCHT0   8320(CX)
+	PREFETCHT0   8384(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3000(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y3, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 120(AX)
+	VFNMADD231PD 3008(CX), Y1, Y4
+	VFNMADD231PD 3040(CX), Y1, Y5
+	PREFETCHT0   8448(CX)
+	PREFETCHT0   8512(CX)
+	PREFETCHT0   8576(CX)
+	PREFETCHT0   8640(CX)
+	CMPQ         DX, $0x10
+	JLE          solved
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3200(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 128(AX)
+	VFNMADD231PD 3200(CX), Y0, Y4
+	VFNMADD231PD 3232(CX), Y0, Y5
+	PREFETCHT0   8704(CX)
+	PREFETCHT0   8768(CX)
+	PREFETCHT0   8832(CX)
+	PREFETCHT0   8896(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3400(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 136(AX)
+	VFNMADD231PD 3392(CX), Y0, Y4
+	VFNMADD231PD 3424(CX), Y0, Y5
+	PREFETCHT0   8960(CX)
+	PREFETCHT0   9024(CX)
+	PREFETCHT0   9088(CX)
+	PREFETCHT0   9152(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3600(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y4, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 144(AX)
+	VFNMADD231PD 3584(CX), Y0, Y4
+	VFNMADD231PD 3616(CX), Y0, Y5
+	PREFETCHT0   9216(CX)
+	PREFETCHT0   9280(CX)
+	PREFETCHT0   9344(CX)
+	PREFETCHT0   9408(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       3800(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y4, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 152(AX)
+	VFNMADD231PD 3808(CX), Y1, Y5
+	PREFETCHT0   9472(CX)
+	PREFETCHT0   9536(CX)
+	PREFETCHT0   9600(CX)
+	PREFETCHT0   9664(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4000(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x00, Y5, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 160(AX)
+	VFNMADD231PD 4000(CX), Y0, Y5
+	PREFETCHT0   9728(CX)
+	PREFETCHT0   9792(CX)
+	PREFETCHT0   9856(CX)
+	PREFETCHT0   9920(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4200(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0x55, Y5, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 168(AX)
+	VFNMADD231PD 4192(CX), Y0, Y5
+	PREFETCHT0   9984(CX)
+	PREFETCHT0   10048(CX)
+	PREFETCHT0   10112(CX)
+	PREFETCHT0   10176(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4400(CX), X0, X0
+	VBROADCASTSD X0, Y1
+	VPERMPD      $0xaa, Y5, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVSD       X0, 176(AX)
+	VFNMADD231PD 4384(CX), Y0, Y5
+	PREFETCHT0   10240(CX)
+	PREFETCHT0   10304(CX)
+	PREFETCHT0   10368(CX)
+	PREFETCHT0   10432(CX)
+	VMOVSD       constants<>+0(SB), X0
+	VDIVSD       4600(CX), X0, X0
+	VBROADCASTSD X0, Y0
+	VPERMPD      $0xff, Y5, Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, 184(AX)
+	PREFETCHT0   10496(CX)
+	PREFETCHT0   10560(CX)
+	PREFETCHT0   10624(CX)
+	PREFETCHT0   10688(CX)
+
+solved:
+	VZEROUPPER
+	RET
+
+// func combineAVX512(dst *[24]float64, weights []float64, b [][24]float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·combineAVX512(SB), NOSPLIT, $0-56
+	MOVQ    dst+0(FP), AX
+	MOVQ    b_base+32(FP), CX
+	MOVQ    b_len+40(FP), DX
+	MOVQ    weights_base+8(FP), BX
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VXORPD  Z3, Z3, Z3
+	VXORPD  Z4, Z4, Z4
+	VXORPD  Z5, Z5, Z5
+	MOVQ    DX, SI
+	ANDQ    $0x01, DX
+	SUBQ    DX, SI
+	TESTQ   SI, SI
+	JLE     done12
+
+loop12:
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x00000008, BX
+	VFMADD231PD  (CX), Z6, Z0
+	VFMADD231PD  64(CX), Z6, Z1
+	VFMADD231PD  128(CX), Z6, Z2
+	ADDQ         $0x000000c0, CX
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x00000008, BX
+	VFMADD231PD  (CX), Z6, Z3
+	VFMADD231PD  64(CX), Z6, Z4
+	VFMADD231PD  128(CX), Z6, Z5
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x02, SI
+	JG           loop12
+
+done12:
+	TESTQ DX, DX
+	JLE   done13
+
+loop13:
+	VBROADCASTSD (BX), Z6
+	ADDQ         $0x00000008, BX
+	VFMADD231PD  (CX), Z6, Z0
+	VFMADD231PD  64(CX), Z6, Z1
+	VFMADD231PD  128(CX), Z6, Z2
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x01, DX
+	JG           loop13
+
+done13:
 	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, (DX)
+	VMOVUPD Z0, (AX)
 	VADDPD  Z4, Z1, Z0
-	VMOVUPD Z0, 64(DX)
+	VMOVUPD Z0, 64(AX)
 	VADDPD  Z5, Z2, Z0
-	VMOVUPD Z0, 128(DX)
+	VMOVUPD Z0, 128(AX)
 	VZEROUPPER
 	RET
 
@@ -1491,9 +1885,9 @@ TEXT ·subRowDotsAVX512(SB), NOSPLIT, $0-56
 	MOVQ  x+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done12
+	JLE   done14
 
-loop12:
+loop14:
 	VXORPD        Z0, Z0, Z0
 	VMOVUPD       (DX), Z1
 	VFMADD231PD   (CX), Z1, Z0
@@ -1512,9 +1906,9 @@ loop12:
 	ADDQ          $0x00000008, AX
 	ADDQ          $0x000000c0, CX
 	SUBQ          $0x01, BX
-	JG            loop12
+	JG            loop14
 
-done12:
+done14:
 	VZEROUPPER
 	RET
 
@@ -1522,64 +1916,64 @@ done12:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·columnDotsAVX512(SB), NOSPLIT, $0-56
 	MOVQ    a_base+8(FP), AX
-	MOVQ    a_len+16(FP), CX
-	MOVQ    dst+0(FP), DX
-	MOVQ    b_base+32(FP), BX
-	VMOVUPD (DX), Z0
-	VMOVUPD 64(DX), Z1
-	VMOVUPD 128(DX), Z2
+	MOVQ    dst+0(FP), CX
+	MOVQ    b_base+32(FP), DX
+	MOVQ    a_len+16(FP), BX
+	VMOVUPD (CX), Z0
+	VMOVUPD 64(CX), Z1
+	VMOVUPD 128(CX), Z2
 	VXORPD  Z3, Z3, Z3
 	VXORPD  Z4, Z4, Z4
 	VXORPD  Z5, Z5, Z5
-	MOVQ    CX, SI
-	ANDQ    $0x01, CX
-	SUBQ    CX, SI
+	MOVQ    BX, SI
+	ANDQ    $0x01, BX
+	SUBQ    BX, SI
 	TESTQ   SI, SI
-	JLE     done13
+	JLE     done15
 
-loop13:
+loop15:
 	ADDQ        $0x000000c0, AX
 	VMOVUPD     -192(AX), Z6
-	VFMADD231PD (BX), Z6, Z0
+	VFMADD231PD (DX), Z6, Z0
 	VMOVUPD     -128(AX), Z6
-	VFMADD231PD 64(BX), Z6, Z1
+	VFMADD231PD 64(DX), Z6, Z1
 	VMOVUPD     -64(AX), Z6
-	VFMADD231PD 128(BX), Z6, Z2
-	ADDQ        $0x000000c0, BX
+	VFMADD231PD 128(DX), Z6, Z2
+	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	VMOVUPD     -192(AX), Z6
-	VFMADD231PD (BX), Z6, Z3
+	VFMADD231PD (DX), Z6, Z3
 	VMOVUPD     -128(AX), Z6
-	VFMADD231PD 64(BX), Z6, Z4
+	VFMADD231PD 64(DX), Z6, Z4
 	VMOVUPD     -64(AX), Z6
-	VFMADD231PD 128(BX), Z6, Z5
-	ADDQ        $0x000000c0, BX
+	VFMADD231PD 128(DX), Z6, Z5
+	ADDQ        $0x000000c0, DX
 	SUBQ        $0x02, SI
-	JG          loop13
+	JG          loop15
 
-done13:
-	TESTQ CX, CX
-	JLE   done14
+done15:
+	TESTQ BX, BX
+	JLE   done16
 
-loop14:
+loop16:
 	ADDQ        $0x000000c0, AX
 	VMOVUPD     -192(AX), Z6
-	VFMADD231PD (BX), Z6, Z0
+	VFMADD231PD (DX), Z6, Z0
 	VMOVUPD     -128(AX), Z6
-	VFMADD231PD 64(BX), Z6, Z1
+	VFMADD231PD 64(DX), Z6, Z1
 	VMOVUPD     -64(AX), Z6
-	VFMADD231PD 128(BX), Z6, Z2
-	ADDQ        $0x000000c0, BX
-	SUBQ        $0x01, CX
-	JG          loop14
+	VFMADD231PD 128(DX), Z6, Z2
+	ADDQ        $0x000000c0, DX
+	SUBQ        $0x01, BX
+	JG          loop16
 
-done14:
+done16:
 	VADDPD  Z3, Z0, Z0
-	VMOVUPD Z0, (DX)
+	VMOVUPD Z0, (CX)
 	VADDPD  Z4, Z1, Z0
-	VMOVUPD Z0, 64(DX)
+	VMOVUPD Z0, 64(CX)
 	VADDPD  Z5, Z2, Z0
-	VMOVUPD Z0, 128(DX)
+	VMOVUPD Z0, 128(CX)
 	VZEROUPPER
 	RET
 
@@ -1593,9 +1987,9 @@ TEXT ·distancesAVX512(SB), NOSPLIT, $0-120
 	ANDQ  $0x03, DX
 	SUBQ  DX, BX
 	TESTQ BX, BX
-	JLE   done15
+	JLE   done17
 
-loop15:
+loop17:
 	MOVQ   CX, SI
 	MOVQ   y_base+48(FP), DI
 	MOVQ   weights_base+72(FP), R8
@@ -1614,9 +2008,9 @@ loop15:
 	VXORPD Z11, Z11, Z11
 	MOVQ   weights_len+80(FP), R10
 	TESTQ  R10, R10
-	JLE    done16
+	JLE    done18
 
-loop16:
+loop18:
 	VBROADCASTSD (R8), Z12
 	VBROADCASTSD (R9), Z13
 	VMOVUPD      (DI), Z14
@@ -1679,9 +2073,9 @@ loop16:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x00000008, R9
 	SUBQ         $0x01, R10
-	JG           loop16
+	JG           loop18
 
-done16:
+done18:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1697,13 +2091,13 @@ done16:
 	ADDQ    $0x00000300, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x04, BX
-	JG      loop15
+	JG      loop17
 
-done15:
+done17:
 	TESTQ DX, DX
-	JLE   done17
+	JLE   done19
 
-loop17:
+loop19:
 	MOVQ   CX, BX
 	MOVQ   y_base+48(FP), SI
 	MOVQ   weights_base+72(FP), DI
@@ -1713,9 +2107,9 @@ loop17:
 	VXORPD Z2, Z2, Z2
 	MOVQ   weights_len+80(FP), R9
 	TESTQ  R9, R9
-	JLE    done18
+	JLE    done20
 
-loop18:
+loop20:
 	VBROADCASTSD (DI), Z3
 	VBROADCASTSD (R8), Z4
 	VMOVUPD      (SI), Z5
@@ -1739,18 +2133,18 @@ loop18:
 	ADDQ         $0x00000008, DI
 	ADDQ         $0x00000008, R8
 	SUBQ         $0x01, R9
-	JG           loop18
+	JG           loop20
 
-done18:
+done20:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x00000008, CX
 	SUBQ    $0x01, DX
-	JG      loop17
+	JG      loop19
 
-done17:
+done19:
 	VZEROUPPER
 	RET
 
@@ -1764,9 +2158,9 @@ TEXT ·plainDistancesAVX512(SB), NOSPLIT, $0-72
 	ANDQ  $0x03, DX
 	SUBQ  DX, BX
 	TESTQ BX, BX
-	JLE   done19
+	JLE   done21
 
-loop19:
+loop21:
 	MOVQ   CX, SI
 	MOVQ   y_base+48(FP), DI
 	VXORPD Z0, Z0, Z0
@@ -1783,9 +2177,9 @@ loop19:
 	VXORPD Z11, Z11, Z11
 	MOVQ   y_len+56(FP), R8
 	TESTQ  R8, R8
-	JLE    done20
+	JLE    done22
 
-loop20:
+loop22:
 	VMOVUPD      (DI), Z12
 	VMOVUPD      64(DI), Z13
 	VMOVUPD      128(DI), Z14
@@ -1820,9 +2214,9 @@ loop20:
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x000000c0, DI
 	SUBQ         $0x01, R8
-	JG           loop20
+	JG           loop22
 
-done20:
+done22:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -1838,13 +2232,13 @@ done20:
 	ADDQ    $0x00000300, AX
 	ADDQ    $0x00000020, CX
 	SUBQ    $0x04, BX
-	JG      loop19
+	JG      loop21
 
-done19:
+done21:
 	TESTQ DX, DX
-	JLE   done21
+	JLE   done23
 
-loop21:
+loop23:
 	MOVQ   CX, BX
 	MOVQ   y_base+48(FP), SI
 	VXORPD Z0, Z0, Z0
@@ -1852,9 +2246,9 @@ loop21:
 	VXORPD Z2, Z2, Z2
 	MOVQ   y_len+56(FP), DI
 	TESTQ  DI, DI
-	JLE    done22
+	JLE    done24
 
-loop22:
+loop24:
 	VMOVUPD      (SI), Z3
 	VMOVUPD      64(SI), Z4
 	VMOVUPD      128(SI), Z5
@@ -1868,18 +2262,18 @@ loop22:
 	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
 	SUBQ         $0x01, DI
-	JG           loop22
+	JG           loop24
 
-done22:
+done24:
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x00000008, CX
 	SUBQ    $0x01, DX
-	JG      loop21
+	JG      loop23
 
-done21:
+done23:
 	VZEROUPPER
 	RET
 
@@ -1895,9 +2289,9 @@ TEXT ·addCauchyAVX512(SB), NOSPLIT, $0-80
 	VBROADCASTSD constants<>+0(SB), Z2
 	MOVQ         sum_len+8(FP), SI
 	TESTQ        SI, SI
-	JLE          done23
+	JLE          done25
 
-loop23:
+loop25:
 	VBROADCASTSD (DX), Z3
 	VSUBPD       (BX), Z3, Z4
 	VMULPD       Z4, Z4, Z4
@@ -1930,9 +2324,9 @@ loop23:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, SI
-	JG           loop23
+	JG           loop25
 
-done23:
+done25:
 	VZEROUPPER
 	RET
 
@@ -1946,9 +2340,9 @@ TEXT ·distanceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done24
+	JLE   done26
 
-loop24:
+loop26:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z2
@@ -1961,9 +2355,9 @@ loop24:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done25
+	JLE          done27
 
-loop25:
+loop27:
 	VBROADCASTSD (R8), Z8
 	VSUBPD       Z8, Z2, Z9
 	VMULPD       Z9, Z9, Z9
@@ -1980,9 +2374,9 @@ loop25:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop25
+	JG           loop27
 
-done25:
+done27:
 	VFMADD213PD (AX), Z0, Z5
 	VFMADD213PD 64(AX), Z0, Z6
 	VFMADD213PD 128(AX), Z0, Z7
@@ -1995,9 +2389,9 @@ done25:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop24
+	JG          loop26
 
-done24:
+done26:
 	VZEROUPPER
 	RET
 
@@ -2011,9 +2405,9 @@ TEXT ·differenceSumsAVX512(SB), NOSPLIT, $0-144
 	MOVQ  caps_base+120(FP), SI
 	MOVQ  weights_len+104(FP), DI
 	TESTQ DI, DI
-	JLE   done26
+	JLE   done28
 
-loop26:
+loop28:
 	VBROADCASTSD (BX), Z0
 	VBROADCASTSD (SI), Z1
 	VMOVUPD      (DX), Z1
@@ -2026,9 +2420,9 @@ loop26:
 	MOVQ         grad_base+24(FP), R9
 	MOVQ         grad_len+32(FP), R10
 	TESTQ        R10, R10
-	JLE          done27
+	JLE          done29
 
-loop27:
+loop29:
 	VBROADCASTSD (R8), Z7
 	VSUBPD       Z7, Z1, Z8
 	VFMADD231PD  (R9), Z8, Z4
@@ -2039,9 +2433,9 @@ loop27:
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
 	SUBQ         $0x01, R10
-	JG           loop27
+	JG           loop29
 
-done27:
+done29:
 	VFMADD213PD (AX), Z0, Z4
 	VFMADD213PD 64(AX), Z0, Z5
 	VFMADD213PD 128(AX), Z0, Z6
@@ -2054,9 +2448,9 @@ done27:
 	ADDQ        $0x00000008, BX
 	ADDQ        $0x00000008, SI
 	SUBQ        $0x01, DI
-	JG          loop26
+	JG          loop28
 
-done26:
+done28:
 	VZEROUPPER
 	RET
 
@@ -2068,9 +2462,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done28
+	JLE    done30
 
-loop28:
+loop30:
 	VMOVUPD           (CX), Z0
 	VMOVUPD           64(CX), Z3
 	VMOVUPD           128(CX), Z6
@@ -2143,9 +2537,9 @@ loop28:
 	ADDQ              $0x000000c0, CX
 	ADDQ              $0x000000c0, AX
 	SUBQ              $0x18, DX
-	JG                loop28
+	JG                loop30
 
-done28:
+done30:
 	VZEROUPPER
 	RET
 
@@ -2157,9 +2551,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done29
+	JLE    done31
 
-loop29:
+loop31:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z1
 	VMOVUPD          128(CX), Z2
@@ -2259,9 +2653,9 @@ loop29:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop29
+	JG               loop31
 
-done29:
+done31:
 	VZEROUPPER
 	RET
 
@@ -2273,9 +2667,9 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done30
+	JLE    done32
 
-loop30:
+loop32:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -2288,9 +2682,9 @@ loop30:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, DX
-	JG      loop30
+	JG      loop32
 
-done30:
+done32:
 	VZEROUPPER
 	RET
 
@@ -2302,9 +2696,9 @@ TEXT ·cauchyAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done31
+	JLE    done33
 
-loop31:
+loop33:
 	VMOVUPD      (CX), Z0
 	VMOVUPD      64(CX), Z2
 	VMOVUPD      128(CX), Z4
@@ -2323,9 +2717,9 @@ loop31:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, AX
 	SUBQ         $0x18, DX
-	JG           loop31
+	JG           loop33
 
-done31:
+done33:
 	VZEROUPPER
 	RET
 
@@ -2337,9 +2731,9 @@ TEXT ·sinTurnsAVX512(SB), NOSPLIT, $0-48
 	MOVQ   dst_len+8(FP), DX
 	IMUL3Q $0x00000018, DX, DX
 	TESTQ  DX, DX
-	JLE    done32
+	JLE    done34
 
-loop32:
+loop34:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
@@ -2424,9 +2818,9 @@ loop32:
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
-	JG               loop32
+	JG               loop34
 
-done32:
+done34:
 	VZEROUPPER
 	RET
 
@@ -2439,9 +2833,9 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done33
+	JLE    done35
 
-loop33:
+loop35:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -2458,9 +2852,9 @@ loop33:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop33
+	JG      loop35
 
-done33:
+done35:
 	VZEROUPPER
 	RET
 
@@ -2473,9 +2867,9 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done34
+	JLE    done36
 
-loop34:
+loop36:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z2
 	VMOVUPD 128(CX), Z4
@@ -2492,9 +2886,9 @@ loop34:
 	ADDQ    $0x000000c0, DX
 	ADDQ    $0x000000c0, AX
 	SUBQ    $0x18, BX
-	JG      loop34
+	JG      loop36
 
-done34:
+done36:
 	VZEROUPPER
 	RET
 
@@ -2507,9 +2901,9 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	MOVQ   dst_len+8(FP), BX
 	IMUL3Q $0x00000018, BX, BX
 	TESTQ  BX, BX
-	JLE    done35
+	JLE    done37
 
-loop35:
+loop37:
 	VMOVUPD     (CX), Z0
 	VMOVUPD     64(CX), Z2
 	VMOVUPD     128(CX), Z4
@@ -2529,9 +2923,9 @@ loop35:
 	ADDQ        $0x000000c0, DX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, BX
-	JG          loop35
+	JG          loop37
 
-done35:
+done37:
 	VZEROUPPER
 	RET
 
@@ -2545,9 +2939,9 @@ TEXT ·affineAVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_len+8(FP), DX
 	IMUL3Q       $0x00000018, DX, DX
 	TESTQ        DX, DX
-	JLE          done36
+	JLE          done38
 
-loop36:
+loop38:
 	VMOVUPD     (CX), Z2
 	VMOVUPD     64(CX), Z3
 	VMOVUPD     128(CX), Z4
@@ -2560,9 +2954,9 @@ loop36:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, AX
 	SUBQ        $0x18, DX
-	JG          loop36
+	JG          loop38
 
-done36:
+done38:
 	VZEROUPPER
 	RET
 
@@ -2574,9 +2968,9 @@ TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-72
 	MOVQ  factors_base+48(FP), DX
 	MOVQ  dst_len+8(FP), BX
 	TESTQ BX, BX
-	JLE   done37
+	JLE   done39
 
-loop37:
+loop39:
 	VBROADCASTSD (DX), Z0
 	VXORPD       Z1, Z1, Z1
 	VMOVUPD      (CX), Z2
@@ -2595,9 +2989,9 @@ loop37:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, BX
-	JG           loop37
+	JG           loop39
 
-done37:
+done39:
 	VZEROUPPER
 	RET
 
@@ -2610,9 +3004,9 @@ TEXT ·scaleRowsFromAVX512(SB), NOSPLIT, $0-96
 	MOVQ  origins_base+48(FP), BX
 	MOVQ  dst_len+8(FP), SI
 	TESTQ SI, SI
-	JLE   done38
+	JLE   done40
 
-loop38:
+loop40:
 	VBROADCASTSD (DX), Z0
 	VXORPD       Z1, Z1, Z1
 	VBROADCASTSD (BX), Z1
@@ -2633,9 +3027,9 @@ loop38:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x01, SI
-	JG           loop38
+	JG           loop40
 
-done38:
+done40:
 	VZEROUPPER
 	RET
 
@@ -2654,9 +3048,9 @@ TEXT ·maternAVX512(SB), NOSPLIT, $0-80
 	VSQRTPD 64(DX), Z1
 	VSQRTPD 128(DX), Z2
 	TESTQ   SI, SI
-	JLE     done39
+	JLE     done41
 
-loop39:
+loop41:
 	MOVQ              DX, DI
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
@@ -2763,9 +3157,9 @@ loop39:
 	ADDQ              $0x000000c0, AX
 	ADDQ              $0x000000c0, CX
 	SUBQ              $0x18, SI
-	JG                loop39
+	JG                loop41
 
-done39:
+done41:
 empty:
 	VZEROUPPER
 	RET

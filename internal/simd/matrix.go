@@ -53,6 +53,20 @@ func solveT(x, u []Row, column int) {
 	}
 }
 
+// solveRowT is one panel's step of forward substitution for a vector, whose earlier unknowns are solved. The rows of u
+// after theirs are an upper triangle of whole strips. It overwrites as many lanes of x, and spoils the others.
+func solveRowT(x *Row, solved []float64, u []Row) {
+	addMultiples(x, -1, solved, u[:len(solved)])
+	triangle := u[len(solved):]
+	for i := range triangle {
+		row := &triangle[i]
+		x[i] /= row[i]
+		for l := i + 1; l < len(triangle); l++ {
+			x[l] -= x[i] * row[l]
+		}
+	}
+}
+
 // combine does dst += Σₚ weights[p]·b[p], with p over all of b.
 func combine(dst *Row, weights []float64, b []Row) { addMultiples(dst, 1, weights, b) }
 

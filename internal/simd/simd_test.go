@@ -60,6 +60,10 @@ var routineCases = []routineCase{
 		call: func(dst, a, _ []Row, _ int) { SolveT(dst, a, 16) },
 	},
 	{
+		name: "SolveRowT", draw: nearOne, absolute: 1e-11,
+		call: func(dst, a, b []Row, n int) { SolveRowT(&dst[0], b[0][:n%25], a[:n%25+8*(n%4)]) },
+	},
+	{
 		name: "Combine", draw: normal, absolute: 1e-13,
 		call: func(dst, a, b []Row, n int) { Combine(&dst[0], a[0][:], b[:n%25]) },
 	},

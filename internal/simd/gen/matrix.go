@@ -16,6 +16,7 @@ func (g *generator) matrixRoutines() {
 	const triangle = "x, u []Row, column int"
 	g.routine("Solve", triangle, func() { g.substitute(false) })
 	g.routine("SolveT", triangle, func() { g.substitute(true) })
+	g.routine("SolveRowT", "x *Row, solved []float64, u []Row", g.substituteRow)
 
 	g.routine("Combine", "dst *Row, weights []float64, b []Row", g.combine)
 	g.routine("SubRowDots", "dst []float64, a []Row, x *Row", g.subtractRowDots)
@@ -61,38 +62,89 @@ func (g *generator) substitute(transposed bool) {
 func (g *generator) diagonalReciprocals(u reg.Register) operand.Mem {
 	reciprocals := g.AllocLocal(floatBytes * strip)
 	for i := range strip {
-		r := g.XMM()
-		g.VMOVSD(g.constant(1), r)
-		g.VDIVSD(at(u, i, i), r, r)
-		g.VMOVSD(r, reciprocals.Offset(floatBytes*i))
+		g.VMOVSD(g.reciprocal(at(u, i, i)), reciprocals.Offset(floatBytes*i))
 	}
 	return reciprocals
+}
+
+// reciprocal returns a register whose first lane holds that of one number.
+func (g *generator) reciprocal(number op) vector {
+	r := g.XMM()
+	g.VMOVSD(g.constant(1), r)
+	g.VDIVSD(number, r, r)
+	return r
+}
+
+func (g *generator) substituteRow() {
+	x := g.word("x")
+	u := g.base("u")
+	g.sumRows(g.VFNMADD231PD, x, u, g.length("solved"), g.weightsOf("solved"))
+	rows := g.length("u")
+	g.SUBQ(g.length("solved"), rows)
+	g.substituteInTriangle(x, u, rows)
+}
+
+// substituteInTriangle solves for the lanes of x, one after the other. Each waits for the last, so the time is
+// used to prefetch the next panel, and the registers are narrow, as their lanes are quicker to reach.
+func (g *generator) substituteInTriangle(x, u, rows reg.Register) {
+	const (
+		narrow        = 4          // lanes
+		everyLane     = 0b01010101 // times a lane's number, this selects it for all four
+		prefetchBytes = 4 * cacheLineBytes
+	)
+	var rests [rowLanes / narrow]vector
+	for j := range rests {
+		rests[j] = g.YMM()
+		g.VMOVUPD(at(x, 0, j*narrow), rests[j])
+	}
+	for i := range rowLanes {
+		if i%strip == 0 {
+			g.CMPQ(rows, operand.U8(i))
+			g.JLE(operand.LabelRef("solved"))
+		}
+		unknown, scale := g.YMM(), g.YMM()
+		g.VBROADCASTSD(g.reciprocal(at(u, i, i)), scale)
+		g.VPERMPD(operand.U8(i%narrow*everyLane), rests[i/narrow], unknown)
+		g.VMULPD(scale, unknown, unknown)
+		g.VMOVSD(unknown.AsX(), at(x, 0, i))
+		for j := (i + 1) / narrow; j < len(rests); j++ {
+			g.VFNMADD231PD(at(u, i, j*narrow), unknown, rests[j])
+		}
+		for offset := 0; offset < prefetchBytes; offset += cacheLineBytes {
+			g.PREFETCHT0(at(u, rowLanes, 0).Offset(i*prefetchBytes + offset))
+		}
+	}
+	g.Label("solved")
 }
 
 // rowFactors gives what one row is multiplied by, in the register that starts at a lane.
 type rowFactors func(lane int) vector
 
-func (g *generator) combine() {
-	weights := g.base("weights")
-	g.sumRows(g.length("b"), func() rowFactors {
+// weightsOf steps through a parameter that has one factor for each row.
+func (g *generator) weightsOf(slice string) func() rowFactors {
+	weights := g.base(slice)
+	return func() rowFactors {
 		weight := g.broadcast(at(weights, 0, 0))
 		g.advance(floatBytes, weights)
 		return func(int) vector { return weight }
-	})
+	}
+}
+
+func (g *generator) combine() {
+	g.sumRows(g.VFMADD231PD, g.word("dst"), g.base("b"), g.length("b"), g.weightsOf("weights"))
 }
 
 func (g *generator) columnDots() {
 	a := g.base("a")
-	g.sumRows(g.length("a"), func() rowFactors {
+	g.sumRows(g.VFMADD231PD, g.word("dst"), g.base("b"), g.length("a"), func() rowFactors {
 		g.advance(rowBytes, a)
 		return func(lane int) vector { return g.load(at(a, -1, lane)) }
 	})
 }
 
-// sumRows adds count rows of b to dst. nextRow steps to the next row, and gives its factors.
-func (g *generator) sumRows(count reg.Register, nextRow func() rowFactors) {
-	dst := g.word("dst")
-	b := g.base("b")
+// sumRows takes count rows of b into dst, by an instruction that adds or subtracts a product, and leaves b past them.
+// nextRow steps to the next row, and gives its factors.
+func (g *generator) sumRows(accumulate func(...op), dst, b, count reg.Register, nextRow func() rowFactors) {
 	sums := make([]vector, rowLanes/g.lanes)
 	for j := range sums {
 		sums[j] = g.load(at(dst, 0, j*g.lanes))
@@ -100,7 +152,7 @@ func (g *generator) sumRows(count reg.Register, nextRow func() rowFactors) {
 	addRow := func(sums []vector) {
 		factor := nextRow()
 		for j, sum := range sums {
-			g.VFMADD231PD(at(b, 0, j*g.lanes), factor(j*g.lanes), sum)
+			accumulate(at(b, 0, j*g.lanes), factor(j*g.lanes), sum)
 		}
 		g.advance(rowBytes, b)
 	}
