@@ -28,8 +28,8 @@ func (n *node) checkSettings() error {
 			return fmt.Errorf("the exponent is %v: it must be positive and finite", n.exponent)
 		}
 	case KindMatern:
-		if _, ok := closedMaterns[n.nu]; !ok {
-			return fmt.Errorf("nu is %v: it must be 0.5, 1.5 or 2.5", n.nu)
+		if !(n.nu > 0) {
+			return fmt.Errorf("nu is %v: it must be positive", n.nu)
 		}
 	case KindOn:
 		return checkChoice(n.inputs)

@@ -38,6 +38,9 @@ func (n *node) label() string {
 // arguments writes what a term without parts has between its brackets.
 func (n *node) arguments() []string {
 	var words []string
+	if _, named := closedMaterns[n.nu]; n.kind == KindMatern && !named {
+		words = append(words, fmt.Sprintf("nu=%g", n.nu))
+	}
 	for _, h := range n.hypers {
 		if len(h.Values) > 0 {
 			words = append(words, h.String())

@@ -15,11 +15,12 @@ type node struct {
 	hypers []Hyper
 	parts  []*node // nil where the user gave nil, which Adapt reports
 
-	nu       float64    // of a Matern
-	exponent float64    // of a Power
-	inputs   []int      // of an On or an Unordered
-	name     string     // of a Custom
-	custom   Covariance // of a Custom, as the user gave it: the current values are in hypers
+	nu       float64      // of a Matern
+	table    *maternTable // of a Matern whose ν has no closed form
+	exponent float64      // of a Power
+	inputs   []int        // of an On or an Unordered
+	name     string       // of a Custom
+	custom   Covariance   // of a Custom, as the user gave it: the current values are in hypers
 }
 
 // leaf returns a node without parts.

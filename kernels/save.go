@@ -148,7 +148,7 @@ func (s *savedTerm) blank(parts []Kernel) (Kernel, error) {
 	case KindDotProduct:
 		return DotProduct(1), nil
 	case KindMatern:
-		return maternOf(float64(s.Nu)), nil
+		return Matern(float64(s.Nu)), nil
 	case KindOn:
 		return On(first, inputs...), nil
 	case KindPeriodic:

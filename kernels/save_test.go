@@ -73,6 +73,7 @@ func randomLeaf(rng *rand.Rand, dim int) k.Kernel {
 	leaves := []k.Kernel{
 		k.Additive(lengths...), k.Categorical(lengths...), k.Cauchy(lengths...), k.RBF(lengths...),
 		k.Matern12(lengths...), k.Matern32(lengths...), k.Matern52(lengths...),
+		k.Matern(value(), lengths...), k.Matern(math.Inf(1), lengths...),
 		k.Constant(value()), k.DotProduct(value()), k.DotProduct(0),
 		k.Periodic(value(), value()), k.RationalQuadratic(value(), value()), laplacian,
 	}

@@ -33,6 +33,10 @@ var referenceKernels = map[string]k.Kernel{
 		k.Product(k.Constant(0.5), k.Sum(k.RBF(1, 2, 3), k.DotProduct(0.4))),
 		k.Matern12(2),
 	), 2),
+	"matern-rough":    k.Matern(0.3, 0.5, 1.5, 3),
+	"matern-whole":    k.Matern(1, 1.2),
+	"matern-smooth":   k.Product(k.Constant(2), k.Matern(3.7, 0.5, 1.5, 3)),
+	"matern-infinite": k.Matern(math.Inf(1), 0.9),
 }
 
 type referencePosterior struct {

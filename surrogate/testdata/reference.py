@@ -28,6 +28,10 @@ KERNELS = {
     "cubic": (2, C(0.1) * Dot(1.2) ** 3),
     "root": (2, sk.RationalQuadratic(0.8, 1.7) ** 0.6),
     "nested": (3, (C(0.5) * (RBF([1, 2, 3]) + Dot(0.4)) + sk.Matern(2, nu=0.5)) ** 2),
+    "matern-rough": (3, sk.Matern([0.5, 1.5, 3], nu=0.3)),
+    "matern-whole": (2, sk.Matern(1.2, nu=1)),
+    "matern-smooth": (3, C(2) * sk.Matern([0.5, 1.5, 3], nu=3.7)),
+    "matern-infinite": (2, sk.Matern(0.9, nu=np.inf)),
 }
 
 
