@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -16,28 +15,6 @@ const (
 	// They are wide, so that they keep a fit finite without steering it.
 	boundsFactor = 1e6
 )
-
-// Scale describes the size of data.
-type Scale struct {
-	Spreads  []float64 // the standard deviation of each input
-	Variance float64   // the mean square of the targets
-}
-
-// ScaleOf measures points, for targets of the given variance. An input that does not vary has a spread of 1.
-func ScaleOf(x [][]float64, variance float64) Scale {
-	spreads := make([]float64, len(x[0]))
-	column := make([]float64, len(x))
-	for k := range spreads {
-		for i, point := range x {
-			column[i] = point[k] - x[0][k] // so that a large offset costs no digits
-		}
-		spreads[k] = stat.PopStdDev(column, nil)
-		if !(spreads[k] > 0) {
-			spreads[k] = 1
-		}
-	}
-	return Scale{Spreads: spreads, Variance: variance}
-}
 
 func (n *node) Adapt(data Scale) (Kernel, error) {
 	adapted := n.clone()
@@ -86,9 +63,9 @@ func (n *node) adaptOwn(data Scale) error {
 func (n *node) partScale(data Scale) Scale {
 	switch n.kind {
 	case KindOn:
-		data.Spreads = pick(nil, data.Spreads, n.inputs)
+		return data.mapSpreads(func(spreads []float64) []float64 { return pick(nil, spreads, n.inputs) })
 	case KindUnordered:
-		data.Spreads = replaced(data.Spreads, n.inputs, categorySpread)
+		return data.mapSpreads(func(spreads []float64) []float64 { return replaced(spreads, n.inputs, categorySpread) })
 	case KindPower:
 		data.Variance = math.Pow(data.Variance, 1/n.exponent)
 	}
@@ -98,12 +75,13 @@ func (n *node) partScale(data Scale) Scale {
 // Adapt checks the hyperparameter and fills in what it leaves open, as Kernel.Adapt does.
 func (h Hyper) Adapt(data Scale) (Hyper, error) {
 	if h.role == roleCategoryLength {
-		data.Spreads = slices.Repeat([]float64{categorySpread}, len(data.Spreads))
+		data = Scale{Spreads: slices.Repeat([]float64{categorySpread}, len(data.Spreads))}
 	}
 	if h.role.isLength() && len(data.Spreads) == 0 {
 		return h, fmt.Errorf("%s is a length, and there are no inputs", h.Name)
 	}
 	h.Typical = h.typical(data)
+	h.Others = h.others(data)
 	if len(h.Values) == 0 && h.role.isLength() {
 		h.Values = h.typicalWithinBounds()
 	}
@@ -143,6 +121,21 @@ func (h Hyper) typical(data Scale) []float64 {
 	}
 }
 
+// others follows typical, and returns the sizes that the data's other spreads suggest, if any of them differs.
+func (h Hyper) others(data Scale) [][]float64 {
+	var others [][]float64
+	differs := false
+	for _, spreads := range data.Others {
+		other := h.typical(Scale{Spreads: spreads, Variance: data.Variance})
+		others = append(others, other)
+		differs = differs || !slices.Equal(other, h.Typical)
+	}
+	if !differs {
+		return nil
+	}
+	return others
+}
+
 // typicalWithinBounds returns the typical values, moved into whichever bounds are set.
 func (h Hyper) typicalWithinBounds() []float64 {
 	values := make([]float64, len(h.Typical))
@@ -157,7 +150,7 @@ func (h Hyper) typicalWithinBounds() []float64 {
 
 // withDefaultBounds fills in the bounds that are not set, and checks both.
 func (h Hyper) withDefaultBounds() (Hyper, error) {
-	sizes := slices.Concat(h.Values, h.Typical)
+	sizes := slices.Concat(h.Values, h.Typical, slices.Concat(h.Others...))
 	if h.Min == 0 {
 		h.Min = floats.Min(sizes) / boundsFactor
 	}

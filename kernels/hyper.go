@@ -20,6 +20,9 @@ type Hyper struct {
 	Prior Prior
 	// Typical is the size of each value that the data suggests. Adapt sets it, and restarts draw about it.
 	Typical []float64
+	// Others are further guesses at Typical, one for each of [Scale.Others], or none if those make no difference.
+	// Adapt sets them, and the default fit starts from them too.
+	Others [][]float64
 
 	role role
 }
@@ -48,6 +51,10 @@ func newHyper(name string, r role, values ...float64) Hyper {
 func (h Hyper) clone() Hyper {
 	h.Values = slices.Clone(h.Values)
 	h.Typical = slices.Clone(h.Typical)
+	h.Others = slices.Clone(h.Others)
+	for i, other := range h.Others {
+		h.Others[i] = slices.Clone(other)
+	}
 	return h
 }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
 )
@@ -11,6 +13,9 @@ import (
 // categoryCap caps the squared difference of two category codes. It is so small that any two different codes reach it,
 // and a power of two, so that dividing by it is exact.
 const categoryCap = 0x1p-300
+
+// farthestScaled is how many lengths from the origin a scaled point may lie. Its distances are then right to 1e-11.
+const farthestScaled = 1e5
 
 // A metric is the squared distance with each input scaled by its length:
 //
@@ -30,6 +35,7 @@ type metric struct {
 	// Where no input is a category, it is cheaper to scale the points first. Otherwise these are nil.
 	rootWeights []float64
 	scaled      tile.Group // x, and then y
+	fromOrigin  simd.Row   // the squared length of each point of the scaled x
 }
 
 func newMetric(lengths tile.Binding, factor float64) metric {
@@ -91,14 +97,22 @@ func (m *metric) squaredDistances(dst []simd.Row) {
 	switch {
 	case m.x == nil: // each point with itself
 		clear(dst)
-	case len(m.rootWeights) == 0:
-		simd.Distances(dst, m.x, m.y, m.weights, m.caps)
-	default:
-		// The first point of x is the origin, so that a large offset costs no digits.
+	case len(m.rootWeights) > 0 && m.prescale():
 		dim := len(m.rootWeights)
-		x, y := m.scaled[:dim], m.scaled[dim:]
-		simd.ScaleRowsFrom(x, m.x, m.x, m.rootWeights)
-		simd.ScaleRowsFrom(y, m.y, m.x, m.rootWeights)
-		simd.PlainDistances(dst, x, y)
+		simd.PlainDistances(dst, m.scaled[:dim], m.scaled[dim:])
+	default:
+		simd.Distances(dst, m.x, m.y, m.weights, m.caps)
 	}
+}
+
+// prescale fills m.scaled. The first point of x is the origin, so that a large offset costs no digits.
+// It gives up if another point of x lies so far from that one that its own distances would lose too many.
+func (m *metric) prescale() (ok bool) {
+	dim := len(m.rootWeights)
+	x, y := m.scaled[:dim], m.scaled[dim:]
+	simd.ScaleRowsFrom(x, m.x, m.x, m.rootWeights)
+	m.fromOrigin = simd.Row{}
+	simd.ColumnDots(&m.fromOrigin, x, x)
+	simd.ScaleRowsFrom(y, m.y, m.x, m.rootWeights)
+	return floats.Sum(m.fromOrigin[:]) < farthestScaled*farthestScaled
 }

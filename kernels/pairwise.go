@@ -162,15 +162,21 @@ func (p *pairwise) weightedGradient(w []simd.Row, l, size int, gradient func(dst
 	return sum
 }
 
-// inputStep suits the step in coordinate k of point l to the distances at hand, whatever the units.
+// inputStep suits the step in coordinate k of point l to the distances at hand, whatever the units. It goes by the
+// third nearest value, since the farthest may lie many lengths away, and the nearest may be as good as equal.
 func (p *pairwise) inputStep(k, l int) float64 {
 	coordinate := p.y[l][k]
-	farthest := 0.0
+	nearest := make([]float64, 0, 3)
 	for _, x := range p.x {
-		farthest = max(farthest, math.Abs(x[k]-coordinate))
+		distance := math.Abs(x[k] - coordinate)
+		place, known := slices.BinarySearch(nearest, distance)
+		if distance > 0 && !known && place < cap(nearest) {
+			nearest = slices.Insert(nearest[:min(len(nearest), cap(nearest)-1)], place, distance)
+		}
 	}
-	if farthest == 0 {
-		farthest = 1
+	distance := 1.0
+	if len(nearest) > 0 {
+		distance = nearest[len(nearest)-1]
 	}
-	return relativeStep * max(farthest, leastRelativeDistance*math.Abs(coordinate))
+	return relativeStep * max(distance, leastRelativeDistance*math.Abs(coordinate))
 }

@@ -18,6 +18,7 @@ type savedHyper struct {
 	Max       number          `json:"max,omitempty"`
 	Fixed     bool            `json:"fixed,omitempty"`
 	Typical   []number        `json:"typical,omitempty"`
+	Others    [][]number      `json:"others,omitempty"`
 	LogNormal *savedLogNormal `json:"log_normal,omitempty"`
 	Gamma     *savedGamma     `json:"gamma,omitempty"`
 }
@@ -43,6 +44,9 @@ func (h Hyper) MarshalJSON() ([]byte, error) {
 		Max:     number(h.Max),
 		Fixed:   h.Fixed,
 		Typical: converted[number](h.Typical),
+	}
+	for _, other := range h.Others {
+		saved.Others = append(saved.Others, converted[number](other))
 	}
 	if p, ok := priorAs[LogNormal](h.Prior); ok {
 		saved.LogNormal = &savedLogNormal{Median: number(p.Median), Sigma: number(p.Sigma), Shared: number(p.Shared)}
@@ -84,6 +88,9 @@ func (h *Hyper) UnmarshalJSON(data []byte) error {
 		Fixed:   saved.Fixed,
 		Typical: converted[float64](saved.Typical),
 		role:    saved.Role,
+	}
+	for _, other := range saved.Others {
+		h.Others = append(h.Others, converted[float64](other))
 	}
 	if p := saved.LogNormal; p != nil {
 		h.Prior = LogNormal{Median: float64(p.Median), Sigma: float64(p.Sigma), Shared: float64(p.Shared)}

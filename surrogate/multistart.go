@@ -26,6 +26,9 @@ const (
 	periodSteps = 24
 	periodStep  = 1.0 / 16
 
+	// A value that is within this factor of a size has had its chance to get there.
+	otherScaleRatio = 10
+
 	// A length of this many typical ones has switched its input off.
 	switchedOffLength = 1e3
 	// A length of this many typical ones hardly changes the fit, and yet has a slope to follow.
@@ -58,7 +61,10 @@ func (f *fitter) multistart(ctx context.Context, options Options) error {
 	if err := f.restartFromBestPeriod(ctx); err != nil {
 		return err
 	}
-	if err := f.restartFromOtherLengths(ctx); err != nil {
+	if err := f.restartFromOtherLengths(ctx, f.typicalStart()); err != nil {
+		return err
+	}
+	if err := f.restartFromOtherScales(ctx); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
@@ -92,28 +98,91 @@ func (f *fitter) restartFromBestPeriod(ctx context.Context) error {
 	return f.minimizeFrom(ctx, LBFGS{}, best)
 }
 
-// restartFromOtherLengths descends from those multiples of the typical lengths whose loss is near the best fit's.
+func (f *fitter) typicalStart() []float64 {
+	start := make([]float64, len(f.variables))
+	for i, v := range f.variables {
+		start[i] = v.typical
+	}
+	return start
+}
+
+// restartFromOtherLengths descends from those multiples of a start's lengths whose loss is near the best fit's.
 // With much data none is, unless that fit is wrong.
-func (f *fitter) restartFromOtherLengths(ctx context.Context) error {
+func (f *fitter) restartFromOtherLengths(ctx context.Context, start []float64) error {
 	if !f.hasVariable("length") {
 		return nil
 	}
-	typical := make([]float64, len(f.variables))
-	for i, v := range f.variables {
-		typical[i] = v.typical
-	}
-	likelyGain := baseGain + gainPerVariable*float64(len(f.variables))
 	for _, factor := range lengthFactors {
-		start := f.shifted(typical, "length", math.Log(factor))
-		promising := f.loss(ctx, nil, start) < f.bestLoss+likelyGain
-		if !promising {
-			continue
-		}
-		if err := f.minimizeFrom(ctx, LBFGS{}, start); err != nil {
+		if err := f.restartIfPromising(ctx, f.shifted(start, "length", math.Log(factor))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (f *fitter) restartIfPromising(ctx context.Context, start []float64) error {
+	likelyGain := baseGain + gainPerVariable*float64(len(f.variables))
+	if f.loss(ctx, nil, start) < f.bestLoss+likelyGain {
+		return f.minimizeFrom(ctx, LBFGS{}, start)
+	}
+	return ctx.Err()
+}
+
+// restartFromOtherScales is for inputs that have structure at very different sizes, such as far points or distant
+// clusters. The likelihood is flat between those sizes, so no descent gets from one to another.
+func (f *fitter) restartFromOtherScales(ctx context.Context) error {
+	starts := f.otherStarts()
+	if len(starts) == 0 {
+		return nil
+	}
+	for _, start := range starts {
+		// A start's loss says little here, as its noise may be far too low. So there is a descent in any case.
+		if !slices.Equal(start, f.problem.Start) {
+			if err := f.minimizeFrom(ctx, LBFGS{}, start); err != nil {
+				return err
+			}
+		}
+		if err := f.restartFromOtherLengths(ctx, start); err != nil {
+			return err
+		}
+	}
+
+	// One input may need its narrowest size, and another its widest.
+	narrowest, widest := starts[0], starts[len(starts)-1]
+	for i := range f.variables {
+		for _, size := range []float64{narrowest[i], widest[i]} {
+			if narrowest[i] == widest[i] || math.Abs(size-f.best[i]) < math.Log(otherScaleRatio) {
+				continue
+			}
+			start := slices.Clone(f.best)
+			start[i] = size
+			if err := f.restartIfPromising(ctx, start); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// otherStarts is typicalStart for each of the hyperparameters' other guesses, from the narrowest to the widest.
+func (f *fitter) otherStarts() [][]float64 {
+	var starts [][]float64
+	first := 0 // the hyperparameter's first variable
+	for _, h := range f.hypers {
+		if h.Fixed {
+			continue
+		}
+		for guess, sizes := range h.Others {
+			if guess == len(starts) {
+				starts = append(starts, f.typicalStart())
+			}
+			for i, size := range sizes {
+				starts[guess][first+i] = f.withinBounds(first+i, math.Log(size))
+			}
+		}
+		first += len(h.Values)
+	}
+	return starts
 }
 
 // restartWithInputsSwitchedOn descends again with the inputs that the best fit has switched off, though they would
