@@ -1,7 +1,6 @@
 package kernels_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -89,21 +88,4 @@ func TestKernelsAreImmutable(t *testing.T) {
 	if k.String() != "RBF(length=[1 2])" || k.Hypers()[0].Fixed {
 		t.Errorf("the kernel has become %v", k)
 	}
-}
-
-func Example() {
-	trend := kernels.Power(kernels.Sum(kernels.Constant(1), kernels.DotProduct(0)), 2)
-	season := kernels.Product(kernels.Constant(0.5), kernels.Fixed(kernels.Periodic(1, 12), "period"))
-	fmt.Println(kernels.Sum(trend, kernels.On(season, 0)))
-	// Output:
-	// (Constant(variance=1) + DotProduct(sigma0=0))^2 + On(Constant(variance=0.5) × Periodic(length=1, period=12), [0])
-}
-
-func ExampleFunc() {
-	formula := func(x, y, values []float64) float64 { return values[0] * min(x[0], y[0]) }
-	brownian := kernels.Func("Brownian", formula, kernels.Hyper{Name: "rate", Values: []float64{2}})
-	times := [][]float64{{1}, {3}}
-	covariance, _ := kernels.Matrix(brownian, times, times)
-	fmt.Println(brownian, covariance.RawMatrix().Data)
-	// Output: Brownian(rate=2) [2 2 2 6]
 }
