@@ -35,7 +35,6 @@ type metric struct {
 	// Where no input is a category, it is cheaper to scale the points first. Otherwise these are nil.
 	rootWeights []float64
 	scaled      tile.Group // x, and then y
-	fromOrigin  simd.Row   // the squared length of each point of the scaled x
 }
 
 func newMetric(lengths tile.Binding, factor float64) metric {
@@ -97,22 +96,19 @@ func (m *metric) squaredDistances(dst []simd.Row) {
 	switch {
 	case m.x == nil: // each point with itself
 		clear(dst)
-	case len(m.rootWeights) > 0 && m.prescale():
-		dim := len(m.rootWeights)
-		simd.PlainDistances(dst, m.scaled[:dim], m.scaled[dim:])
-	default:
+	case len(m.rootWeights) == 0:
 		simd.Distances(dst, m.x, m.y, m.weights, m.caps)
-	}
-}
+	default:
+		// The first point of x is the origin, so that a large offset costs no digits.
+		dim := len(m.rootWeights)
+		x, y := m.scaled[:dim], m.scaled[dim:]
+		simd.ScaleRowsFrom(x, m.x, m.x, m.rootWeights)
+		simd.ScaleRowsFrom(y, m.y, m.x, m.rootWeights)
+		simd.PlainDistances(dst, x, y)
 
-// prescale fills m.scaled. The first point of x is the origin, so that a large offset costs no digits.
-// It gives up if another point of x lies so far from that one that its own distances would lose too many.
-func (m *metric) prescale() (ok bool) {
-	dim := len(m.rootWeights)
-	x, y := m.scaled[:dim], m.scaled[dim:]
-	simd.ScaleRowsFrom(x, m.x, m.x, m.rootWeights)
-	m.fromOrigin = simd.Row{}
-	simd.ColumnDots(&m.fromOrigin, x, x)
-	simd.ScaleRowsFrom(y, m.y, m.x, m.rootWeights)
-	return floats.Sum(m.fromOrigin[:]) < farthestScaled*farthestScaled
+		// Two points that lie close together and far from that origin have lost digits all the same.
+		if fromOrigin := dst[0][:]; !(floats.Sum(fromOrigin) < farthestScaled*farthestScaled) {
+			simd.Distances(dst, m.x, m.y, m.weights, m.caps)
+		}
+	}
 }
