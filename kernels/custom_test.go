@@ -6,12 +6,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	k "github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
@@ -91,7 +91,8 @@ func allOutputs(gp *surrogate.GP, queries [][]float64) []float64 {
 	all := append(gp.LikelihoodGradient(), gp.LogMarginalLikelihood())
 	for _, query := range queries {
 		outputs := make([]float64, 8)
-		gp.GradientsTo(outputs[:1], outputs[1:2], [][]float64{outputs[2:5]}, [][]float64{outputs[5:]}, [][]float64{query})
+		meanSlopes, stdSlopes := [][]float64{outputs[2:5]}, [][]float64{outputs[5:]}
+		gp.GradientsTo(outputs[:1], outputs[1:2], meanSlopes, stdSlopes, [][]float64{query})
 		all = append(all, outputs...)
 	}
 	return all
@@ -133,7 +134,7 @@ func TestACustomKernelIsFittedAndSaved(t *testing.T) {
 
 	k.Register(own)
 	parsed := must(k.Parse(must(json.Marshal(gp.Kernel()))))
-	if !slices.Equal(must(k.Matrix(parsed, x, x)).RawMatrix().Data, must(k.Matrix(gp.Kernel(), x, x)).RawMatrix().Data) {
+	if !mat.Equal(must(k.Matrix(parsed, x, x)), must(k.Matrix(gp.Kernel(), x, x))) {
 		t.Errorf("%v came back as %v", gp.Kernel(), parsed)
 	}
 }

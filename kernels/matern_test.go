@@ -56,7 +56,8 @@ func TestMaternMatchesScikitLearn(t *testing.T) {
 
 func TestMaternMeetsItsClosedForms(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for nu, beside := range map[float64]float64{0.5: 0.5 + 1e-15, 1.5: 1.5 + 1e-15, 2.5: 2.5 + 1e-15, math.Inf(1): 9e15} {
+	neighbours := map[float64]float64{0.5: 0.5 + 1e-15, 1.5: 1.5 + 1e-15, 2.5: 2.5 + 1e-15, math.Inf(1): 9e15}
+	for nu, beside := range neighbours {
 		closed, general := k.Matern(nu, 1), k.Matern(beside, 1)
 		for range 2000 {
 			r := logUniform(rng, 1e-12, 30)

@@ -108,7 +108,7 @@ func (t *maternTable) lookUp(logValues, logSlopes, squared *simd.Row) {
 	}
 }
 
-// beyondTable gives equal points a slope of zero. The true one may be infinite, but only ever multiplies their distance.
+// beyondTable gives equal points a slope of zero. The true one may be infinite, but only multiplies their distance.
 func beyondTable(s float64) (logValue, logSlope float64) {
 	switch {
 	case s < 1:

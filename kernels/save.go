@@ -191,7 +191,8 @@ func (s *savedTerm) fill(n *node) error {
 	if err := n.check(); err != nil {
 		return err
 	}
-	if float64(s.Nu) != n.nu || float64(s.Exponent) != n.exponent || len(s.Inputs) != len(n.inputs) || s.Name != n.name {
+	sameNumbers := float64(s.Nu) == n.nu && float64(s.Exponent) == n.exponent
+	if !sameNumbers || len(s.Inputs) != len(n.inputs) || s.Name != n.name {
 		return errors.New("it has a setting of another kind of kernel")
 	}
 	return n.checkFields(s.Fields)
