@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/internal/linalg"
+	"github.com/tune/tune/internal/tile"
 	"github.com/tune/tune/kernels"
 )
 
@@ -20,21 +22,24 @@ type Classifier struct {
 
 // NewClassifier conditions a classifier on the labels of the points x, with the hyperparameters as given.
 func NewClassifier(x [][]float64, labels []int, options Options) (*Classifier, error) {
-	return newClassifier(x, labels, options.Kernel, func(m *laplace) error { return m.condition(context.Background()) })
+	ctx := context.Background()
+	return newClassifier(ctx, x, labels, options, func(m *laplace) error { return m.condition(ctx) })
 }
 
 // FitClassifier is like NewClassifier, with the hyperparameters that maximize the approximate
 // marginal likelihood times their priors.
 func FitClassifier(ctx context.Context, x [][]float64, labels []int, options Options) (*Classifier, error) {
 	inverse := new(linalg.Inverse) // serves every class
-	return newClassifier(x, labels, options.Kernel, func(m *laplace) error {
+	return newClassifier(ctx, x, labels, options, func(m *laplace) error {
 		_, err := fit(ctx, m, m.kernel.Hypers(), options, inverse)
 		return err
 	})
 }
 
 // newClassifier has train condition or fit the model of each class.
-func newClassifier(x [][]float64, labels []int, k kernels.Kernel, train func(*laplace) error) (*Classifier, error) {
+func newClassifier(
+	ctx context.Context, x [][]float64, labels []int, options Options, train func(*laplace) error,
+) (*Classifier, error) {
 	if len(labels) != len(x) {
 		return nil, fmt.Errorf("surrogate: x has %d points and there are %d labels", len(x), len(labels))
 	}
@@ -44,15 +49,17 @@ func newClassifier(x [][]float64, labels []int, k kernels.Kernel, train func(*la
 			len(classes))
 	}
 
+	err := cmp.Or(options.checkForClassifier(), tile.Check(x), checkMemory(len(x), exactMatrices, useFewerPoints))
+	if err != nil {
+		return nil, packageError(err)
+	}
+
 	c := &Classifier{classes: classes}
-	var covariances linalg.Upper // serves every class
-	for i, class := range classes[c.firstModelled():] {
-		g, err := newGram(k, x, 1)
+	covariances := linalg.NewUpper(len(x)) // serves every class
+	for _, class := range classes[c.firstModelled():] {
+		g, err := newGram(ctx, options.Kernel, x, 1)
 		if err != nil {
 			return nil, packageError(err)
-		}
-		if i == 0 { // only now, as newGram has checked that there is enough memory
-			covariances = linalg.NewUpper(g.n)
 		}
 		model := newLaplace(g, covariances, labels, class)
 		if err := train(model); err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/tune/tune/kernels"
 )
 
-// A trainable is a model as a fit sees it: a GP, or one class of a classifier.
+// A trainable is a model as a fit sees it: a regression, or one class of a classifier.
 type trainable interface {
 	// conditionWith sets the model to the values of all hyperparameters.
 	conditionWith(ctx context.Context, values []float64) (logLikelihood float64, err error)
@@ -57,15 +57,18 @@ type evaluation struct {
 func fit(
 	ctx context.Context, model trainable, hypers []kernels.Hyper, options Options, inverse *linalg.Inverse,
 ) (logPrior float64, err error) {
-	if options.Restarts < 0 {
-		return 0, fmt.Errorf("the number of restarts is %d: it must not be negative", options.Restarts)
-	}
 	f := newFitter(model, hypers, inverse)
 	if err := f.multistart(ctx, options); err != nil {
 		return 0, err
 	}
-	f.loss(ctx, nil, f.best) // conditions the model there
-	return f.last.logPrior, cmp.Or(ctx.Err(), f.last.err)
+	err = f.conditionAtBest(ctx)
+	return f.last.logPrior, err
+}
+
+// conditionAtBest leaves the model at the best hyperparameters so far.
+func (f *fitter) conditionAtBest(ctx context.Context) error {
+	f.loss(ctx, nil, f.best)
+	return cmp.Or(ctx.Err(), f.last.err)
 }
 
 func newFitter(model trainable, hypers []kernels.Hyper, inverse *linalg.Inverse) *fitter {

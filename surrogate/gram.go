@@ -3,7 +3,6 @@ package surrogate
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -35,23 +34,23 @@ type worker struct {
 	weights  tile.Tile  // for Backward
 	queries  tile.Group // the points to predict at
 	panel    []simd.Row // k* for each query, and what the solves make of it
+	second   []simd.Row // what a sparse model's second factor makes of that
 	sums     simd.Row
 }
 
-// newGram adapts k to the points, for targets of the given variance. A nil k is the default kernel.
-func newGram(k kernels.Kernel, x [][]float64, variance float64) (gram, error) {
-	if err := tile.Check(x); err != nil {
-		return gram{}, err
-	}
-	if err := checkMemory(len(x)); err != nil {
-		return gram{}, err
-	}
+// newGram adapts k to points that have been checked, for targets of the given variance. A nil k is the default kernel.
+func newGram(ctx context.Context, k kernels.Kernel, x [][]float64, variance float64) (gram, error) {
 	if k == nil {
 		k = kernels.Product(kernels.Constant(variance), kernels.Matern52())
 	}
-	k, err := k.Adapt(kernels.ScaleOf(x, variance))
+	k, err := k.Adapt(kernels.ScaleOf(scaleSample(x), variance))
 	if err != nil {
 		return gram{}, fmt.Errorf("kernel %w", err)
+	}
+
+	groups, err := pack(ctx, x)
+	if err != nil {
+		return gram{}, err
 	}
 
 	dim := len(x[0])
@@ -69,29 +68,9 @@ func newGram(k kernels.Kernel, x [][]float64, variance float64) (gram, error) {
 		values:  values,
 		n:       len(x),
 		dim:     dim,
-		groups:  tile.Groups(x),
+		groups:  groups,
 		workers: &parallel.Pool[*worker]{New: newWorker},
 	}, nil
-}
-
-// withPoints returns the gram of the old points and then the new ones.
-func (g gram) withPoints(x [][]float64) (gram, error) {
-	if err := tile.Check(x); err != nil {
-		return gram{}, err
-	}
-	if len(x[0]) != g.dim {
-		return gram{}, fmt.Errorf("the new points have %d coordinates, and the model has %d inputs", len(x[0]), g.dim)
-	}
-	// Full groups are shared. The points of a last, partial one are packed again with the new ones.
-	full := g.n / lanes
-	leftover := make([][]float64, g.n%lanes)
-	for l := range leftover {
-		leftover[l] = g.groups[full].Point(l)
-	}
-	repacked := tile.Groups(append(leftover, x...))
-	g.groups = slices.Concat(g.groups[:full], repacked)
-	g.n += len(x)
-	return g, checkMemory(g.n)
 }
 
 // currentKernel is the kernel with the values now in use.

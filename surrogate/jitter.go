@@ -10,10 +10,11 @@ var ErrNotPositiveDefinite = errors.New("the covariance matrix is not positive d
 // A matrix that needs more than the last is not indefinite by rounding alone.
 var jitters = []float64{0, 1e-10, 1e-8, 1e-6, 1e-4}
 
-// withJitter calls factor with ever more jitter until it succeeds, and returns the jitter that it needed.
-func withJitter(factor func(jitter float64) bool) (float64, error) {
+// withJitter calls factor with ever more jitter, from the least on, until it succeeds.
+// It returns the jitter that it needed.
+func withJitter(least float64, factor func(jitter float64) bool) (float64, error) {
 	for _, jitter := range jitters {
-		if factor(jitter) {
+		if jitter >= least && factor(jitter) {
 			return jitter, nil
 		}
 	}

@@ -22,6 +22,7 @@ func (gp *GP) Covariance(x [][]float64) *mat.SymDense {
 		return &mat.SymDense{}
 	}
 	covariance := mat.NewSymDense(len(x), nil)
+	scale := gp.output().scale
 	fill := gp.jointCovariance(x)
 	cost := linalg.Time(gp.n * len(x) * len(x))
 	parallel.For(linalg.Panels(len(x)), cost, func(j int) {
@@ -30,7 +31,7 @@ func (gp *GP) Covariance(x [][]float64) *mat.SymDense {
 		for l := range linalg.Width(len(x), j) {
 			column := j*lanes + l
 			for row := range column + 1 {
-				covariance.SetSym(row, column, gp.scale*gp.scale*panel[row][l])
+				covariance.SetSym(row, column, scale*scale*panel[row][l])
 			}
 		}
 	})
@@ -41,21 +42,30 @@ func (gp *GP) Covariance(x [][]float64) *mat.SymDense {
 type panelFunc func(j int, panel []simd.Row, jitter float64)
 
 // jointCovariance returns the standardized posterior covariance at x, as K** - VᵀV with V = U⁻ᵀK*.
+// A sparse model adds WᵀW with W = L⁻ᵀV, so the product is that of V over -W with V over W.
 func (gp *GP) jointCovariance(x [][]float64) panelFunc {
-	v := make([][]simd.Row, linalg.Panels(len(x)))
+	left := make([][]simd.Row, linalg.Panels(len(x)))
+	right := make([][]simd.Row, len(left))
 	gp.eachGroup(x, 1, func(w *worker, first, _ int) {
+		j := first / lanes
 		gp.crossCovariances(w, w.panel, w.queries)
 		gp.whiten(w)
-		v[first/lanes] = slices.Clone(w.panel)
+		if gp.inner == nil {
+			left[j] = slices.Clone(w.panel)
+			right[j] = left[j]
+			return
+		}
+		gp.uncertainVariances(w)
+		right[j] = slices.Concat(w.panel, w.second)
+		simd.Affine(w.second, w.second, -1, 0)
+		left[j] = slices.Concat(w.panel, w.second)
 	})
 
-	prior := gp.gram
-	prior.n = len(x)
-	prior.groups = tile.Groups(x)
+	prior := gp.on(x)
 	return func(j int, panel []simd.Row, jitter float64) {
 		prior.fillPanel(j, panel, jitter)
-		for top := 0; top < len(panel); top += simd.Strip {
-			simd.SubMulT(panel[top:], v[top/lanes], top%lanes, v[j])
+		for i := range j + 1 {
+			subtractProduct(panel[i*lanes:][:prior.tileHeight(i)], left[i], right[j])
 		}
 	}
 }
@@ -68,12 +78,15 @@ func (gp *GP) Sample(x [][]float64, count int, rng *rand.Rand) ([][]float64, err
 	}
 	means := make([]float64, len(x))
 	gp.PredictTo(means, nil, x)
-	return sample(means, gp.scale, gp.jointCovariance(x), count, rng)
+	return sample(means, gp.output().scale, gp.jointCovariance(x), count, rng)
 }
 
 // SamplePrior draws count functions of mean zero and covariance k, each as its values at the points x.
 func SamplePrior(k kernels.Kernel, x [][]float64, count int, rng *rand.Rand) ([][]float64, error) {
-	prior, err := newGram(k, x, 1)
+	if err := tile.Check(x); err != nil {
+		return nil, packageError(err)
+	}
+	prior, err := newGram(context.Background(), k, x, 1)
 	if err != nil {
 		return nil, packageError(err)
 	}
@@ -82,14 +95,14 @@ func SamplePrior(k kernels.Kernel, x [][]float64, count int, rng *rand.Rand) ([]
 
 // sample draws from a multivariate normal distribution, as means + scale·Uᵀz for white noise z (GPML, section A.2).
 func sample(means []float64, scale float64, covariance panelFunc, count int, rng *rand.Rand) ([][]float64, error) {
-	if err := checkMemory(len(means)); err != nil {
+	if err := checkMemory(len(means), exactMatrices, useFewerPoints); err != nil {
 		return nil, packageError(err)
 	}
 	if rng == nil {
 		rng = rand.New(rand.NewPCG(0, 0))
 	}
 	factor := linalg.NewCholesky(len(means))
-	_, err := withJitter(func(jitter float64) bool {
+	_, err := withJitter(0, func(jitter float64) bool {
 		const entryCost = time.Nanosecond // the least that gram.entryCost guesses
 		fill := func(j int, panel []simd.Row) { covariance(j, panel, jitter) }
 		return factor.Factor(context.Background(), entryCost, fill)

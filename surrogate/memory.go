@@ -21,25 +21,30 @@ var installedMemory = sync.OnceValue(func() uint64 {
 })
 
 const (
-	gigabyte = 1e9
-	// bytesPerEntry allows two float64 matrices. A fit holds two triangles and a classifier three,
-	// and the garbage collector needs room as well.
-	bytesPerEntry = 2 * 8
+	gigabyte      = 1e9
+	bytesPerEntry = 8
+	// An exact fit holds two triangles and a classifier three, and the garbage collector needs room as well.
+	exactMatrices = 2
+	// A sparse fit holds matrices of the inducing points, most of them while it chooses those.
+	sparseMatrices = 12
 	// smallModel is a size that fits anywhere, so that most models never read the limits.
 	smallModel = gigabyte / 16
 )
 
+// useFewerPoints is the remedy where there is no sparse model.
+const useFewerPoints = "use a subset of them"
+
 // checkMemory refuses at once a number of points that would otherwise end the process much later.
-func checkMemory(n int) error {
-	need := bytesPerEntry * float64(n) * float64(n)
+func checkMemory(n int, matrices float64, remedy string) error {
+	need := matrices * bytesPerEntry * float64(n) * float64(n)
 	if need < smallModel {
 		return nil
 	}
 	goLimit := debug.SetMemoryLimit(-1) // a negative argument only reads it
 	have := min(float64(installedMemory()), float64(goLimit))
 	if need > have {
-		return fmt.Errorf("%d points need %.3g GB of memory, and there are %.3g GB: use a subset of them",
-			n, need/gigabyte, have/gigabyte)
+		return fmt.Errorf("%d points need %.3g GB of memory, and there are %.3g GB: %s",
+			n, need/gigabyte, have/gigabyte, remedy)
 	}
 	return nil
 }

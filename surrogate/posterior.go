@@ -12,12 +12,14 @@ import (
 
 // A posterior is the Gaussian distribution of a latent function, given the data. Its mean is k*ᵀα, and its variance
 // k** - |U⁻ᵀSk*|² (GPML, algorithms 2.1 and 3.2). The diagonal matrix S is the identity in regression.
+// A sparse model stands on its inducing points, and adds |L⁻ᵀU⁻ᵀk*|² for its doubt about the values there.
 //
 // A prediction takes up to three steps on one worker, each using what the last has left in its panel:
 // means, deviations and gradients.
 type posterior struct {
 	gram
 	factor        *linalg.Cholesky // U
+	inner         *linalg.Cholesky // L, the factor of a sparse model's B; or nil
 	alpha         []float64
 	minusAlpha    []simd.Row // as addOuter takes it
 	rowScales     []float64  // S, or nil
@@ -27,6 +29,15 @@ type posterior struct {
 func (p *posterior) setAlpha(alpha []float64) {
 	p.alpha = alpha
 	p.minusAlpha = negatedRowsOf(alpha)
+}
+
+// worker borrows one whose panel suits the model, which shares its workers with those that Add makes.
+func (p *posterior) worker() *worker {
+	w := p.workers.Get()
+	if rows := linalg.Padded(p.n); len(w.panel) != rows {
+		w.panel = make([]simd.Row, rows)
+	}
+	return w
 }
 
 // maxTasks limits the tasks of a prediction, so that the cores do not queue for them.
@@ -41,10 +52,7 @@ func (p *posterior) eachGroup(x [][]float64, solves int, visit func(w *worker, f
 	tasks := (groups + groupsPerTask - 1) / groupsPerTask
 
 	parallel.For(tasks, time.Duration(len(x))*pointCost, func(task int) {
-		w := p.workers.Get()
-		if rows := linalg.Padded(p.n); len(w.panel) != rows { // a model shares its workers with those that Add makes
-			w.panel = make([]simd.Row, rows)
-		}
+		w := p.worker()
 		endGroup := min((task+1)*groupsPerTask, groups)
 		for j := task * groupsPerTask; j < endGroup; j++ {
 			first := j * lanes
@@ -70,17 +78,48 @@ func (p *posterior) whiten(w *worker) {
 	p.factor.Forward(w.panel)
 }
 
+// unexplainedVariances follows whiten, and gives what would be left of the prior variance at the points
+// if the function were known where the posterior stands.
+func (p *posterior) unexplainedVariances(w *worker, points tile.Group) simd.Row {
+	w.sums = simd.Row{}
+	simd.ColumnDots(&w.sums, w.panel, w.panel)
+	variances := w.Fill(nil, points, 1)[0]
+	for l, explained := range &w.sums {
+		variances[l] -= explained
+	}
+	return variances
+}
+
+// uncertainVariances follows whiten in a sparse model, and gives the variance that comes from its doubt about the
+// inducing points' values. It leaves L⁻ᵀU⁻ᵀk* in the worker's second panel.
+func (p *posterior) uncertainVariances(w *worker) simd.Row {
+	w.second = append(w.second[:0], w.panel...)
+	p.inner.Forward(w.second)
+	w.sums = simd.Row{}
+	simd.ColumnDots(&w.sums, w.second, w.second)
+	return w.sums
+}
+
+// discount follows uncertainVariances, and turns the v in the worker's panel into v - B⁻¹v.
+func (p *posterior) discount(w *worker) {
+	p.inner.Backward(w.second)
+	simd.Affine(w.second, w.second, -1, 0)
+	simd.Add(w.panel, w.panel, w.second)
+}
+
 // deviations follows means, and gives the standard deviation at the queries.
 func (p *posterior) deviations(w *worker) (stds simd.Row) {
 	p.whiten(w)
-	w.sums = simd.Row{}
-	simd.ColumnDots(&w.sums, w.panel, w.panel)
-	priorVariances := &w.Fill(nil, w.queries, 1)[0]
-	for l, explained := range &w.sums {
-		if priorVariances[l] <= explained { // rounding can do that; a NaN goes on, and stays one
+	var uncertain simd.Row
+	if p.inner != nil {
+		uncertain = p.uncertainVariances(w)
+	}
+	for l, unexplained := range p.unexplainedVariances(w, w.queries) {
+		variance := unexplained + uncertain[l]
+		if variance <= 0 { // rounding can do that; a NaN goes on, and stays one
 			continue
 		}
-		stds[l] = math.Sqrt(priorVariances[l] - explained)
+		stds[l] = math.Sqrt(variance)
 	}
 	return stds
 }
@@ -96,6 +135,9 @@ func (p *posterior) gradients(w *worker) (ofMean, ofHalfVariance tile.Group) {
 	// The last Fill was that of k**. By symmetry, half its gradient is the gradient by k's second argument.
 	w.Backward(ones, ofHalfVariance)
 
+	if p.inner != nil {
+		p.discount(w)
+	}
 	p.factor.Backward(w.panel)
 	simd.Affine(w.panel, w.panel, -1, 0) // -K⁻¹k*
 	for i := range p.groups {

@@ -40,20 +40,21 @@ func (gp *GP) GradientsTo(means, stds []float64, meanSlopes, stdSlopes, x [][]fl
 		solves++
 	}
 
+	o := gp.output()
 	gp.eachGroup(x, solves, func(w *worker, first, end int) {
 		mean := gp.means(w)
-		for l := range end - first {
-			means[first+l] = gp.shift + gp.scale*mean[l]
+		for l, point := range x[first:end] {
+			means[first+l] = gp.mean.predict(o, point, mean[l])
 		}
 		if !wantStds {
 			return
 		}
 		std := gp.deviations(w)
 		for l := range end - first {
-			stds[first+l] = gp.scale * std[l]
+			stds[first+l] = o.scale * std[l]
 		}
 		if wantGradients {
-			gp.writeGradients(w, &std, meanSlopes[first:end], stdSlopes[first:end])
+			gp.writeGradients(w, &std, meanSlopes[first:end], stdSlopes[first:end], x[first:end])
 		}
 	})
 }
@@ -62,33 +63,37 @@ func (gp *GP) GradientsTo(means, stds []float64, meanSlopes, stdSlopes, x [][]fl
 func (gp *GP) MeanGradientsTo(means []float64, slopes, x [][]float64) {
 	mustMatch("means", len(means), len(x))
 	mustMatch("gradients of means", len(slopes), len(x))
+	o := gp.output()
 	gp.eachGroup(x, 0, func(w *worker, first, end int) {
 		mean := gp.means(w)
 		gradient := make(tile.Group, gp.dim)
 		for i := range gp.groups {
 			gp.addMeanGradient(w, i, gradient)
 		}
-		for l := range end - first {
-			means[first+l] = gp.shift + gp.scale*mean[l]
+		for l, point := range x[first:end] {
+			means[first+l] = gp.mean.predict(o, point, mean[l])
 			for k := range gp.dim {
-				slopes[first+l][k] = gp.scale * gradient[k][l]
+				slopes[first+l][k] = o.scale * gradient[k][l]
 			}
+			gp.mean.addGradient(slopes[first+l][:gp.dim], o, point)
 		}
 	})
 }
 
 // writeGradients follows deviations, which gave std. It writes the gradients at the worker's queries, in y's units.
-func (gp *GP) writeGradients(w *worker, std *simd.Row, meanSlopes, stdSlopes [][]float64) {
+func (gp *GP) writeGradients(w *worker, std *simd.Row, meanSlopes, stdSlopes, x [][]float64) {
+	o := gp.output()
 	ofMean, ofHalfVariance := gp.gradients(w)
 	for l := range meanSlopes {
 		for k := range gp.dim {
-			meanSlopes[l][k] = gp.scale * ofMean[k][l]
+			meanSlopes[l][k] = o.scale * ofMean[k][l]
 			if std[l] > 0 {
-				stdSlopes[l][k] = gp.scale * ofHalfVariance[k][l] / std[l] // ∂σ = ∂(σ²/2)/σ
+				stdSlopes[l][k] = o.scale * ofHalfVariance[k][l] / std[l] // ∂σ = ∂(σ²/2)/σ
 			} else {
 				stdSlopes[l][k] = 0
 			}
 		}
+		gp.mean.addGradient(meanSlopes[l][:gp.dim], o, x[l])
 	}
 }
 
@@ -106,7 +111,7 @@ func (gp *GP) Interval(x []float64, probability float64) (low, high float64) {
 
 // NoisyInterval bounds a new observation at x with the given probability.
 func (gp *GP) NoisyInterval(x []float64, probability float64) (low, high float64) {
-	return gp.interval(x, probability, gp.scale*math.Sqrt(gp.noise.Values[0]))
+	return gp.interval(x, probability, gp.output().scale*math.Sqrt(gp.noise.Values[0]))
 }
 
 func (gp *GP) interval(x []float64, probability, noiseStd float64) (low, high float64) {

@@ -27,10 +27,19 @@ func negatedRowsOf(v []float64) []simd.Row {
 }
 
 // addOuter adds tile (i, j) of a·bᵀ to dst. The micro-kernel subtracts, so it takes -a.
-func addOuter(dst, minusA, b []simd.Row, i, j int) {
+func addOuter(dst, minusA, b []simd.Row, i, j int) { subtractProduct(dst, minusA[i:], b[j:j+1]) }
+
+// subtractProduct takes AᵀB from a tile, where B is all of b, and A as many rows of a.
+func subtractProduct(dst, a, b []simd.Row) {
 	for top := 0; top < len(dst); top += simd.Strip {
-		simd.SubMulT(dst[top:], minusA[i:], top, b[j:j+1])
+		simd.SubMulT(dst[top:], a, top, b)
 	}
+}
+
+// newPanels returns a zero matrix of so many columns and rows.
+func newPanels(columns, rows int) [][]simd.Row {
+	all := make([]simd.Row, linalg.Panels(columns)*rows)
+	return slices.Collect(slices.Chunk(all, rows))
 }
 
 // scaleTile turns tile (i, j) of a matrix A into that of SAS, where S is diagonal and holds the scales.

@@ -17,7 +17,7 @@ func checkTargets(y []float64, n int) error {
 		return fmt.Errorf("x has %d points and y has %d values", n, len(y))
 	}
 	for i, v := range y {
-		if math.IsNaN(v) || math.IsInf(v, 0) {
+		if !isFinite(v) {
 			return fmt.Errorf("y[%d] is %v: targets must be finite", i, v)
 		}
 	}
@@ -25,7 +25,8 @@ func checkTargets(y []float64, n int) error {
 }
 
 // standardization returns y's mean and deviation. Constant targets get a scale of their own size.
-func standardization(y []float64) (shift, scale float64) {
+// Unless they are to be centred, the shift is zero, and the scale their root mean square.
+func standardization(y []float64, centred bool) (shift, scale float64) {
 	largest := floats.Norm(y, math.Inf(1))
 	if largest == 0 {
 		return 0, 1
@@ -37,17 +38,29 @@ func standardization(y []float64) (shift, scale float64) {
 		scaled[i] = math.Ldexp(v, -exponent)
 	}
 	mean, deviation := stat.PopMeanStdDev(scaled, nil)
+	if !centred {
+		return 0, math.Ldexp(math.Hypot(mean, deviation), exponent)
+	}
 	if !(deviation > leastRelativeDeviation) {
 		return y[0], largest
 	}
 	return math.Ldexp(mean, exponent), math.Ldexp(deviation, exponent)
 }
 
+// wildest is the most that a robust model lets a standardized target be. A stand-in such as 1e308 for a failed
+// measurement is an outlier all the same, and its square stays finite.
+const wildest = 1e100
+
 // standardized returns (y - shift)/scale.
-func (gp *GP) standardized(y []float64) []float64 {
+func (r *regression) standardized(o output, y []float64) []float64 {
 	z := make([]float64, len(y))
 	for i, v := range y {
-		z[i] = (v/2 - gp.shift/2) / gp.scale * 2 // the difference of halves cannot overflow
+		z[i] = (v/2 - o.shift/2) / o.scale * 2 // the difference of halves cannot overflow
+		if r.isRobust() {
+			z[i] = clamp(z[i], -wildest, wildest)
+		}
 	}
 	return z
 }
+
+func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -1,0 +1,104 @@
+package surrogate
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/linalg"
+	"github.com/tune/tune/internal/simd"
+)
+
+// solveExactly factors K, and solves for the columns (GPML, algorithm 2.1).
+func (r *regression) solveExactly(ctx context.Context, columns [][]float64) (solution, error) {
+	jitter, err := withJitter(r.leastJitter, func(jitter float64) bool { return r.factorWith(ctx, jitter) })
+	if err != nil {
+		return solution{}, err
+	}
+	r.jitter = jitter
+	return r.solveFactored(ctx, columns), nil
+}
+
+// factorWith factors K with the given jitter, and reports whether it was positive definite.
+func (r *regression) factorWith(ctx context.Context, jitter float64) bool {
+	return r.factor.Factor(ctx, r.entryCost(), func(j int, panel []simd.Row) {
+		r.fillPanel(j, panel, jitter)
+		for l := range linalg.Width(r.n, j) {
+			i := j*lanes + l
+			panel[i][l] += r.noiseAt(i)
+		}
+	})
+}
+
+// solveFactored follows factorWith.
+func (r *regression) solveFactored(ctx context.Context, columns [][]float64) solution {
+	alphas := r.factor.SolveAll(ctx, columns)
+	return solution{
+		alphas:  alphas,
+		product: func(a, b int) float64 { return floats.Dot(columns[a], alphas[b]) },
+		penalty: r.factor.LogDet(),
+	}
+}
+
+// exactGradient is ½·tr((ααᵀ - K⁻¹)·∂K), summed over the outputs (GPML, equation 5.9).
+func (r *regression) exactGradient(ctx context.Context, inverse *linalg.Inverse) []float64 {
+	inverse.Invert(ctx, r.factor)
+
+	// The weights are those of the average output, so that K⁻¹ is taken once.
+	count := float64(len(r.outputs))
+	alphas := r.alphaPanels(1)
+	minusShares := r.alphaPanels(-1 / count)
+	gradient := r.gradient(ctx, func(dst []simd.Row, i, j int) {
+		subtractProduct(dst, minusShares[i], alphas[j])
+		inverse.SubtractTile(dst, i, j)
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+
+	// By the logarithm of the noise variance, ∂K is that variance times the identity.
+	trace := 0.0
+	for i, precision := range inverse.Diagonal() {
+		squares := 0.0
+		for j := range r.outputs {
+			alpha := r.outputs[j].alpha[i]
+			squares += alpha * alpha
+		}
+		trace += squares/count - precision
+	}
+	gradient = append(gradient, trace*r.noise.Values[0]/2)
+	floats.Scale(count, gradient)
+	return gradient
+}
+
+// alphaPanels has a panel for each group of the posterior's points, whose row j is a multiple of output j's α.
+func (r *regression) alphaPanels(factor float64) [][]simd.Row {
+	count := len(r.outputs)
+	rows := make([]simd.Row, len(r.groups)*count)
+	panels := make([][]simd.Row, len(r.groups))
+	for g := range panels {
+		panels[g] = rows[g*count:][:count]
+		for j := range r.outputs {
+			copy(panels[g][j][:], r.outputs[j].alpha[g*lanes:])
+		}
+	}
+	simd.Affine(rows, rows, factor, 0)
+	return panels
+}
+
+// leaveOneOutExactly is GPML's equation 5.12.
+func (r *regression) leaveOneOutExactly(ctx context.Context) heldOut {
+	var inverse linalg.Inverse
+	inverse.Invert(ctx, r.factor)
+	held := r.newHeldOut()
+	if ctx.Err() != nil {
+		return held
+	}
+	for i, precision := range inverse.Diagonal() {
+		held.variances[i] = 1 / precision
+		for j := range r.outputs {
+			held.errors[j][i] = r.outputs[j].alpha[i] / precision
+		}
+	}
+	return held
+}

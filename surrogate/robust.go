@@ -1,0 +1,192 @@
+package surrogate
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// A robust model's likelihood lets a few samples have an excess of noise, each its own. They are found in turn by
+// their errors when left out, after Ament and others, Robust Gaussian Processes via Relevance Pursuit (2024).
+// A sample's score is that error in its standard deviations.
+
+const (
+	// mostOutliers is their largest share. More would be no exceptions, but the noise itself.
+	mostOutliers = 0.25
+	// scoreMargin lifts the limit of a score above √(2 ln n), the likely largest of n normal ones.
+	// Clean data then has a false outlier in about one fit of a hundred.
+	scoreMargin = 1
+	// An outlier raises its neighbours' scores, though less than its own. So a pass takes up only the samples
+	// whose scores reach this share of the highest.
+	leadingShare = 0.7
+	// mostPasses end a screening that goes back and forth. They are enough for scores that span twenty decades.
+	mostPasses = 130
+	// An excess has settled once a pass changes it by less than this factor.
+	settledFactor = 2
+	// mostRefits are made under each standard, as a fit and its outliers mostly agree after one or two.
+	mostRefits = 3
+	// negligibleShare of the outliers may come or go without a new fit.
+	negligibleShare = 0.01
+	// medianScore is the median size of a standard normal variable.
+	medianScore = 0.6745
+)
+
+// A standard tells what the scores are measured against, given their own robust deviation.
+type standard func(deviation float64) float64
+
+// suspicious measures scores against each other. It finds outliers that have inflated the fitted noise and so hide.
+func suspicious(deviation float64) float64 { return max(deviation, math.SmallestNonzeroFloat64) }
+
+// fair also asks that the model itself finds an outlier unlikely.
+func fair(deviation float64) float64 { return max(deviation, 1) }
+
+// pursueOutliers fits the hyperparameters and the outliers in turn, and leaves the model conditioned.
+// It first sets aside all that is suspicious, and then takes back what the clean fit accepts.
+func (r *regression) pursueOutliers(ctx context.Context, options Options) error {
+	if err := r.condition(ctx); err != nil {
+		return err
+	}
+	if _, err := r.screen(ctx, suspicious); err != nil {
+		return err
+	}
+	if err := r.maximizeLikelihood(ctx, options); err != nil {
+		return err
+	}
+	for _, judge := range []standard{suspicious, fair} {
+		for range mostRefits {
+			changed, err := r.screen(ctx, judge)
+			if err != nil {
+				return err
+			}
+			if !changed {
+				break
+			}
+			if err := r.maximizeLikelihood(ctx, options); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// conditionAndScreen conditions the model and, if it is robust, finds the outliers under its hyperparameters.
+func (r *regression) conditionAndScreen(ctx context.Context) error {
+	if err := r.condition(ctx); err != nil || !r.isRobust() {
+		return err
+	}
+	_, err := r.screen(ctx, fair)
+	return err
+}
+
+// screen follows condition, and revises the outliers until they agree with their scores.
+// It leaves the model conditioned, and reports whether they are now other ones.
+func (r *regression) screen(ctx context.Context, judge standard) (changed bool, err error) {
+	before := r.excessNoise
+	for range mostPasses {
+		held := r.leaveOneOut(ctx)
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		revised := r.revisedExcess(held, judge)
+		if slices.EqualFunc(revised, r.excessNoise, hasSettled) {
+			break
+		}
+		r.excessNoise = revised
+		if err := r.condition(ctx); err != nil {
+			return false, err
+		}
+	}
+
+	differences := 0
+	for i, excess := range r.excessNoise {
+		if (excess > 0) != (before[i] > 0) {
+			differences++
+		}
+	}
+	return float64(differences) > negligibleShare*float64(len(r.Outliers())), nil
+}
+
+func hasSettled(a, b float64) bool { return max(a, b) <= settledFactor*min(a, b) }
+
+// revisedExcess gives each outlier the square of its error, with which the likelihood is about greatest.
+func (r *regression) revisedExcess(held heldOut, judge standard) []float64 {
+	n := r.data.n
+	scores := make([]float64, n) // the highest over the outputs
+	squares := make([]float64, n)
+	for _, errors := range held.errors {
+		sizes := make([]float64, n)
+		for i, e := range errors {
+			sizes[i] = math.Abs(e) / math.Sqrt(held.variances[i])
+			squares[i] = max(squares[i], e*e)
+		}
+		unit := judge(quantiles(sizes, 0.5)[0] / medianScore)
+		for i, size := range sizes {
+			scores[i] = max(scores[i], size/unit)
+		}
+	}
+
+	limit := math.Sqrt(2*math.Log(float64(n*len(r.outputs)))) + scoreMargin
+	highest := 0.0 // among those that are no outliers yet
+	for i, score := range scores {
+		if r.excessNoise[i] == 0 {
+			highest = max(highest, score)
+		}
+	}
+	var outliers []int
+	for i, score := range scores {
+		if score > limit && (r.excessNoise[i] > 0 || score >= leadingShare*highest) {
+			outliers = append(outliers, i)
+		}
+	}
+	slices.SortStableFunc(outliers, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+
+	excess := make([]float64, n)
+	for _, i := range outliers[:min(len(outliers), int(mostOutliers*float64(n)))] {
+		excess[i] = squares[i]
+	}
+	return excess
+}
+
+// Outliers lists the observations that a robust model has set aside, by their indexes in ascending order.
+func (r *regression) Outliers() []int {
+	var indexes []int
+	for i, excess := range r.excessNoise {
+		if excess > 0 {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// winsorized returns y with its wild values moved in to Tukey's outer fences, so that they do not set its scale.
+func winsorized(y []float64) []float64 {
+	const fence = 3 // interquartile ranges beyond the quartiles
+	quartiles := quantiles(y, 0.25, 0.75)
+	reach := fence * (quartiles[1] - quartiles[0])
+	if reach == 0 { // most are equal, which tells no scale
+		return y
+	}
+	moved := make([]float64, len(y))
+	for i, v := range y {
+		moved[i] = clamp(v, quartiles[0]-reach, quartiles[1]+reach)
+	}
+	return moved
+}
+
+// quantiles estimates those of the values from a sample, which is all of them unless they are very many.
+func quantiles(values []float64, shares ...float64) []float64 {
+	sorted := slices.Clone(scaleSample(values))
+	slices.Sort(sorted)
+	if floats.HasNaN(sorted) {
+		return slices.Repeat([]float64{math.NaN()}, len(shares))
+	}
+	result := make([]float64, len(shares))
+	for i, share := range shares {
+		result[i] = stat.Quantile(share, stat.Empirical, sorted, nil)
+	}
+	return result
+}

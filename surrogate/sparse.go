@@ -1,0 +1,157 @@
+package surrogate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/linalg"
+	"github.com/tune/tune/internal/simd"
+)
+
+// A sparse model is that of Titsias, Variational Learning of Inducing Variables in Sparse Gaussian Processes (2009).
+// With m inducing points and the diagonal matrix D of the noise variances, let
+//
+//	Kmm = UᵀU        A = U⁻ᵀ·Kmn·D^-½        B = I + AAᵀ        Q = Knm·Kmm⁻¹·Kmn
+//
+// The log marginal likelihood is then at least ln N(y | 0, Q + D) - ½·tr(D⁻¹(Knn - Q)).
+// The posterior has α = U⁻¹B⁻¹AD^-½y, and with v = U⁻ᵀk* the variance k** - vᵀv + vᵀB⁻¹v.
+
+// inducingJitter is always added to Kmm, which has no noise to keep it well conditioned.
+// Jitter that came and went would make the bound jump.
+const inducingJitter = 1e-8
+
+var errSparseWithoutNoise = errors.New("a sparse model cannot pass through every observation, so its noise must not be " +
+	"zero: let it be learned, or leave out Options.Inducing")
+
+// solveSparsely factors Kmm, projects the columns onto the inducing points, and solves for them.
+func (r *regression) solveSparsely(ctx context.Context, columns [][]float64) (solution, error) {
+	if err := r.checkNoiseIsPositive(); err != nil {
+		return solution{}, err
+	}
+	jitter, err := withJitter(max(r.leastJitter, inducingJitter), func(jitter float64) bool {
+		return r.factor.Factor(ctx, r.entryCost(), func(j int, panel []simd.Row) { r.fillPanel(j, panel, jitter) })
+	})
+	if err != nil {
+		return solution{}, err
+	}
+	r.jitter = jitter
+	r.projection, err = r.project(ctx, columns)
+	if err != nil {
+		return solution{}, err
+	}
+	return r.solveProjected(ctx)
+}
+
+func (r *regression) checkNoiseIsPositive() error {
+	if r.noise.Values[0] == 0 && slices.Contains(r.sampleNoise, 0) {
+		return errSparseWithoutNoise
+	}
+	return nil
+}
+
+// solveProjected factors B, and solves for the columns of the model's projection.
+func (r *regression) solveProjected(ctx context.Context) (solution, error) {
+	p := r.projection
+	r.inner = linalg.NewCholesky(r.n)
+	factored := r.inner.Factor(ctx, 0, func(j int, panel []simd.Row) {
+		copy(panel, p.outer[j])
+		for l := range linalg.Width(r.n, j) {
+			panel[j*lanes+l][l]++
+		}
+	})
+	if !factored {
+		return solution{}, ErrNotPositiveDefinite
+	}
+
+	whitened := r.inner.SolveAll(ctx, p.columns)
+	if err := ctx.Err(); err != nil {
+		return solution{}, err
+	}
+	alphas := make([][]float64, len(whitened))
+	for c, column := range whitened {
+		alphas[c] = r.factor.SolveUpper(ctx, column)
+	}
+	return solution{
+		alphas: alphas,
+		// By the matrix inversion lemma, (Q + D)⁻¹ = D⁻¹ - D^-½·AᵀB⁻¹A·D^-½.
+		product: func(a, b int) float64 { return p.products[a][b] - floats.Dot(p.columns[a], whitened[b]) },
+		penalty: p.penalty + r.inner.LogDet(),
+	}, nil
+}
+
+// extendProjection conditions the model on its observations from the given one on, in O(m²) for each.
+func (r *regression) extendProjection(ctx context.Context, first int) error {
+	if err := r.checkNoiseIsPositive(); err != nil {
+		return err
+	}
+	indexes := make([]int, r.data.n-first)
+	for i := range indexes {
+		indexes[i] = first + i
+	}
+	added := r.subset(indexes)
+	added.posterior = r.posterior
+	sum, err := added.project(ctx, added.columns())
+	if err != nil {
+		return err
+	}
+	sum.add(r.projection)
+	r.projection = sum
+
+	solved, err := r.solveProjected(ctx)
+	if err != nil {
+		return err
+	}
+	r.adopt(solved)
+	return nil
+}
+
+// leaveOneOutSparsely uses each observation's leverage h = vᵀB⁻¹v/noise. Leaving it out divides its residual,
+// and the variance that the inducing points account for, by 1 - h.
+func (r *regression) leaveOneOutSparsely(ctx context.Context) heldOut {
+	columns := r.residualColumns()
+	held := r.newHeldOut()
+	r.eachPart(func(w *worker, _, firstGroup, endGroup int) {
+		residuals := make([]simd.Row, len(r.outputs))
+		for g := firstGroup; g < endGroup && ctx.Err() == nil; g++ {
+			r.fillResiduals(w, residuals, columns, g)
+			r.whiten(w)
+			unexplained := r.unexplainedVariances(w, r.data.groups[g])
+			uncertain := r.uncertainVariances(w)
+			for l := range linalg.Width(r.data.n, g) {
+				i := g*lanes + l
+				const leastShare = 1e-15 // keeps rounding from taking a leverage to 1
+				share := max(1-uncertain[l]/r.noiseAt(i), leastShare)
+				held.variances[i] = r.noiseAt(i)/share + max(unexplained[l], 0)
+				for j := range residuals {
+					held.errors[j][i] = residuals[j][l] / share
+				}
+			}
+		}
+	})
+	return held
+}
+
+// fillResiduals writes what the posterior mean leaves of each output's column, at group g of the training points.
+// It leaves their covariances with the inducing points in the worker's panel.
+func (r *regression) fillResiduals(w *worker, residuals []simd.Row, columns [][]float64, g int) {
+	r.crossCovariances(w, w.panel, r.data.groups[g])
+	for j := range r.outputs {
+		w.sums = simd.Row{}
+		simd.Combine(&w.sums, r.outputs[j].alpha, w.panel[:r.n])
+		residuals[j] = simd.Row{}
+		for l := range linalg.Width(r.data.n, g) {
+			residuals[j][l] = columns[j][g*lanes+l] - w.sums[l]
+		}
+	}
+}
+
+// InducingPoints returns the points in which a sparse model sums up its data. It is nil for an exact one.
+func (r *regression) InducingPoints() [][]float64 {
+	if !r.isSparse() {
+		return nil
+	}
+	return r.points()
+}
