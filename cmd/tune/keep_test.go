@@ -48,9 +48,15 @@ func TestWorkersKeepOnlyTheBestFiles(t *testing.T) {
 	p.wantFilesOf(best...)
 
 	p.tune("tell", fmt.Sprint(best[0]), "--exclude")
-	said := p.tune("best") + p.tune("best", "--format=json") + p.tune("report", "-o", "-")
-	if strings.Count(said, "were removed") != 2 || !strings.Contains(said, `"files_removed":true`) {
-		t.Errorf("the loss of the files is not told:\n%s", p.tune("best"))
+	loss := fmt.Sprintf("The files of trial %d were removed", p.numbersOf("best")[0])
+	for command, want := range map[string]string{
+		"best":               loss,
+		"best --format=json": `"files_removed":true`,
+		"report -o -":        loss,
+	} {
+		if !strings.Contains(p.tune(strings.Fields(command)...), want) {
+			t.Errorf("tune %s does not say %q", command, want)
+		}
 	}
 }
 
