@@ -17,7 +17,7 @@ import (
 // classes it sets each against the rest, with hyperparameters of its own.
 type Classifier struct {
 	classes []int
-	models  []posterior // for two classes, only that of the second
+	models  []classModel // for two classes, only that of the second
 }
 
 // NewClassifier conditions a classifier on the labels of the points x, with the hyperparameters as given.
@@ -43,7 +43,7 @@ func newClassifier(
 	if len(labels) != len(x) {
 		return nil, fmt.Errorf("surrogate: x has %d points and there are %d labels", len(x), len(labels))
 	}
-	classes := slices.Compact(slices.Sorted(slices.Values(labels)))
+	classes := distinctLabels(labels)
 	if len(classes) < 2 {
 		return nil, fmt.Errorf("surrogate: a classifier needs at least two classes, and the labels hold %d",
 			len(classes))
@@ -65,10 +65,13 @@ func newClassifier(
 		if err := train(model); err != nil {
 			return nil, packageError(err)
 		}
-		c.models = append(c.models, model.posterior)
+		c.models = append(c.models, model.classModel)
 	}
 	return c, nil
 }
+
+// distinctLabels returns them in ascending order.
+func distinctLabels(labels []int) []int { return slices.Compact(slices.Sorted(slices.Values(labels))) }
 
 func (c *Classifier) isBinary() bool { return len(c.classes) == 2 }
 

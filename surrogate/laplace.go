@@ -25,10 +25,15 @@ const (
 // laplace approximates the posterior of one class's log odds f by a Gaussian at its mode (GPML, section 3.4).
 // With π = logistic(f) and S² = diag(π(1-π)), which is GPML's W, its factor is that of B = I + SKS.
 type laplace struct {
-	posterior
+	classModel
 	targets     []float64    // 1 in the class, and 0 outside it
 	covariances linalg.Upper // K
-	mode        []float64
+}
+
+// A classModel is what a classifier keeps of a laplace.
+type classModel struct {
+	posterior
+	mode []float64
 }
 
 // An iterate is a point of the search for the mode.
@@ -46,15 +51,9 @@ func newLaplace(g gram, covariances linalg.Upper, labels []int, class int) *lapl
 			targets[i] = 1
 		}
 	}
-	return &laplace{
-		posterior: posterior{
-			gram:      g,
-			factor:    linalg.NewCholesky(g.n),
-			rowScales: make([]float64, g.n),
-		},
-		targets:     targets,
-		covariances: covariances,
-	}
+	m := &laplace{targets: targets, covariances: covariances}
+	m.posterior = posterior{gram: g, factor: linalg.NewCholesky(g.n), rowScales: make([]float64, g.n)}
+	return m
 }
 
 // conditionWith implements trainable.
@@ -66,12 +65,7 @@ func (m *laplace) conditionWith(ctx context.Context, values []float64) (logLikel
 
 // condition finds the mode by Newton's method, and the approximate likelihood (GPML, algorithm 3.1).
 func (m *laplace) condition(ctx context.Context) error {
-	cost := m.entryCost() * time.Duration(m.n*m.n/2)
-	parallel.For(len(m.groups), cost, func(j int) {
-		if ctx.Err() == nil {
-			m.fillPanel(j, m.covariances.Panel(j), 0)
-		}
-	})
+	m.fillCovariances(ctx)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -93,6 +87,16 @@ func (m *laplace) condition(ctx context.Context) error {
 	m.mode = current.f
 	m.logLikelihood = current.objective - m.factor.LogDet()/2
 	return nil
+}
+
+// fillCovariances computes K. If ctx ends, it soon leaves it unfinished.
+func (m *laplace) fillCovariances(ctx context.Context) {
+	cost := m.entryCost() * time.Duration(m.n*m.n/2)
+	parallel.For(len(m.groups), cost, func(j int) {
+		if ctx.Err() == nil {
+			m.fillPanel(j, m.covariances.Panel(j), 0)
+		}
+	})
 }
 
 // firstIterate is zero, or a warm start from the α of the last hyperparameters if that is better.
