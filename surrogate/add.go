@@ -16,7 +16,7 @@ func (r *regression) add(x, columns [][]float64, sampleNoise []float64) (*regres
 	if r.isSparse() {
 		if r.isRobust() {
 			grown.setBasis(r.gram)
-			return grown, grown.conditionAndScreen(ctx)
+			return grown, grown.conditionAndScreen(ctx, r.data.n)
 		}
 		return grown, grown.extendProjection(ctx, r.data.n)
 	}
@@ -34,7 +34,7 @@ func (r *regression) add(x, columns [][]float64, sampleNoise []float64) (*regres
 	if err := grown.chooseBasis(ctx, 0); err != nil {
 		return nil, err
 	}
-	return grown, grown.conditionAndScreen(ctx)
+	return grown, grown.conditionAndScreen(ctx, r.data.n)
 }
 
 // withData returns a copy of the model that holds further observations, and is not yet conditioned on them.
@@ -58,7 +58,11 @@ func (r *regression) withData(ctx context.Context, x, columns [][]float64, sampl
 		if err != nil {
 			return nil, err
 		}
-		grown.outputs[j].y = slices.Concat(o.y, r.standardized(o, y))
+		y = o.standardized(y)
+		if r.isRobust() {
+			y = winsorized(y, o.y, wildestFence)
+		}
+		grown.outputs[j].y = slices.Concat(o.y, y)
 	}
 	return &grown, nil
 }

@@ -85,20 +85,3 @@ func (r *regression) alphaPanels(factor float64) [][]simd.Row {
 	simd.Affine(rows, rows, factor, 0)
 	return panels
 }
-
-// leaveOneOutExactly is GPML's equation 5.12.
-func (r *regression) leaveOneOutExactly(ctx context.Context) heldOut {
-	var inverse linalg.Inverse
-	inverse.Invert(ctx, r.factor)
-	held := r.newHeldOut()
-	if ctx.Err() != nil {
-		return held
-	}
-	for i, precision := range inverse.Diagonal() {
-		held.variances[i] = 1 / precision
-		for j := range r.outputs {
-			held.errors[j][i] = r.outputs[j].alpha[i] / precision
-		}
-	}
-	return held
-}

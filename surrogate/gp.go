@@ -29,11 +29,8 @@ func newGP(ctx context.Context, x [][]float64, y []float64, options Options, tra
 	if err := checkTargets(y, len(x)); err != nil {
 		return nil, packageError(err)
 	}
-	r, err := newRegression(ctx, x, [][]float64{y}, options, noiseInUnits)
+	r, err := train(ctx, observations{x: x, columns: [][]float64{y}, noiseInUnits: true}, options)
 	if err != nil {
-		return nil, packageError(err)
-	}
-	if err := train(ctx, r, options); err != nil {
 		return nil, packageError(err)
 	}
 	return &GP{*r}, nil
@@ -47,7 +44,7 @@ func (gp *GP) output() *output { return &gp.outputs[0] }
 
 // Add returns the GP conditioned on further observations, in O(n²) for each. The hyperparameters, the mean function,
 // the standardization and any inducing points stay. variances is nil, or each new sample's own noise as in
-// [Noise.Plus]. A robust GP judges all its observations again, which takes O(n³).
+// [Noise.Plus]. An exact robust GP takes O(n³) to judge the new observations.
 func (gp *GP) Add(x [][]float64, y, variances []float64) (*GP, error) {
 	if err := checkTargets(y, len(x)); err != nil {
 		return nil, packageError(err)

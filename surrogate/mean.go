@@ -38,7 +38,8 @@ func ConstantMean() Mean { return Mean{kind: constantMean} }
 func LinearMean() Mean { return Mean{kind: linearMean} }
 
 // MeanFunc is a function of your own, in y's units. It must be safe to call concurrently, and must not keep or change
-// its argument. Its derivatives are taken by central differences. A saved model holds only its name: see [RegisterMean].
+// its argument. Its derivatives are taken by central differences.
+// A saved model holds only its name: see [RegisterMean].
 func MeanFunc(name string, f func(x []float64) float64) Mean {
 	if f == nil {
 		panic("surrogate: the mean function " + name + " is nil")
@@ -95,6 +96,15 @@ func (m *meanFunction) term(t int, coordinate func(k int) float64) float64 {
 	return (coordinate(k) - m.origin[k]) / m.spreads[k]
 }
 
+// sum adds up the terms times their coefficients, at the point whose coordinates are given.
+func (m *meanFunction) sum(coefficients []float64, coordinate func(k int) float64) float64 {
+	sum := 0.0
+	for t, coefficient := range coefficients {
+		sum += coefficient * m.term(t, coordinate)
+	}
+	return sum
+}
+
 // terms has a column for each term, with its values at n points.
 func (m *meanFunction) terms(n int, coordinate func(i, k int) float64) [][]float64 {
 	columns := make([][]float64, m.termCount())
@@ -128,10 +138,7 @@ func (m *meanFunction) subtractOwn(ctx context.Context, x [][]float64, y []float
 
 // predict turns the posterior's mean at x into a prediction of an output, in its units.
 func (m *meanFunction) predict(o *output, x []float64, posteriorMean float64) float64 {
-	standardized := posteriorMean
-	for t, coefficient := range o.coefficients {
-		standardized += coefficient * m.term(t, func(k int) float64 { return x[k] })
-	}
+	standardized := posteriorMean + m.sum(o.coefficients, func(k int) float64 { return x[k] })
 	prediction := o.shift + o.scale*standardized
 	if m.kind == ownMean {
 		prediction += m.own(x)

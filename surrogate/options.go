@@ -47,7 +47,7 @@ func (o Options) check() error {
 // checkForClassifier also refuses what a classifier would otherwise have to ignore.
 func (o Options) checkForClassifier() error {
 	if o.Inducing != 0 || o.Robust || o.Mean.kind != defaultMean {
-		return errors.New("the options Inducing, Robust and Mean are for regression, and a classifier takes none of them")
+		return errors.New("the options Inducing, Robust and Mean are for regression, and not for a classifier")
 	}
 	return o.check()
 }

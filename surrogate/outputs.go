@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/tile"
 )
 
 // Outputs are several Gaussian processes on the same points, with one kernel, one noise and one factorization.
@@ -29,11 +30,8 @@ func newOutputs(ctx context.Context, x, y [][]float64, options Options, train tr
 	if err != nil {
 		return nil, packageError(err)
 	}
-	r, err := newRegression(ctx, x, columns, options, noiseStandardized)
+	r, err := train(ctx, observations{x: x, columns: columns}, options)
 	if err != nil {
-		return nil, packageError(err)
-	}
-	if err := train(ctx, r, options); err != nil {
 		return nil, packageError(err)
 	}
 	return &Outputs{*r}, nil
@@ -118,13 +116,11 @@ func (m *Outputs) PredictTo(means, stds, x [][]float64) {
 		solves++
 	}
 	m.eachGroup(x, solves, func(w *worker, first, end int) {
-		m.crossCovariances(w, w.panel, w.queries)
-		for j := range m.outputs {
-			o := &m.outputs[j]
-			w.sums = simd.Row{}
-			simd.Combine(&w.sums, o.alpha, w.panel[:m.n])
-			for l, point := range x[first:end] {
-				means[first+l][j] = m.mean.predict(o, point, w.sums[l])
+		rows := make([]simd.Row, m.Len())
+		m.outputMeans(w, rows, w.queries)
+		for l, point := range x[first:end] {
+			for j := range rows {
+				means[first+l][j] = m.mean.predict(&m.outputs[j], point, rows[j][l])
 			}
 		}
 		if stds == nil {
@@ -137,4 +133,13 @@ func (m *Outputs) PredictTo(means, stds, x [][]float64) {
 			}
 		}
 	})
+}
+
+// outputMeans writes each output's posterior mean at the points, and leaves k* in the worker's panel.
+func (r *regression) outputMeans(w *worker, means []simd.Row, points tile.Group) {
+	r.crossCovariances(w, w.panel, points)
+	clear(means)
+	for j := range means {
+		simd.Combine(&means[j], r.outputs[j].alpha, w.panel[:r.n])
+	}
 }

@@ -46,20 +46,19 @@ type output struct {
 	logLikelihood float64
 }
 
-// noiseUnits tells how Options.Noise is meant.
-type noiseUnits bool
-
-const (
-	noiseInUnits      noiseUnits = true // of the only output, squared
-	noiseStandardized noiseUnits = false
-)
+// observations are the data as it was given. The targets have been checked.
+type observations struct {
+	x            [][]float64
+	columns      [][]float64 // the targets of each output
+	noiseInUnits bool        // Options.Noise is in the only output's units, and not standardized
+}
 
 // leastVariance is what rounding can leave of standardized targets that the mean function fits exactly.
 const leastVariance = 1e-24
 
-// newRegression checks and standardizes the data, whose targets have a column for each output.
-// The model is not yet conditioned on it.
-func newRegression(ctx context.Context, x, columns [][]float64, options Options, units noiseUnits) (*regression, error) {
+// newRegression checks and standardizes the data. The model is not yet conditioned on it.
+func newRegression(ctx context.Context, given observations, options Options) (*regression, error) {
+	x := given.x
 	if err := cmp.Or(options.check(), tile.Check(x)); err != nil {
 		return nil, err
 	}
@@ -70,7 +69,7 @@ func newRegression(ctx context.Context, x, columns [][]float64, options Options,
 	if options.Robust {
 		r.excessNoise = make([]float64, len(x))
 	}
-	variance, err := r.setOutputs(ctx, x, columns, options)
+	variance, err := r.setOutputs(ctx, x, given.columns, options)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +83,7 @@ func newRegression(ctx context.Context, x, columns [][]float64, options Options,
 		return nil, err
 	}
 	noiseScale := 1.0
-	if units == noiseInUnits {
+	if given.noiseInUnits {
 		noiseScale = r.outputs[0].scale
 	}
 	r.noise, err = options.Noise.adapt(variance, noiseScale)
@@ -109,15 +108,18 @@ func (r *regression) setOutputs(ctx context.Context, x, columns [][]float64, opt
 		}
 		usual := y
 		if options.Robust {
-			usual = winsorized(y)
+			usual = winsorized(y, y, outerFence)
 		}
 		o := output{scale: 1}
 		if !options.Raw {
 			o.shift, o.scale = standardization(usual, options.Mean.kind != ownMean)
 		}
-		o.y = r.standardized(o, y)
+		o.y = o.standardized(y)
+		if options.Robust {
+			o.y = winsorized(o.y, o.y, wildestFence)
+		}
 
-		usual = r.standardized(o, usual)
+		usual = o.standardized(usual)
 		o.leastSquares = leastSquares(terms, usual)
 		o.coefficients = o.leastSquares
 		residuals := withoutTerms(usual, terms, o.coefficients)

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/simd"
 )
 
 // A robust model's likelihood lets a few samples have an excess of noise, each its own. They are found in turn by
@@ -18,13 +19,15 @@ const (
 	// mostOutliers is their largest share. More would be no exceptions, but the noise itself.
 	mostOutliers = 0.25
 	// scoreMargin lifts the limit of a score above √(2 ln n), the likely largest of n normal ones.
-	// Clean data then has a false outlier in about one fit of a hundred.
+	// Clean data of 30 to 1,000 samples then has a false outlier in under one fit of a hundred.
 	scoreMargin = 1
+	// suspiciousScore is the usual limit in reweighted robust regression. It catches one clean sample in eighty.
+	suspiciousScore = 2.5
 	// An outlier raises its neighbours' scores, though less than its own. So a pass takes up only the samples
 	// whose scores reach this share of the highest.
 	leadingShare = 0.7
-	// mostPasses end a screening that goes back and forth. They are enough for scores that span twenty decades.
-	mostPasses = 130
+	// mostPasses end a screening that goes back and forth. They are enough for scores that span twelve decades.
+	mostPasses = 80
 	// An excess has settled once a pass changes it by less than this factor.
 	settledFactor = 2
 	// mostRefits are made under each standard, as a fit and its outliers mostly agree after one or two.
@@ -35,14 +38,16 @@ const (
 	medianScore = 0.6745
 )
 
-// A standard tells what the scores are measured against, given their own robust deviation.
-type standard func(deviation float64) float64
+// A standard gives the score beyond which a sample is an outlier, from the number of scores and their robust deviation.
+type standard func(count int, deviation float64) (limit float64)
 
-// suspicious measures scores against each other. It finds outliers that have inflated the fitted noise and so hide.
-func suspicious(deviation float64) float64 { return max(deviation, math.SmallestNonzeroFloat64) }
+// suspicious measures scores against each other. It finds outliers that have inflated the fitted noise, and so hide.
+func suspicious(_ int, deviation float64) float64 { return suspiciousScore * deviation }
 
-// fair also asks that the model itself finds an outlier unlikely.
-func fair(deviation float64) float64 { return max(deviation, 1) }
+// fair asks for a score that is unlikely among so many, both under the model and beside the others.
+func fair(count int, deviation float64) float64 {
+	return (math.Sqrt(2*math.Log(float64(count))) + scoreMargin) * max(deviation, 1)
+}
 
 // pursueOutliers fits the hyperparameters and the outliers in turn, and leaves the model conditioned.
 // It first sets aside all that is suspicious, and then takes back what the clean fit accepts.
@@ -50,7 +55,7 @@ func (r *regression) pursueOutliers(ctx context.Context, options Options) error 
 	if err := r.condition(ctx); err != nil {
 		return err
 	}
-	if _, err := r.screen(ctx, suspicious); err != nil {
+	if _, err := r.screen(ctx, suspicious, 0); err != nil {
 		return err
 	}
 	if err := r.maximizeLikelihood(ctx, options); err != nil {
@@ -58,7 +63,7 @@ func (r *regression) pursueOutliers(ctx context.Context, options Options) error 
 	}
 	for _, judge := range []standard{suspicious, fair} {
 		for range mostRefits {
-			changed, err := r.screen(ctx, judge)
+			changed, err := r.screen(ctx, judge, 0)
 			if err != nil {
 				return err
 			}
@@ -73,25 +78,54 @@ func (r *regression) pursueOutliers(ctx context.Context, options Options) error 
 	return nil
 }
 
+// unlessPlainIsBetter returns the fitted model r, or one without outliers if that predicts the observations better.
+// Outliers that predict each other are a feature, such as a narrow peak. The likelihood cannot tell: it gains
+// from setting the peak aside, as the rest is then so much smoother.
+func (r *regression) unlessPlainIsBetter(
+	ctx context.Context, given observations, options Options,
+) (*regression, error) {
+	options.Robust = false
+	plain, err := fitHypers(ctx, given, options)
+	if err != nil { // wild values can keep a plain model from being fitted at all
+		return r, ctx.Err()
+	}
+	// A true outlier adds about as much to the absolute errors of both.
+	if plain.heldOutError(ctx, given, r) < r.heldOutError(ctx, given, r) {
+		plain.excessNoise = make([]float64, plain.data.n)
+		return plain, ctx.Err()
+	}
+	return r, ctx.Err()
+}
+
+// heldOutError adds up the absolute errors of the left-out predictions, in the standardized units of some model.
+func (r *regression) heldOutError(ctx context.Context, given observations, units *regression) float64 {
+	sum := 0.0
+	for j, means := range r.leaveOneOut(ctx).means {
+		sum += floats.Distance(r.inUnits(&r.outputs[j], means), given.columns[j], 1) / units.outputs[j].scale
+	}
+	return sum
+}
+
 // conditionAndScreen conditions the model and, if it is robust, finds the outliers under its hyperparameters.
-func (r *regression) conditionAndScreen(ctx context.Context) error {
+// Of the samples before firstNew, none becomes an outlier.
+func (r *regression) conditionAndScreen(ctx context.Context, firstNew int) error {
 	if err := r.condition(ctx); err != nil || !r.isRobust() {
 		return err
 	}
-	_, err := r.screen(ctx, fair)
+	_, err := r.screen(ctx, fair, firstNew)
 	return err
 }
 
 // screen follows condition, and revises the outliers until they agree with their scores.
 // It leaves the model conditioned, and reports whether they are now other ones.
-func (r *regression) screen(ctx context.Context, judge standard) (changed bool, err error) {
+func (r *regression) screen(ctx context.Context, judge standard, firstNew int) (changed bool, err error) {
 	before := r.excessNoise
 	for range mostPasses {
 		held := r.leaveOneOut(ctx)
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		revised := r.revisedExcess(held, judge)
+		revised := r.revisedExcess(held, judge, firstNew)
 		if slices.EqualFunc(revised, r.excessNoise, hasSettled) {
 			break
 		}
@@ -113,32 +147,36 @@ func (r *regression) screen(ctx context.Context, judge standard) (changed bool, 
 func hasSettled(a, b float64) bool { return max(a, b) <= settledFactor*min(a, b) }
 
 // revisedExcess gives each outlier the square of its error, with which the likelihood is about greatest.
-func (r *regression) revisedExcess(held heldOut, judge standard) []float64 {
+func (r *regression) revisedExcess(held heldOut, judge standard, firstNew int) []float64 {
 	n := r.data.n
-	scores := make([]float64, n) // the highest over the outputs
+	scores := make([]float64, n) // as shares of the limit, and the highest over the outputs
 	squares := make([]float64, n)
-	for _, errors := range held.errors {
+	for j, means := range held.means {
 		sizes := make([]float64, n)
-		for i, e := range errors {
+		for i, mean := range means {
+			e := r.outputs[j].y[i] - mean
 			sizes[i] = math.Abs(e) / math.Sqrt(held.variances[i])
 			squares[i] = max(squares[i], e*e)
 		}
-		unit := judge(quantiles(sizes, 0.5)[0] / medianScore)
+		limit := judge(n*len(r.outputs), quantiles(sizes, 0.5)[0]/medianScore)
 		for i, size := range sizes {
-			scores[i] = max(scores[i], size/unit)
+			scores[i] = max(scores[i], size/(limit+simd.Tiny))
 		}
 	}
 
-	limit := math.Sqrt(2*math.Log(float64(n*len(r.outputs)))) + scoreMargin
 	highest := 0.0 // among those that are no outliers yet
 	for i, score := range scores {
-		if r.excessNoise[i] == 0 {
+		switch {
+		case r.excessNoise[i] > 0:
+		case i < firstNew:
+			scores[i] = 0
+		default:
 			highest = max(highest, score)
 		}
 	}
 	var outliers []int
 	for i, score := range scores {
-		if score > limit && (r.excessNoise[i] > 0 || score >= leadingShare*highest) {
+		if score > 1 && (r.excessNoise[i] > 0 || score >= leadingShare*highest) {
 			outliers = append(outliers, i)
 		}
 	}
@@ -160,33 +198,4 @@ func (r *regression) Outliers() []int {
 		}
 	}
 	return indexes
-}
-
-// winsorized returns y with its wild values moved in to Tukey's outer fences, so that they do not set its scale.
-func winsorized(y []float64) []float64 {
-	const fence = 3 // interquartile ranges beyond the quartiles
-	quartiles := quantiles(y, 0.25, 0.75)
-	reach := fence * (quartiles[1] - quartiles[0])
-	if reach == 0 { // most are equal, which tells no scale
-		return y
-	}
-	moved := make([]float64, len(y))
-	for i, v := range y {
-		moved[i] = clamp(v, quartiles[0]-reach, quartiles[1]+reach)
-	}
-	return moved
-}
-
-// quantiles estimates those of the values from a sample, which is all of them unless they are very many.
-func quantiles(values []float64, shares ...float64) []float64 {
-	sorted := slices.Clone(scaleSample(values))
-	slices.Sort(sorted)
-	if floats.HasNaN(sorted) {
-		return slices.Repeat([]float64{math.NaN()}, len(shares))
-	}
-	result := make([]float64, len(shares))
-	for i, share := range shares {
-		result[i] = stat.Quantile(share, stat.Empirical, sorted, nil)
-	}
-	return result
 }

@@ -23,8 +23,8 @@ import (
 // Jitter that came and went would make the bound jump.
 const inducingJitter = 1e-8
 
-var errSparseWithoutNoise = errors.New("a sparse model cannot pass through every observation, so its noise must not be " +
-	"zero: let it be learned, or leave out Options.Inducing")
+var errSparseWithoutNoise = errors.New("a sparse model cannot pass through every observation, " +
+	"so its noise must not be zero: let it be learned, or leave out Options.Inducing")
 
 // solveSparsely factors Kmm, projects the columns onto the inducing points, and solves for them.
 func (r *regression) solveSparsely(ctx context.Context, columns [][]float64) (solution, error) {
@@ -106,46 +106,6 @@ func (r *regression) extendProjection(ctx context.Context, first int) error {
 	}
 	r.adopt(solved)
 	return nil
-}
-
-// leaveOneOutSparsely uses each observation's leverage h = vᵀB⁻¹v/noise. Leaving it out divides its residual,
-// and the variance that the inducing points account for, by 1 - h.
-func (r *regression) leaveOneOutSparsely(ctx context.Context) heldOut {
-	columns := r.residualColumns()
-	held := r.newHeldOut()
-	r.eachPart(func(w *worker, _, firstGroup, endGroup int) {
-		residuals := make([]simd.Row, len(r.outputs))
-		for g := firstGroup; g < endGroup && ctx.Err() == nil; g++ {
-			r.fillResiduals(w, residuals, columns, g)
-			r.whiten(w)
-			unexplained := r.unexplainedVariances(w, r.data.groups[g])
-			uncertain := r.uncertainVariances(w)
-			for l := range linalg.Width(r.data.n, g) {
-				i := g*lanes + l
-				const leastShare = 1e-15 // keeps rounding from taking a leverage to 1
-				share := max(1-uncertain[l]/r.noiseAt(i), leastShare)
-				held.variances[i] = r.noiseAt(i)/share + max(unexplained[l], 0)
-				for j := range residuals {
-					held.errors[j][i] = residuals[j][l] / share
-				}
-			}
-		}
-	})
-	return held
-}
-
-// fillResiduals writes what the posterior mean leaves of each output's column, at group g of the training points.
-// It leaves their covariances with the inducing points in the worker's panel.
-func (r *regression) fillResiduals(w *worker, residuals []simd.Row, columns [][]float64, g int) {
-	r.crossCovariances(w, w.panel, r.data.groups[g])
-	for j := range r.outputs {
-		w.sums = simd.Row{}
-		simd.Combine(&w.sums, r.outputs[j].alpha, w.panel[:r.n])
-		residuals[j] = simd.Row{}
-		for l := range linalg.Width(r.data.n, g) {
-			residuals[j][l] = columns[j][g*lanes+l] - w.sums[l]
-		}
-	}
 }
 
 // InducingPoints returns the points in which a sparse model sums up its data. It is nil for an exact one.

@@ -2,8 +2,11 @@ package surrogate
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/kernels"
@@ -14,16 +17,27 @@ import (
 const (
 	// The exact pilot fit has two observations for each inducing point, within these limits. Fewer would hide the
 	// lengths, and more would take longer than the rest of the fit.
-	pilotPerPoint = 2
-	leastPilot    = 500
-	mostPilot     = 1500
+	pilotPerPoint  = 2
+	leastPilot     = 500
+	mostExactPilot = 1500
+	// leastPilotNoise, a share of the typical noise, keeps it from lengths that only an exact model could use.
+	leastPilotNoise = 1e-4
+
+	// A pilot has seen the signal once its log likelihood is so much above that of noise alone. Until then the next
+	// is larger, up to a size that would show a signal of a thousandth of the noise's variance.
+	clearGain       = 50
+	pilotGrowth     = 8
+	mostSparsePilot = 100_000
+	// pilotTolerance is small beside clearGain.
+	pilotTolerance = 0.05
 
 	// The inducing points move on a sample with so many observations for each.
 	samplePerPoint = 64
 	// Their gains fall off slowly and never end, so it is mostly this limit that stops them.
 	movingEvaluations = 100
 	// moveUnit is the move, in an input's spreads, that stands beside a change of 1 in a hyperparameter's logarithm.
-	moveUnit = 1.0
+	// It is long because the bound curves far less by one point than by a hyperparameter.
+	moveUnit = 10
 
 	// On all the data the hyperparameters start near their best values.
 	finalEvaluations = 12
@@ -31,35 +45,39 @@ const (
 	tolerancePerTarget = 1e-6
 )
 
+// pilotLengthFactors multiply the given lengths, for the starts of a sparse pilot.
+var pilotLengthFactors = []float64{1, 0.1}
+
 // maximizeBound fits a sparse model, and leaves it conditioned.
 func (r *regression) maximizeBound(ctx context.Context, options Options) (err error) {
 	if err := r.checkNoiseIsPositive(); err != nil {
 		return err
 	}
 	rng := rand.New(rand.NewPCG(options.Seed, 2))
-
-	// Inducing points that were chosen with wrong lengths would hold the bound to a poor optimum.
-	pilotSize := min(max(pilotPerPoint*r.inducing, leastPilot), mostPilot)
-	pilot := r.subset(drawIndexes(rng, r.data.n, pilotSize))
-	pilot.inducing = 0
-	pilot.setBasis(pilot.data)
-	if err := pilot.maximizeLikelihood(ctx, options); err != nil {
+	enough, err := r.fitPilots(ctx, rng, options)
+	if err != nil {
 		return err
 	}
 	if err := r.chooseBasis(ctx, options.Seed); err != nil {
 		return err
 	}
 
-	sample := r.subset(drawIndexes(rng, r.data.n, samplePerPoint*r.inducing))
-	sample.setBasis(r.gram)
-	if err := sample.tryOtherLengths(ctx); err != nil {
-		return err
-	}
-	if err := sample.moveInducingPoints(ctx); err != nil {
-		return err
+	// Where the sample is too small to show the signal, the points' places hardly matter either.
+	if size := min(samplePerPoint*r.inducing, r.data.n); size >= enough {
+		sample := r.subset(drawIndexes(rng, r.data.n, size))
+		sample.setBasis(r.gram)
+		if err := sample.rescaleNoise(ctx); err != nil {
+			return err
+		}
+		if err := sample.moveInducingPoints(ctx); err != nil {
+			return err
+		}
+		r.setBasis(sample.gram)
 	}
 
-	r.setBasis(sample.gram)
+	if err := r.rescaleNoise(ctx); err != nil {
+		return err
+	}
 	final := Options{Optimizer: options.Optimizer}
 	if final.Optimizer == nil {
 		final.Optimizer = LBFGS{Evaluations: finalEvaluations, Tolerance: r.boundTolerance()}
@@ -72,14 +90,68 @@ func (r *regression) boundTolerance() float64 {
 	return tolerancePerTarget * float64(r.data.n*len(r.outputs))
 }
 
-// tryOtherLengths finds a weak signal that the pilot had too little data to tell from noise.
-func (r *regression) tryOtherLengths(ctx context.Context) error {
-	f := newFitter(r, r.hypers(), nil)
-	f.bestLoss = f.loss(ctx, nil, f.best)
-	if err := f.restartFromOtherLengths(ctx); err != nil {
+// rescaleNoise sets a learned noise to the mean square of what the model leaves unexplained. An exact fit of smooth
+// data can leave it so much too small that a descent, whose loss then goes as its inverse, would take long to raise it.
+func (r *regression) rescaleNoise(ctx context.Context) error {
+	if r.noise.Fixed {
+		return nil
+	}
+	if err := r.condition(ctx); err != nil {
 		return err
 	}
-	return f.conditionAtBest(ctx)
+	// For n targets the bound's slope by the noise's logarithm is ½·n·(mean square/noise - 1).
+	slope := r.boundGradient(ctx, false).byLogs[len(r.values)]
+	factor := 1 + 2*slope/float64(r.data.n*len(r.outputs))
+	if factor > 0 {
+		r.noise.Values[0] = clamp(factor*r.noise.Values[0], r.noise.Min, r.noise.Max)
+	}
+	return ctx.Err()
+}
+
+// fitPilots fits the hyperparameters to a sample, since inducing points that were chosen with wrong lengths would hold
+// the bound to a poor optimum. While noise hides the signal, it takes larger ones. It returns the size that was needed,
+// which is zero if the first one did.
+func (r *regression) fitPilots(ctx context.Context, rng *rand.Rand, options Options) (needed int, err error) {
+	given := kernels.Values(r.data.currentKernel().Hypers())
+	pilot := r.subset(drawIndexes(rng, r.data.n, min(max(pilotPerPoint*r.inducing, leastPilot), mostExactPilot)))
+	pilot.inducing = 0
+	pilot.noise.Min = clamp(leastPilotNoise*r.noise.Typical[0], r.noise.Min, r.noise.Max)
+	pilot.setBasis(pilot.data)
+	if err := pilot.maximizeLikelihood(ctx, options); err != nil {
+		return 0, err
+	}
+
+	for pilot.gainOverNoise() < clearGain && pilot.data.n < min(r.data.n, mostSparsePilot) {
+		needed = min(pilotGrowth*pilot.data.n, r.data.n)
+		pilot = r.subset(drawIndexes(rng, r.data.n, needed))
+		copy(r.values, given) // a fit that has seen only noise has shrunk the kernel to where it has no slope
+		if err := pilot.chooseBasis(ctx, options.Seed); err != nil {
+			return 0, err
+		}
+		f := newFitter(pilot, pilot.hypers(), nil)
+		for _, factor := range pilotLengthFactors {
+			start := f.shifted(f.problem.Start, "length", math.Log(factor))
+			if err := f.minimizeFrom(ctx, LBFGS{Tolerance: pilotTolerance}, start); err != nil {
+				return 0, err
+			}
+		}
+		if err := f.conditionAtBest(ctx); err != nil {
+			return 0, err
+		}
+	}
+	return needed, nil
+}
+
+// gainOverNoise is how much higher the log likelihood is than that of the same noise about a constant.
+func (r *regression) gainOverNoise() float64 {
+	gain := r.logLikelihood
+	for _, column := range r.residualColumns() {
+		centre := quantiles(column, 0.5)[0]
+		for i, v := range column {
+			gain -= distuv.Normal{Mu: centre, Sigma: math.Sqrt(r.noiseAt(i))}.LogProb(v)
+		}
+	}
+	return gain
 }
 
 // movingModel is a sparse model whose gradients also cover its inducing points.

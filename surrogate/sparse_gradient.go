@@ -145,7 +145,12 @@ func (r *regression) addGroupDerivatives(
 
 	// The stack is U⁻ᵀKmn with the residuals under it. Times the mixing matrix, it gives the derivative by Kmn.
 	residuals := stack[r.n:]
-	r.fillResiduals(w, residuals, columns, g)
+	r.outputMeans(w, residuals, group)
+	for j, column := range columns {
+		for l, y := range column[g*lanes:][:width] {
+			residuals[j][l] = y - residuals[j][l]
+		}
+	}
 	r.whiten(w)
 	copy(stack[:r.n], w.panel)
 

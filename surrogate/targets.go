@@ -47,18 +47,11 @@ func standardization(y []float64, centred bool) (shift, scale float64) {
 	return math.Ldexp(mean, exponent), math.Ldexp(deviation, exponent)
 }
 
-// wildest is the most that a robust model lets a standardized target be. A stand-in such as 1e308 for a failed
-// measurement is an outlier all the same, and its square stays finite.
-const wildest = 1e100
-
 // standardized returns (y - shift)/scale.
-func (r *regression) standardized(o output, y []float64) []float64 {
+func (o *output) standardized(y []float64) []float64 {
 	z := make([]float64, len(y))
 	for i, v := range y {
 		z[i] = (v/2 - o.shift/2) / o.scale * 2 // the difference of halves cannot overflow
-		if r.isRobust() {
-			z[i] = clamp(z[i], -wildest, wildest)
-		}
 	}
 	return z
 }

@@ -7,30 +7,45 @@ import (
 	"github.com/tune/tune/kernels"
 )
 
-// A training makes a new regression ready to predict.
-type training func(ctx context.Context, r *regression, options Options) error
+// A training makes a model that is ready to predict.
+type training func(ctx context.Context, given observations, options Options) (*regression, error)
 
 // keepHypers is the training of New.
-func keepHypers(ctx context.Context, r *regression, _ Options) error {
-	if err := r.conditionAndScreen(ctx); err != nil {
-		return err
+func keepHypers(ctx context.Context, given observations, options Options) (*regression, error) {
+	r, err := newRegression(ctx, given, options)
+	if err != nil {
+		return nil, err
 	}
-	return r.settleMean(ctx)
+	if err := r.conditionAndScreen(ctx, 0); err != nil {
+		return nil, err
+	}
+	return r, r.settleMean(ctx)
 }
 
 // fitHypers is the training of Fit.
-func fitHypers(ctx context.Context, r *regression, options Options) error {
-	if r.flat { // a fit would shrink the variances to nothing
-		return keepHypers(ctx, r, options)
+func fitHypers(ctx context.Context, given observations, options Options) (*regression, error) {
+	r, err := newRegression(ctx, given, options)
+	if err != nil {
+		return nil, err
 	}
-	maximize := r.maximizeLikelihood
-	if r.isRobust() {
-		maximize = r.pursueOutliers
+	switch {
+	case r.flat: // a fit would shrink the variances to nothing
+		err = r.conditionAndScreen(ctx, 0)
+	case r.isRobust():
+		err = r.pursueOutliers(ctx, options)
+	default:
+		err = r.maximizeLikelihood(ctx, options)
 	}
-	if err := maximize(ctx, options); err != nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	return r.settleMean(ctx)
+	if err := r.settleMean(ctx); err != nil {
+		return nil, err
+	}
+	if len(r.Outliers()) > 0 {
+		return r.unlessPlainIsBetter(ctx, given, options)
+	}
+	return r, nil
 }
 
 // maximizeLikelihood fits the hyperparameters, and leaves the model conditioned with them.
