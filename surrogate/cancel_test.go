@@ -22,6 +22,14 @@ func TestAFitEndsWithinItsFactorizationOrItsGradient(t *testing.T) {
 			_, err := surrogate.Fit(ctx, x, y, surrogate.Options{Kernel: k})
 			return err
 		},
+		"robust regression": func(ctx context.Context, k kernels.Kernel) error {
+			_, err := surrogate.Fit(ctx, x, y, surrogate.Options{Kernel: k, Robust: true})
+			return err
+		},
+		"sparse regression": func(ctx context.Context, k kernels.Kernel) error {
+			_, err := surrogate.Fit(ctx, x, y, surrogate.Options{Kernel: k, Inducing: 300})
+			return err
+		},
 		"classification": func(ctx context.Context, k kernels.Kernel) error {
 			_, err := surrogate.FitClassifier(ctx, x, labels, surrogate.Options{Kernel: k})
 			return err

@@ -140,7 +140,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"x[1][0] is NaN":           {x: [][]float64{{1}, {math.NaN()}}, y: y},
 		"y[0] is +Inf":             {x: two, y: []float64{math.Inf(1), 0}},
 		"2 points and y has 1":     {x: two, y: y[:1]},
-		"GB of memory":             {x: slices.Repeat(two, 500_000), y: slices.Repeat(y, 500_000)},
+		"set Options.Inducing":     {x: slices.Repeat(two, 500_000), y: slices.Repeat(y, 500_000)},
 		"2 values for 1 inputs":    {x: two, y: y, kernel: k.RBF(1, 2)},
 		"length is -1":             {x: two, y: y, kernel: k.Matern32(-1)},
 		"no input 3":               {x: two, y: y, kernel: k.On(k.RBF(), 3)},

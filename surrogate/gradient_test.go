@@ -41,6 +41,20 @@ func centralDifferences(f func([]float64) float64, x []float64, step float64) []
 	return fd.Gradient(nil, f, x, &fd.Settings{Formula: fd.Central, Step: step})
 }
 
+func meanAt(gp *surrogate.GP) func(x []float64) float64 {
+	return func(x []float64) float64 {
+		mean, _ := gp.Predict(x)
+		return mean
+	}
+}
+
+func stdAt(gp *surrogate.GP) func(x []float64) float64 {
+	return func(x []float64) float64 {
+		_, std := gp.Predict(x)
+		return std
+	}
+}
+
 // withLogs returns the kernel whose values have the given logarithms.
 func withLogs(kernel k.Kernel, logs []float64) k.Kernel {
 	hypers := kernel.Hypers()
@@ -136,14 +150,6 @@ func TestInputGradientsMatchFiniteDifferences(t *testing.T) {
 	simdtest.EachPath(t, func(t *testing.T) {
 		for _, kernel := range threeInputKernels() {
 			gp := must(surrogate.New(x, y, surrogate.Options{Kernel: kernel}))
-			meanAt := func(x []float64) float64 {
-				mean, _ := gp.Predict(x)
-				return mean
-			}
-			stdAt := func(x []float64) float64 {
-				_, std := gp.Predict(x)
-				return std
-			}
 			gp.MeanGradientsTo(means, meanSlopes, queries)
 			alone := slices.Concat(means, slices.Concat(meanSlopes...))
 			gp.GradientsTo(means, stds, meanSlopes, stdSlopes, queries)
@@ -151,11 +157,11 @@ func TestInputGradientsMatchFiniteDifferences(t *testing.T) {
 				t.Errorf("%v: the means alone come out otherwise", kernel)
 			}
 			for _, i := range []int{0, 23, 26} {
-				want := centralDifferences(meanAt, queries[i], 1e-5)
+				want := centralDifferences(meanAt(gp), queries[i], 1e-5)
 				if !floats.EqualApprox(meanSlopes[i], want, 1e-5) {
 					t.Errorf("%v: the mean's gradient is %v, want %v", kernel, meanSlopes[i], want)
 				}
-				want = centralDifferences(stdAt, queries[i], 1e-5)
+				want = centralDifferences(stdAt(gp), queries[i], 1e-5)
 				if !floats.EqualApprox(stdSlopes[i], want, 1e-5) {
 					t.Errorf("%v: the deviation's gradient is %v, want %v", kernel, stdSlopes[i], want)
 				}
