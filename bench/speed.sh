@@ -1,7 +1,13 @@
 #!/bin/sh
-# Times tune beside its peers. usage: bench/speed.sh [cholesky] [gp] [kernels] [suggest]
+# Times tune beside its peers, with AVX-512 if the processor has it, and with AVX2.
+# usage: bench/speed.sh [goals] [sparse] [cholesky] [gp] [kernels] [suggest]
 set -eu
 cd "$(dirname "$0")/.."
-[ $# -gt 0 ] || set -- cholesky gp kernels suggest
+[ $# -gt 0 ] || set -- goals sparse cholesky gp kernels suggest
 . bench/peers.sh
 go run ./bench/speed "$PYTHON" "$@"
+if grep -qsw avx512f /proc/cpuinfo; then
+  echo
+  # The size of the L2 cache is Zen 3's. With 1,024 KB, the Haswell kernels of OpenBLAS 0.3.34 crash.
+  GODEBUG=cpu.avx512f=off OPENBLAS_CORETYPE=Haswell OPENBLAS_L2_SIZE=512 go run ./bench/speed "$PYTHON" "$@"
+fi

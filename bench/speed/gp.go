@@ -107,6 +107,9 @@ func timeGP(t task, r reply) timing {
 		return timeCall(func() { regressor().LikelihoodGradient() })
 	case "predict":
 		return timePrediction(regressor(), r.Queries)
+	case "predict one":
+		gp := regressor()
+		return timeCall(func() { gp.Predict(r.Queries[0]) })
 	case "predict classes":
 		return timeProbabilities(classifier(), r.Queries)
 	case "fit":

@@ -13,13 +13,15 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/tune/tune/internal/simd"
 )
 
 // How long a piece of work is repeated. peers.py has the same constants.
 const (
 	leastSeconds  = 0.3 // so that quick work is called often
-	leastCalls    = 3   // for a median
-	enoughSeconds = 2   // slow work varies little, and needs fewer calls
+	leastCalls    = 5   // for a median that a cold first call does not move
+	enoughSeconds = 10  // slow work varies little, and needs fewer calls
 )
 
 // settlingTime lets the peer's threads stop spinning before our side is timed.
@@ -27,20 +29,24 @@ const settlingTime = 300 * time.Millisecond
 
 // A task is one piece of work, as peers.py takes it.
 type task struct {
-	Peer   string
-	Work   string
-	Kernel string
-	N      int // the number of points
-	Dim    int
-	Calls  int // of Ask and Tell
+	Peer    string
+	Work    string
+	Kernel  string
+	N       int // the number of points
+	Dim     int
+	Outputs int // if there are several
+	Calls   int // of Ask and Tell
 }
 
 // A reply holds the peer's outcome and the data that it used.
 type reply struct {
 	Seconds    float64
+	Threads    int    // all the cores or one, whichever was quicker
+	BLAS       string // the kernels that OpenBLAS has chosen
 	Likelihood float64
 	X          [][]float64
 	Y          []float64
+	Outputs    [][]float64
 	Queries    [][]float64
 }
 
@@ -57,6 +63,7 @@ type suite struct {
 }
 
 var suites = map[string]suite{
+	"goals":    {tasks: goalTasks, ours: timeGoal},
 	"cholesky": {tasks: choleskyTasks, ours: timeCholesky},
 	"gp":       {tasks: gpTasks, ours: timeGP},
 	"kernels":  {tasks: kernelTasks, ours: timeGP},
@@ -65,11 +72,13 @@ var suites = map[string]suite{
 
 func main() {
 	if len(os.Args) < 3 {
-		log.Fatal("usage: speed PYTHON cholesky|gp|kernels|suggest...")
+		log.Fatal("usage: speed PYTHON goals|sparse|cholesky|gp|kernels|suggest...")
 	}
 	askPeer := startPeers(os.Args[1])
-	fmt.Printf("%-18s %-10s %6s %4s  %-13s %10s %10s %7s\n",
-		"work", "kernel", "n", "dim", "peer", "peer ms", "tune ms", "ratio")
+	paths := simd.Paths()
+	fmt.Println("tune runs on", paths[len(paths)-1].Name)
+	fmt.Printf("%-18s %-10s %6s %4s  %-13s %-11s %7s %11s %11s %7s\n",
+		"work", "kernel", "n", "dim", "peer", "its BLAS", "threads", "peer ms", "tune ms", "ratio")
 	for _, name := range os.Args[2:] {
 		s, known := suites[name]
 		if !known {
@@ -80,8 +89,8 @@ func main() {
 			runtime.GC()
 			time.Sleep(settlingTime)
 			ours := s.ours(t, theirs)
-			fmt.Printf("%-18s %-10s %6d %4d  %-13s %10.3f %10.3f %7.1f  %s\n",
-				t.Work, t.Kernel, t.N, t.Dim, t.Peer,
+			fmt.Printf("%-18s %-10s %6d %4d  %-13s %-11s %7d %11.4f %11.4f %7.2f  %s\n",
+				t.Work, t.Kernel, t.N, t.Dim, t.Peer, theirs.BLAS, theirs.Threads,
 				theirs.Seconds*1e3, ours.seconds*1e3, theirs.Seconds/ours.seconds, ours.remark)
 		}
 	}

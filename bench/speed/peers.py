@@ -4,19 +4,22 @@ Each peer is imported only when it is timed, so that a suite needs no other than
 """
 
 import json
+import os
 import statistics
 import sys
 import time
 import warnings
 
 import numpy as np
+import threadpoolctl
 
 QUERIES = 10_000  # the points of one prediction
+NOISE = 0.05  # the deviation of an observation
 
 # How long a piece of work is repeated. These are the constants of main.go.
 LEAST_SECONDS = 0.3
-LEAST_CALLS = 3
-ENOUGH_SECONDS = 2
+LEAST_CALLS = 5
+ENOUGH_SECONDS = 10
 
 
 def objective(x):
@@ -30,7 +33,14 @@ def objective(x):
 def data(n, dim):
     rng = np.random.default_rng(n)
     x = rng.random((n, dim))
-    return x, objective(x) + 0.05 * rng.standard_normal(n)
+    return x, objective(x) + NOISE * rng.standard_normal(n)
+
+
+def outputs(x, count):
+    """Has a column for each output: the objective with its waves shifted, and noise of its own."""
+    rng = np.random.default_rng(count)
+    values = np.column_stack([objective(x + shift) for shift in rng.random(count)])
+    return values + NOISE * rng.standard_normal(values.shape)
 
 
 def needs_another_call(seconds):
@@ -40,13 +50,21 @@ def needs_another_call(seconds):
     return total < LEAST_SECONDS
 
 
-def median_seconds(call):
+def median_seconds(call, prepare=lambda: None):
     seconds: list[float] = []
     while needs_another_call(seconds):
+        prepare()
         start = time.perf_counter()
         call()
         seconds.append(time.perf_counter() - start)
     return statistics.median(seconds)
+
+
+def refuse_denormals(*arrays):
+    """Some processors are far slower with them, which would flatter the other side."""
+    for array in arrays:
+        if np.any((array != 0) & (np.abs(array) < np.finfo(array.dtype).smallest_normal)):
+            raise ValueError("the peer has met denormal numbers")
 
 
 def kernel(name, dim):
@@ -75,7 +93,6 @@ def kernel(name, dim):
 
 
 def time_sklearn(work, kernel_name, x, y, queries):
-    """Returns the seconds, and the model's log marginal likelihood."""
     from sklearn.gaussian_process import GaussianProcessClassifier, GaussianProcessRegressor
     from sklearn.gaussian_process.kernels import WhiteKernel
 
@@ -86,13 +103,15 @@ def time_sklearn(work, kernel_name, x, y, queries):
     else:
         model = GaussianProcessRegressor(covariance + WhiteKernel(0.1))
 
-    if work not in ("fit", "fit classes"):
+    if not work.startswith("fit"):
         model.set_params(optimizer=None)
         model.fit(x, y)
 
     def call():
         if work == "predict":
             model.predict(queries, return_std=True)
+        elif work == "predict one":
+            model.predict(queries[:1], return_std=True)
         elif work == "predict classes":
             model.predict_proba(queries)
         elif work == "gradient":
@@ -100,7 +119,10 @@ def time_sklearn(work, kernel_name, x, y, queries):
         else:
             model.fit(x, y)  # without an optimizer, this only conditions
 
-    return median_seconds(call), model.log_marginal_likelihood_value_
+    seconds = median_seconds(call)
+    solver = getattr(model, "base_estimator_", model)  # a classifier wraps it
+    refuse_denormals(solver.kernel_(x), solver.kernel_(queries, x), solver.L_)
+    return {"Seconds": seconds, "Likelihood": model.log_marginal_likelihood_value_}
 
 
 def time_gpytorch(x, y):
@@ -116,10 +138,21 @@ def time_gpytorch(x, y):
 
 
 def time_openblas(x):
+    """Factors in place, and in the quicker of the two triangles."""
     from scipy.linalg.lapack import dpotrf
 
     matrix = np.asfortranarray(x @ x.T + np.eye(len(x)))
-    return median_seconds(lambda: dpotrf(matrix, lower=1, clean=0))
+    factor = np.empty_like(matrix)
+
+    def seconds(lower):
+        return median_seconds(
+            lambda: dpotrf(factor, lower=lower, clean=False, overwrite_a=True),
+            prepare=lambda: np.copyto(factor, matrix),
+        )
+
+    least = min(seconds(lower=True), seconds(lower=False))
+    refuse_denormals(matrix, factor)
+    return least
 
 
 def time_optuna(sampler, x, y, calls):
@@ -151,20 +184,40 @@ def time_sampler(sampler, x, y, calls):
     return statistics.mean(seconds[1:])
 
 
+def time_peer(task, x, y, queries):
+    peer = task["Peer"]
+    if peer == "scikit-learn":
+        return time_sklearn(task["Work"], task["Kernel"], x, y, queries)
+    if peer == "gpytorch":
+        return {"Seconds": time_gpytorch(x, y)}
+    if peer == "openblas":
+        return {"Seconds": time_openblas(x)}
+    return {"Seconds": time_optuna(peer, x, y, task["Calls"])}
+
+
+def with_best_threads(measure):
+    """Measures with all the cores and with one, and returns the quicker outcome."""
+    outcomes = []
+    for threads in sorted({os.cpu_count() or 1, 1}, reverse=True):
+        with threadpoolctl.threadpool_limits(threads):
+            outcomes.append(measure() | {"Threads": threads})
+    return min(outcomes, key=lambda outcome: outcome["Seconds"])
+
+
+def blas_kernels():
+    """Names the kernels that OpenBLAS has chosen."""
+    libraries = threadpoolctl.threadpool_info()
+    return ", ".join(library["architecture"] for library in libraries if library["internal_api"] == "openblas")
+
+
 def answer(task):
     x, y = data(task["N"], task["Dim"])
     queries, _ = data(QUERIES, task["Dim"])
-    reply = {"X": x.tolist(), "Y": y.tolist(), "Queries": queries.tolist()}
-    peer = task["Peer"]
-    if peer == "scikit-learn":
-        reply["Seconds"], reply["Likelihood"] = time_sklearn(task["Work"], task["Kernel"], x, y, queries)
-    elif peer == "gpytorch":
-        reply["Seconds"] = time_gpytorch(x, y)
-    elif peer == "openblas":
-        reply["Seconds"] = time_openblas(x)
-    else:
-        reply["Seconds"] = time_optuna(peer, x, y, task["Calls"])
-    return reply
+    reply = {"X": x.tolist(), "Y": y.tolist(), "Queries": queries.tolist(), "BLAS": blas_kernels()}
+    if task["Outputs"]:
+        y = outputs(x, task["Outputs"])
+        reply["Outputs"] = y.tolist()
+    return reply | with_best_threads(lambda: time_peer(task, x, y, queries))
 
 
 if __name__ == "__main__":
