@@ -49,9 +49,12 @@ func (c *Cholesky) backward(b []simd.Row, j int) {
 
 // Solve returns A⁻¹b. If ctx ends, it soon returns something else.
 func (c *Cholesky) Solve(ctx context.Context, b []float64) []float64 {
-	x := make([]float64, len(b), c.Room())
-	copy(x, b)
-	c.ForwardVector(ctx, x[:cap(x)])
+	rows := RowsOf(b)
+	c.ForwardVector(ctx, rows)
+	x := make([]float64, len(b))
+	for j := range rows {
+		copy(x[j*lanes:], rows[j][:])
+	}
 	c.backwardVector(ctx, x)
 	return x
 }
@@ -93,18 +96,24 @@ func (c *Cholesky) SolveAll(ctx context.Context, vectors [][]float64) [][]float6
 	return solved
 }
 
-// Room is the length of a vector for ForwardVector: n, rounded up to whole rows.
-func (c *Cholesky) Room() int { return len(c.u.panels) * lanes }
+// RowsOf cuts a vector into a row for each panel, padded with zeros.
+func RowsOf(v []float64) []simd.Row {
+	rows := make([]simd.Row, Panels(len(v)))
+	for j := range rows {
+		copy(rows[j][:], v[j*lanes:])
+	}
+	return rows
+}
 
-// ForwardVector overwrites the first n elements of x with U⁻ᵀx. The rest of its Room is scratch space.
+// ForwardVector overwrites a vector x, which is cut as by RowsOf, with U⁻ᵀx. It clears the padding.
 // If ctx ends, it soon leaves x unfinished.
-func (c *Cholesky) ForwardVector(ctx context.Context, x []float64) {
+func (c *Cholesky) ForwardVector(ctx context.Context, x []simd.Row) {
 	for j, u := range c.u.panels {
 		if ctx.Err() != nil {
 			return
 		}
-		first := j * lanes
-		simd.SolveRowT((*simd.Row)(x[first:]), x[:first], u)
+		simd.SolveRowT(&x[j], x[:j], u)
+		clear(x[j][Width(c.u.N, j):])
 	}
 }
 

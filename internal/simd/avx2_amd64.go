@@ -51,7 +51,7 @@ func solveAVX2(x, u []Row, column int)
 func solveTAVX2(x, u []Row, column int)
 
 //go:noescape
-func solveRowTAVX2(x *Row, solved []float64, u []Row)
+func solveRowTAVX2(x *Row, solved, u []Row)
 
 //go:noescape
 func combineAVX2(dst *Row, weights []float64, b []Row)

@@ -2073,12 +2073,13 @@ TEXT ·solveTAVX2(SB), NOSPLIT, $64-56
 	VZEROUPPER
 	RET
 
-// func solveRowTAVX2(x *[24]float64, solved []float64, u [][24]float64)
+// func solveRowTAVX2(x *[24]float64, solved [][24]float64, u [][24]float64)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·solveRowTAVX2(SB), NOSPLIT, $0-56
 	MOVQ    x+0(FP), AX
 	MOVQ    u_base+32(FP), CX
 	MOVQ    solved_len+16(FP), DX
+	IMUL3Q  $0x00000018, DX, DX
 	MOVQ    solved_base+8(FP), BX
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
@@ -2152,6 +2153,7 @@ done17:
 	VMOVUPD      Y0, 160(AX)
 	MOVQ         u_len+40(FP), DX
 	MOVQ         solved_len+16(FP), BX
+	IMUL3Q       $0x00000018, BX, BX
 	SUBQ         BX, DX
 	VMOVUPD      (AX), Y0
 	VMOVUPD      32(AX), Y1

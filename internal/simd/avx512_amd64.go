@@ -51,7 +51,7 @@ func solveAVX512(x, u []Row, column int)
 func solveTAVX512(x, u []Row, column int)
 
 //go:noescape
-func solveRowTAVX512(x *Row, solved []float64, u []Row)
+func solveRowTAVX512(x *Row, solved, u []Row)
 
 //go:noescape
 func combineAVX512(dst *Row, weights []float64, b []Row)

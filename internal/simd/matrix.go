@@ -11,7 +11,9 @@ func subMul(c, a []Row, column int, b []Row) {
 const piece = 64
 
 // subMulT does c[i] -= Σₚ a[p][column+i]·b[p] for a strip of c, with p over all of b.
+// It is enough for c to have the capacity.
 func subMulT(c, a []Row, column int, b []Row) {
+	c = c[:Strip]
 	var weights [piece]float64
 	for len(b) > 0 {
 		n := min(len(b), len(weights))
@@ -55,9 +57,11 @@ func solveT(x, u []Row, column int) {
 
 // solveRowT is one panel's step of forward substitution for a vector, whose earlier unknowns are solved. The rows of u
 // after theirs are an upper triangle of whole strips. It overwrites as many lanes of x, and spoils the others.
-func solveRowT(x *Row, solved []float64, u []Row) {
-	addMultiples(x, -1, solved, u[:len(solved)])
-	triangle := u[len(solved):]
+func solveRowT(x *Row, solved, u []Row) {
+	for j := range solved {
+		addMultiples(x, -1, solved[j][:], u[j*Lanes:][:Lanes])
+	}
+	triangle := u[len(solved)*Lanes:]
 	for i := range triangle {
 		row := &triangle[i]
 		x[i] /= row[i]

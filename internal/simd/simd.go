@@ -24,7 +24,7 @@ var (
 	SubMulTile func(c, a, b []Row)
 	Solve      func(x, u []Row, column int)
 	SolveT     func(x, u []Row, column int)
-	SolveRowT  func(x *Row, solved []float64, u []Row)
+	SolveRowT  func(x *Row, solved, u []Row)
 	Combine    func(dst *Row, weights []float64, b []Row)
 	SubRowDots func(dst []float64, a []Row, x *Row)
 	ColumnDots func(dst *Row, a, b []Row)

@@ -61,7 +61,7 @@ var routineCases = []routineCase{
 	},
 	{
 		name: "SolveRowT", draw: nearOne, absolute: 1e-11,
-		call: func(dst, a, b []Row, n int) { SolveRowT(&dst[0], b[0][:n%25], a[:n%25+8*(n%4)]) },
+		call: func(dst, a, b []Row, n int) { SolveRowT(&dst[0], b[:n%3], a[:n%3*Lanes+8*(n%4)]) },
 	},
 	{
 		name: "Combine", draw: normal, absolute: 1e-13,

@@ -16,7 +16,7 @@ func (g *generator) matrixRoutines() {
 	const triangle = "x, u []Row, column int"
 	g.routine("Solve", triangle, func() { g.substitute(false) })
 	g.routine("SolveT", triangle, func() { g.substitute(true) })
-	g.routine("SolveRowT", "x *Row, solved []float64, u []Row", g.substituteRow)
+	g.routine("SolveRowT", "x *Row, solved, u []Row", g.substituteRow)
 
 	g.routine("Combine", "dst *Row, weights []float64, b []Row", g.combine)
 	g.routine("SubRowDots", "dst []float64, a []Row, x *Row", g.subtractRowDots)
@@ -78,9 +78,9 @@ func (g *generator) reciprocal(number op) vector {
 func (g *generator) substituteRow() {
 	x := g.word("x")
 	u := g.base("u")
-	g.sumRows(g.VFNMADD231PD, x, u, g.length("solved"), g.weightsOf("solved"))
+	g.sumRows(g.VFNMADD231PD, x, u, g.lanesOf("solved"), g.weightsOf("solved"))
 	rows := g.length("u")
-	g.SUBQ(g.length("solved"), rows)
+	g.SUBQ(g.lanesOf("solved"), rows)
 	g.substituteInTriangle(x, u, rows)
 }
 
