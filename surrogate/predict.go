@@ -12,12 +12,12 @@ import (
 
 // Predict returns the mean and standard deviation of the function at x, without the noise.
 func (gp *GP) Predict(x []float64) (mean, std float64) {
-	var means, stds [1]float64
-	gp.PredictTo(means[:], stds[:], [][]float64{x})
-	return means[0], stds[0]
+	o := gp.output()
+	standardized, variance := gp.atPoint(x)
+	return gp.mean.predict(o, x, standardized), o.scale * math.Sqrt(variance)
 }
 
-// PredictTo is Predict for many points, and far faster for each. A nil stds skips the deviations,
+// PredictTo is Predict for many points, to rounding, and faster for each. A nil stds skips the deviations,
 // which take O(n²) a point where a mean takes O(n). It panics if lengths do not match.
 func (gp *GP) PredictTo(means, stds []float64, x [][]float64) {
 	gp.GradientsTo(means, stds, nil, nil, x)
