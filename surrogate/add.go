@@ -14,11 +14,7 @@ func (r *regression) add(x, columns [][]float64, sampleNoise []float64) (*regres
 		return nil, err
 	}
 	if r.isSparse() {
-		if r.isRobust() {
-			grown.setBasis(r.gram)
-			return grown, grown.conditionAndScreen(ctx, r.data.n)
-		}
-		return grown, grown.extendProjection(ctx, r.data.n)
+		return grown.extendSparse(ctx, r.data.n)
 	}
 
 	if !grown.isSparse() && !grown.isRobust() {
@@ -35,6 +31,64 @@ func (r *regression) add(x, columns [][]float64, sampleNoise []float64) (*regres
 		return nil, err
 	}
 	return grown, grown.conditionAndScreen(ctx, r.data.n)
+}
+
+// strangeness is how many times the old points' average a new one must leave unexplained, to lie outside their range.
+const strangeness = 20
+
+// extendSparse follows withData, and conditions a sparse model on its observations from the given one on.
+// If some lie where no inducing point does, it tries new inducing points, and keeps those with the better bound.
+func (r *regression) extendSparse(ctx context.Context, first int) (*regression, error) {
+	oldAverage := r.projection.trace / float64(first)
+	added, err := r.extendProjection(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	if added.worst > max(strangeness*oldAverage, 1) { // less than the noise does no harm
+		moved := *r
+		moved.outputs = slices.Clone(r.outputs)
+		if err := moved.chooseInducing(ctx, 0); err != nil {
+			return nil, err
+		}
+		if err := moved.condition(ctx); err != nil {
+			return nil, err
+		}
+		if moved.logLikelihood > r.logLikelihood {
+			r = &moved
+		}
+	}
+	if !r.isRobust() {
+		return r, nil
+	}
+	r.setBasis(r.gram) // screening writes to the factor, which is still the old model's
+	return r, r.conditionAndScreen(ctx, first)
+}
+
+// extendProjection takes O(m²) for each observation from the given one on, and returns their part of the penalty.
+func (r *regression) extendProjection(ctx context.Context, first int) (penalty, error) {
+	if err := r.checkNoiseIsPositive(); err != nil {
+		return penalty{}, err
+	}
+	indexes := make([]int, r.data.n-first)
+	for i := range indexes {
+		indexes[i] = first + i
+	}
+	part := r.subset(indexes)
+	part.posterior = r.posterior
+	sum, err := part.project(ctx, part.columns())
+	if err != nil {
+		return penalty{}, err
+	}
+	added := sum.penalty
+	sum.add(r.projection)
+	r.projection = sum
+
+	solved, err := r.solveProjected(ctx)
+	if err != nil {
+		return penalty{}, err
+	}
+	r.adopt(solved)
+	return added, nil
 }
 
 // withData returns a copy of the model that holds further observations, and is not yet conditioned on them.
@@ -60,7 +114,8 @@ func (r *regression) withData(ctx context.Context, x, columns [][]float64, sampl
 		}
 		y = o.standardized(y)
 		if r.isRobust() {
-			y = winsorized(y, o.y, wildestFence)
+			wildest := wildestBeside(o.y, r.Outliers())
+			y = clamped(y, -wildest, wildest)
 		}
 		grown.outputs[j].y = slices.Concat(o.y, y)
 	}

@@ -32,15 +32,8 @@ func (r *regression) condition(ctx context.Context) error {
 	return nil
 }
 
-// estimatesMean reports whether the mean function has coefficients that are still to be fitted.
-func (r *regression) estimatesMean() bool { return len(r.outputs[0].leastSquares) > 0 }
-
-// columns lists what is to be solved for: the residuals of each output, and then any terms to be fitted to them.
+// columns lists what is to be solved for: what least squares leaves of each output, and then the mean function's terms.
 func (r *regression) columns() [][]float64 {
-	if !r.estimatesMean() {
-		return r.residualColumns()
-	}
-	// Least squares takes out the bulk first, so that the fit of the rest costs no digits.
 	terms := r.mean.terms(r.data.n, r.data.coordinate)
 	columns := make([][]float64, len(r.outputs))
 	for j, o := range r.outputs {
@@ -61,33 +54,52 @@ func (r *regression) residualColumns() [][]float64 {
 
 // adopt takes the solution for the model's columns, and computes the log marginal likelihood (GPML, equation 2.30).
 func (r *regression) adopt(solved solution) {
+	dataFits := make([]float64, len(r.outputs))
+	for j := range r.outputs {
+		r.outputs[j].alpha = solved.alphas[j]
+		dataFits[j] = solved.product(j, j)
+	}
+	if r.mean.termCount() > 0 {
+		floats.Add(dataFits, r.inferCoefficients(solved))
+	}
+
 	normalization := float64(r.data.n) * math.Log(2*math.Pi)
 	r.logLikelihood = 0
-	for j := range r.outputs {
-		o := &r.outputs[j]
-		o.alpha = solved.alphas[j]
-		dataFit := solved.product(j, j)
-		if r.estimatesMean() {
-			dataFit -= r.fitTerms(j, solved)
-		}
-		o.logLikelihood = -(dataFit + solved.penalty + normalization) / 2
-		r.logLikelihood += o.logLikelihood
+	for j, dataFit := range dataFits {
+		r.outputs[j].logLikelihood = -(dataFit + solved.penalty + normalization) / 2
+		r.logLikelihood += r.outputs[j].logLikelihood
 	}
 	r.setAlpha(r.outputs[0].alpha)
 }
 
-// fitTerms gives output j the coefficients of greatest likelihood, by generalized least squares (GPML, section 2.7).
-// It returns how much of the data fit they explain. Being a maximum, they drop out of the likelihood's gradient.
-func (r *regression) fitTerms(j int, solved solution) (explained float64) {
-	o := &r.outputs[j]
-	first := len(r.outputs) // the column of the first term
-	withResiduals := make([]float64, len(o.leastSquares))
-	for k := range withResiduals {
-		withResiduals[k] = solved.product(first+k, j)
+// alphas lists the α of each output.
+func (r *regression) alphas() [][]float64 {
+	alphas := make([][]float64, len(r.outputs))
+	for j := range alphas {
+		alphas[j] = r.outputs[j].alpha
 	}
-	change := solveNormalEquations(func(a, b int) float64 { return solved.product(first+a, first+b) }, withResiduals)
+	return alphas
+}
 
-	o.coefficients = floats.AddTo(make([]float64, len(change)), o.leastSquares, change)
-	o.alpha = withoutTerms(o.alpha, solved.alphas[first:], change)
-	return floats.Dot(change, withResiduals)
+// In the likelihood's gradient, each doubt about the coefficients counts as a further column, once for every output.
+
+// gradientAlphas lists the α of each output, and then of each doubt.
+func (r *regression) gradientAlphas() [][]float64 {
+	alphas := r.alphas()
+	for _, d := range r.doubts.each {
+		alphas = append(alphas, floats.ScaleTo(make([]float64, r.n), math.Sqrt(float64(len(r.outputs))), d.alpha))
+	}
+	return alphas
+}
+
+// gradientColumns lists the columns that gradientAlphas are the solutions for.
+func (r *regression) gradientColumns() [][]float64 {
+	columns := r.residualColumns()
+	terms := r.mean.terms(r.data.n, r.data.coordinate)
+	for _, d := range r.doubts.each {
+		column := withoutTerms(make([]float64, r.data.n), terms, d.coefficients)
+		floats.Scale(math.Sqrt(float64(len(r.outputs))), column)
+		columns = append(columns, column)
+	}
+	return columns
 }

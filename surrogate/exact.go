@@ -46,10 +46,11 @@ func (r *regression) exactGradient(ctx context.Context, inverse *linalg.Inverse)
 
 	// The weights are those of the average output, so that K⁻¹ is taken once.
 	count := float64(len(r.outputs))
-	alphas := r.alphaPanels(1)
-	minusShares := r.alphaPanels(-1 / count)
+	alphas := r.gradientAlphas()
+	panels := panelsOf(alphas, 1)
+	minusShares := panelsOf(alphas, -1/count)
 	gradient := r.gradient(ctx, func(dst []simd.Row, i, j int) {
-		subtractProduct(dst, minusShares[i], alphas[j])
+		subtractProduct(dst, minusShares[i], panels[j])
 		inverse.SubtractTile(dst, i, j)
 	})
 	if ctx.Err() != nil {
@@ -60,28 +61,12 @@ func (r *regression) exactGradient(ctx context.Context, inverse *linalg.Inverse)
 	trace := 0.0
 	for i, precision := range inverse.Diagonal() {
 		squares := 0.0
-		for j := range r.outputs {
-			alpha := r.outputs[j].alpha[i]
-			squares += alpha * alpha
+		for _, alpha := range alphas {
+			squares += alpha[i] * alpha[i]
 		}
 		trace += squares/count - precision
 	}
 	gradient = append(gradient, trace*r.noise.Values[0]/2)
 	floats.Scale(count, gradient)
 	return gradient
-}
-
-// alphaPanels has a panel for each group of the posterior's points, whose row j is a multiple of output j's α.
-func (r *regression) alphaPanels(factor float64) [][]simd.Row {
-	count := len(r.outputs)
-	rows := make([]simd.Row, len(r.groups)*count)
-	panels := make([][]simd.Row, len(r.groups))
-	for g := range panels {
-		panels[g] = rows[g*count:][:count]
-		for j := range r.outputs {
-			copy(panels[g][j][:], r.outputs[j].alpha[g*lanes:])
-		}
-	}
-	simd.Affine(rows, rows, factor, 0)
-	return panels
 }

@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 )
 
-// WithInducingPoints returns a sparse model on other inducing points, with its mean's coefficients fitted anew.
+// WithInducingPoints returns a sparse model on other inducing points.
 func (gp *GP) WithInducingPoints(points [][]float64) (*GP, error) {
 	moved := &GP{gp.regression}
 	moved.inducing = len(points)
 	moved.outputs = []output{*gp.output()}
-	moved.output().leastSquares = gp.output().coefficients
 	moved.setBasis(gp.on(points))
 	return moved, moved.condition(context.Background())
 }

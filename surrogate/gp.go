@@ -42,9 +42,9 @@ func packageError(err error) error { return fmt.Errorf("surrogate: %w", err) }
 // output is the GP's only one.
 func (gp *GP) output() *output { return &gp.outputs[0] }
 
-// Add returns the GP conditioned on further observations, in O(n²) for each. The hyperparameters, the mean function,
-// the standardization and any inducing points stay. variances is nil, or each new sample's own noise as in
-// [Noise.Plus]. An exact robust GP takes O(n³) to judge the new observations.
+// Add returns the GP conditioned on further observations, in O(n²) for each. The hyperparameters and the
+// standardization stay. variances is nil, or each new sample's own noise as in [Noise.Plus]. An exact robust GP takes
+// O(n³) to judge the new observations. A sparse GP chooses new inducing points if they lie outside the old ones' reach.
 func (gp *GP) Add(x [][]float64, y, variances []float64) (*GP, error) {
 	if err := checkTargets(y, len(x)); err != nil {
 		return nil, packageError(err)

@@ -1,9 +1,11 @@
 package surrogate
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -18,16 +20,66 @@ import (
 const (
 	candidatesPerPoint = 4
 	extraCandidates    = 2000
+	// One remote point joins them for so many inducing points.
+	pointsPerRemote = 4
 )
 
-// chooseInducing draws m of the data's points, each with a probability in proportion to the variance that the earlier
+// chooseInducing sets the model on inducing points that suit the kernel as it is now.
+func (r *regression) chooseInducing(ctx context.Context, seed uint64) error {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	candidates := drawIndexes(rng, r.data.n, candidatesPerPoint*r.inducing+extraCandidates)
+	if err := r.drawInducing(ctx, rng, candidates); err != nil || len(candidates) == r.data.n {
+		return err
+	}
+
+	// A sample can miss a small cluster far from the rest.
+	if err := r.factorInducing(ctx); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	remote := r.leastExplained(ctx, 1+r.inducing/pointsPerRemote)
+	return r.drawInducing(ctx, rng, union(candidates, remote))
+}
+
+// union returns the indexes of both lists, each once and in ascending order.
+func union(a, b []int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// leastExplained follows factorInducing, and lists training points where the inducing points leave the most variance.
+// It takes at most one from a group.
+func (r *regression) leastExplained(ctx context.Context, count int) []int {
+	indexes := make([]int, len(r.data.groups))
+	variances := make([]float64, len(indexes))
+	r.eachPart(func(w *worker, _, firstGroup, endGroup int) {
+		for g := firstGroup; g < endGroup && ctx.Err() == nil; g++ {
+			r.crossCovariances(w, w.panel, r.data.groups[g])
+			r.whiten(w)
+			unexplained := r.unexplainedVariances(w, r.data.groups[g])
+			l := floats.MaxIdx(unexplained[:linalg.Width(r.data.n, g)])
+			indexes[g], variances[g] = g*lanes+l, unexplained[l]
+		}
+	})
+	slices.SortFunc(indexes, func(a, b int) int { return cmp.Compare(variances[b/lanes], variances[a/lanes]) })
+	return indexes[:min(count, len(indexes))]
+}
+
+// drawInducing sets the model on inducing points from among some training points.
+func (r *regression) drawInducing(ctx context.Context, rng *rand.Rand, candidates []int) error {
+	pivots, err := drawPivots(ctx, rng, r.data.on(r.data.pointsAt(candidates)), r.inducing)
+	if err != nil {
+		return err
+	}
+	r.origins = pick(candidates, pivots)
+	r.setBasis(r.data.on(r.data.pointsAt(r.origins)))
+	return nil
+}
+
+// drawPivots draws m of the candidates, each with a probability in proportion to the variance that the earlier
 // ones leave there. So they follow the data's density, and keep apart as the kernel sees it. This is the randomly
 // pivoted Cholesky factorization of Chen, Epperly, Tropp and Webber (2022).
-func chooseInducing(ctx context.Context, data gram, m int, seed uint64) ([][]float64, error) {
-	rng := rand.New(rand.NewPCG(seed, 1))
-	candidates := data.on(data.pointsAt(drawIndexes(rng, data.n, candidatesPerPoint*m+extraCandidates)))
-	w := data.workers.Get()
-	defer data.workers.Put(w)
+func drawPivots(ctx context.Context, rng *rand.Rand, candidates gram, m int) ([]int, error) {
+	w := candidates.workers.Get()
+	defer candidates.workers.Put(w)
 
 	// With jitter a candidate keeps some variance until it is chosen, even as a copy of one that was.
 	variances := make([]float64, len(candidates.groups)*lanes)
@@ -42,8 +94,8 @@ func chooseInducing(ctx context.Context, data gram, m int, seed uint64) ([][]flo
 
 	factor := newPanels(candidates.n, m) // a row for each chosen point
 	pivotColumn := make([]float64, m)
-	pivotGroup := make(tile.Group, data.dim)
-	var chosen [][]float64
+	pivotGroup := make(tile.Group, candidates.dim)
+	var chosen []int
 	for row := range m {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -55,19 +107,19 @@ func chooseInducing(ctx context.Context, data gram, m int, seed uint64) ([][]flo
 		if !ok {
 			return nil, ErrNotPositiveDefinite
 		}
-		chosen = append(chosen, candidates.point(pivot))
-		pivotGroup.Set(chosen[row:])
+		chosen = append(chosen, pivot)
+		pivotGroup.Set([][]float64{candidates.point(pivot)})
 		for above := range row {
 			pivotColumn[above] = -factor[pivot/lanes][above][pivot%lanes]
 		}
 		scale := 1 / math.Sqrt(variances[pivot])
 
-		cost := linalg.Time(memoryBoundFlops * candidates.n * (row + simd.Strip*data.dim))
+		cost := linalg.Time(memoryBoundFlops * candidates.n * (row + simd.Strip*candidates.dim))
 		parallel.For(len(factor), cost, func(g int) {
-			w := data.workers.Get()
+			w := candidates.workers.Get()
 			entries := factor[g][row : row+1]
 			copy(entries, w.Fill(pivotGroup, candidates.groups[g], simd.Strip))
-			data.workers.Put(w)
+			candidates.workers.Put(w)
 			simd.Combine(&entries[0], pivotColumn, factor[g][:row])
 			simd.Affine(entries, entries, scale, 0)
 			for l, entry := range entries[0][:linalg.Width(candidates.n, g)] {

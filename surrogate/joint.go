@@ -41,24 +41,27 @@ func (gp *GP) Covariance(x [][]float64) *mat.SymDense {
 // A panelFunc writes panel j of a covariance matrix, with jitter.
 type panelFunc func(j int, panel []simd.Row, jitter float64)
 
-// jointCovariance returns the standardized posterior covariance at x, as K** - VᵀV with V = U⁻ᵀK*.
-// A sparse model adds WᵀW with W = L⁻ᵀV, so the product is that of V over -W with V over W.
+// jointCovariance returns the standardized posterior covariance at x, as K** - VᵀV + WᵀW with V = U⁻ᵀK*.
+// W holds the doubts about a mean's coefficients, and a sparse model's L⁻ᵀV. One product takes both terms.
 func (gp *GP) jointCovariance(x [][]float64) panelFunc {
-	left := make([][]simd.Row, linalg.Panels(len(x)))
-	right := make([][]simd.Row, len(left))
+	left := make([][]simd.Row, linalg.Panels(len(x))) // V over -W
+	right := make([][]simd.Row, len(left))            // V over W
 	gp.eachGroup(x, 1, func(w *worker, first, _ int) {
 		j := first / lanes
 		gp.crossCovariances(w, w.panel, w.queries)
+		gp.doubts.fill(w, w.queries)
 		gp.whiten(w)
-		if gp.inner == nil {
-			left[j] = slices.Clone(w.panel)
-			right[j] = left[j]
-			return
+		right[j] = slices.Concat(w.panel, w.doubts)
+		if gp.inner != nil {
+			gp.uncertainVariances(w)
+			right[j] = append(right[j], w.second...)
 		}
-		gp.uncertainVariances(w)
-		right[j] = slices.Concat(w.panel, w.second)
-		simd.Affine(w.second, w.second, -1, 0)
-		left[j] = slices.Concat(w.panel, w.second)
+		left[j] = right[j]
+		if len(right[j]) > len(w.panel) {
+			left[j] = slices.Clone(right[j])
+			under := left[j][len(w.panel):]
+			simd.Affine(under, under, -1, 0)
+		}
 	})
 
 	prior := gp.on(x)

@@ -78,6 +78,9 @@ func (r *regression) holdOutByInverse(ctx context.Context) heldOut {
 		return held
 	}
 	for i, precision := range inverse.Diagonal() {
+		for _, d := range r.doubts.each {
+			precision -= d.alpha[i] * d.alpha[i]
+		}
 		held.variances[i] = 1 / precision
 		for j := range r.outputs {
 			o := &r.outputs[j]
@@ -92,16 +95,19 @@ func (r *regression) holdOutByInverse(ctx context.Context) heldOut {
 func (r *regression) holdOutByLeverage(ctx context.Context) heldOut {
 	const mostLeverage = 1 - 1e-15 // keeps rounding from taking it to 1
 	held := r.newHeldOut()
+	alphas := r.alphas()
 	r.eachPart(func(w *worker, _, firstGroup, endGroup int) {
 		fitted := make([]simd.Row, len(r.outputs))
 		for g := firstGroup; g < endGroup && ctx.Err() == nil; g++ {
-			r.outputMeans(w, fitted, r.data.groups[g])
+			r.severalMeans(w, fitted, alphas, r.data.groups[g])
+			r.doubts.fill(w, r.data.groups[g])
 			r.whiten(w)
 			var irreducible simd.Row
 			reducible := r.unexplainedVariances(w, r.data.groups[g])
 			if r.inner != nil {
 				irreducible, reducible = reducible, r.uncertainVariances(w)
 			}
+			r.doubts.addVariances(w, &reducible)
 			for l := range linalg.Width(r.data.n, g) {
 				i := g*lanes + l
 				leverage := min(reducible[l]/r.noiseAt(i), mostLeverage)

@@ -31,10 +31,10 @@ const (
 	ownMean      meanKind = "function"
 )
 
-// ConstantMean is the constant of greatest likelihood. Unlike y's average, it counts a cluster of points about once.
+// ConstantMean is a constant that the model infers. Unlike y's average, it counts a cluster of points about once.
 func ConstantMean() Mean { return Mean{kind: constantMean} }
 
-// LinearMean is the constant plus a multiple of each input that has the greatest likelihood.
+// LinearMean is a constant plus a multiple of each input, all of which the model infers.
 func LinearMean() Mean { return Mean{kind: linearMean} }
 
 // MeanFunc is a function of your own, in y's units. It must be safe to call concurrently, and must not keep or change
@@ -57,6 +57,7 @@ func RegisterMean(m Mean) { registeredMeans.Store(m.name, m) }
 type meanFunction struct {
 	Mean
 	origin, spreads []float64 // of the inputs, where the kind needs them
+	priorDeviation  float64   // of each coefficient
 }
 
 func (m Mean) adapt(x [][]float64) meanFunction {

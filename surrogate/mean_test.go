@@ -33,7 +33,7 @@ func TestAConstantMeanCountsAClusterOnce(t *testing.T) {
 	y := []float64{10, 10, 10, 10, 10, 10, 20}
 	options := surrogate.Options{Kernel: k.RBF(1), Noise: surrogate.FixedNoise(1e-6), Mean: surrogate.ConstantMean()}
 	mean, _ := must(surrogate.New(x, y, options)).Predict([]float64{50})
-	near(t, "the prediction between them", mean, 15, 1e-4)
+	near(t, "the prediction between them", mean, 15, 1e-3)
 }
 
 func TestAnOwnMeanIsWhatIsPredictedFarFromTheData(t *testing.T) {
@@ -56,7 +56,17 @@ func TestAnOwnMeanIsWhatIsPredictedFarFromTheData(t *testing.T) {
 func TestAMeanThatFitsExactlyLeavesTheModelUncertain(t *testing.T) {
 	x := [][]float64{{1, 5}, {2, 3}}
 	gp := must(surrogate.Fit(t.Context(), x, []float64{3, 7}, surrogate.Options{Mean: surrogate.LinearMean()}))
-	if _, std := gp.Predict([]float64{9, 9}); !(std > 1) {
-		t.Errorf("two points have made it sure to %v", std)
+	if _, std := gp.Predict([]float64{2, 5}); !(std > 10) {
+		t.Errorf("two points have made it sure of a plane, to %v", std)
 	}
+}
+
+func TestALinearMeanIsLeftOutAndAddedToLikeTheRest(t *testing.T) {
+	x, y := wave(30, 2)
+	options := surrogate.Options{Kernel: k.RBF(0.3), Noise: surrogate.FixedNoise(0.02), Mean: surrogate.LinearMean()}
+	gp := must(surrogate.New(x[:29], y[:29], options))
+	means, stds := must(gp.Add(x[29:], y[29:], nil)).LeaveOneOut()
+	mean, std := gp.Predict(x[29])
+	near(t, "the left-out mean", means[29], mean, 1e-9)
+	near(t, "the left-out deviation", stds[29], math.Sqrt(std*std+0.02), 1e-9)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tune/tune/internal/simd"
-	"github.com/tune/tune/internal/tile"
 )
 
 // Outputs are several Gaussian processes on the same points, with one kernel, one noise and one factorization.
@@ -73,7 +72,7 @@ func (m *Outputs) Output(j int) *GP {
 	gp.logLikelihood = gp.output().logLikelihood
 	gp.setAlpha(gp.output().alpha)
 	if m.isSparse() {
-		gp.projection = m.projection.ofColumn(j)
+		gp.projection = m.projection.ofOutput(j, m.Len())
 	}
 	return gp
 }
@@ -115,9 +114,10 @@ func (m *Outputs) PredictTo(means, stds, x [][]float64) {
 		mustMatch("deviations", len(stds), len(x))
 		solves++
 	}
+	alphas := m.alphas()
 	m.eachGroup(x, solves, func(w *worker, first, end int) {
 		rows := make([]simd.Row, m.Len())
-		m.outputMeans(w, rows, w.queries)
+		m.severalMeans(w, rows, alphas, w.queries)
 		for l, point := range x[first:end] {
 			for j := range rows {
 				means[first+l][j] = m.mean.predict(&m.outputs[j], point, rows[j][l])
@@ -133,13 +133,4 @@ func (m *Outputs) PredictTo(means, stds, x [][]float64) {
 			}
 		}
 	})
-}
-
-// outputMeans writes each output's posterior mean at the points, and leaves k* in the worker's panel.
-func (r *regression) outputMeans(w *worker, means []simd.Row, points tile.Group) {
-	r.crossCovariances(w, w.panel, points)
-	clear(means)
-	for j := range means {
-		simd.Combine(&means[j], r.outputs[j].alpha, w.panel[:r.n])
-	}
 }

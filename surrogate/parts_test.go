@@ -29,7 +29,7 @@ type recordedParts struct {
 }
 
 func readParts(t *testing.T) (r recordedParts, options surrogate.Options) {
-	if err := json.Unmarshal(must(os.ReadFile("testdata/parts.json")), &r); err != nil || len(r.Single) != 4 {
+	if err := json.Unmarshal(must(os.ReadFile("testdata/parts.json")), &r); err != nil || len(r.Single) != 3 {
 		t.Fatalf("read %d cases: %v", len(r.Single), err)
 	}
 	kernel := k.Product(k.Constant(1.3), k.Matern52(0.8, 1.7))
@@ -53,19 +53,18 @@ func TestOutputsMatchScikitLearn(t *testing.T) {
 	}
 }
 
-func TestMeansAndBoundsMatchGPyTorch(t *testing.T) {
+func TestMeansMatchScikitLearnAndTheBoundGPyTorch(t *testing.T) {
 	r, options := readParts(t)
 	options.Raw = true
 	simdtest.EachPath(t, func(t *testing.T) {
 		for name, mean := range map[string]surrogate.Mean{
-			"constant":      surrogate.ConstantMean(),
-			"linear":        surrogate.LinearMean(),
-			"sparse":        {},
-			"sparse linear": surrogate.LinearMean(),
+			"constant": surrogate.ConstantMean(),
+			"linear":   surrogate.LinearMean(),
+			"sparse":   {},
 		} {
 			options.Mean = mean
 			gp := must(surrogate.New(r.X, column(r.Y, 0), options))
-			if strings.HasPrefix(name, "sparse") {
+			if name == "sparse" {
 				gp = must(gp.WithInducingPoints(r.InducingPoints))
 			}
 			want := r.Single[name]
@@ -84,7 +83,7 @@ func variants() map[string]surrogate.Options {
 	return map[string]surrogate.Options{
 		"plain":          {},
 		"raw":            {Raw: true},
-		"constant":       {Mean: surrogate.ConstantMean(), Raw: true},
+		"constant":       {Mean: surrogate.ConstantMean()},
 		"linear":         {Mean: surrogate.LinearMean()},
 		"own mean":       {Mean: bowl},
 		"robust":         {Robust: true},
@@ -206,5 +205,19 @@ func TestBadOptionsAndOutputsAreNamed(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
+	}
+}
+
+func TestConstantOutputsDoNotChangeTheFit(t *testing.T) {
+	x, y := wave(60, 2)
+	var rows [][]float64
+	for _, v := range y {
+		rows = append(rows, []float64{1000, v, 0})
+	}
+	for _, options := range []surrogate.Options{{}, {Inducing: 20}} {
+		m := must(surrogate.FitOutputs(t.Context(), x, rows, options))
+		samePredictions(t, "the varying one", m.Output(1), must(surrogate.Fit(t.Context(), x, y, options)), x, 1e-9)
+		means, _ := m.Predict(x[0])
+		allNear(t, "the constant ones", []float64{means[0], means[2]}, []float64{1000, 0}, 0)
 	}
 }

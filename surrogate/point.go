@@ -18,12 +18,16 @@ func (p *posterior) atPoint(x []float64) (mean, variance float64) {
 		v[g] = w.Fill(w.queries, group, 1)[0]
 	}
 	mean = -w.dot(v, p.minusAlpha)
+	for _, d := range p.doubts.each {
+		move := w.dot(v, d.alphaRows) + p.doubts.mean.sum(d.coefficients, func(k int) float64 { return x[k] })
+		variance += move * move
+	}
 
 	for i, scale := range p.rowScales {
 		v[i/lanes][i%lanes] *= scale
 	}
 	p.factor.ForwardVector(context.Background(), v)
-	variance = w.Fill(nil, w.queries, 1)[0][0] - w.dot(v, v)
+	variance += w.Fill(nil, w.queries, 1)[0][0] - w.dot(v, v)
 	if p.inner != nil {
 		p.inner.ForwardVector(context.Background(), v)
 		variance += w.dot(v, v)

@@ -22,6 +22,7 @@ type posterior struct {
 	inner         *linalg.Cholesky // L, the factor of a sparse model's B; or nil
 	alpha         []float64
 	minusAlpha    []simd.Row // as addOuter takes it
+	doubts        doubts     // about the coefficients of a mean function
 	rowScales     []float64  // S, or nil
 	logLikelihood float64
 }
@@ -71,6 +72,15 @@ func (p *posterior) means(w *worker) simd.Row {
 	return w.sums
 }
 
+// severalMeans writes the mean at the points for each of several α, and leaves k* in the worker's panel.
+func (p *posterior) severalMeans(w *worker, means []simd.Row, alphas [][]float64, points tile.Group) {
+	p.crossCovariances(w, w.panel, points)
+	clear(means)
+	for j, alpha := range alphas {
+		simd.Combine(&means[j], alpha, w.panel[:p.n])
+	}
+}
+
 // whiten turns the k* in the worker's panel into U⁻ᵀSk*.
 func (p *posterior) whiten(w *worker) {
 	simd.ScaleRows(w.panel[:len(p.rowScales)], w.panel, p.rowScales)
@@ -109,11 +119,13 @@ func (p *posterior) discount(w *worker) {
 
 // deviations follows means, and gives the standard deviation at the queries.
 func (p *posterior) deviations(w *worker) (stds simd.Row) {
+	p.doubts.fill(w, w.queries)
 	p.whiten(w)
 	var uncertain simd.Row
 	if p.inner != nil {
 		uncertain = p.uncertainVariances(w)
 	}
+	p.doubts.addVariances(w, &uncertain)
 	for l, unexplained := range p.unexplainedVariances(w, w.queries) {
 		variance := unexplained + uncertain[l]
 		if variance <= 0 { // rounding can do that; a NaN goes on, and stays one
@@ -140,6 +152,7 @@ func (p *posterior) gradients(w *worker) (ofMean, ofHalfVariance tile.Group) {
 	}
 	p.factor.Backward(w.panel)
 	simd.Affine(w.panel, w.panel, -1, 0) // -K⁻¹k*
+	p.doubts.addGradients(w, ofHalfVariance)
 	for i := range p.groups {
 		p.addMeanGradient(w, i, ofMean)
 		w.Backward(w.panel[i*lanes:][:p.tileHeight(i)], ofHalfVariance)

@@ -18,7 +18,18 @@ type projection struct {
 	outer    [][]simd.Row // AAᵀ, in whole panels
 	columns  [][]float64  // A·D^-½·c
 	products [][]float64  // cᵀD⁻¹d
-	penalty  float64      // ln det D + tr(D⁻¹(Knn - Q))
+	penalty
+}
+
+// A penalty is the part of the bound that does not depend on the targets, but for ln det B.
+type penalty struct {
+	logDet float64 // of D
+	trace  float64 // of D⁻¹(Knn - Q), which is what the inducing points leave unexplained
+	worst  float64 // the largest term of that trace
+}
+
+func (p penalty) plus(other penalty) penalty {
+	return penalty{logDet: p.logDet + other.logDet, trace: p.trace + other.trace, worst: max(p.worst, other.worst)}
 }
 
 // add adds the projection of other observations.
@@ -30,17 +41,22 @@ func (p *projection) add(other projection) {
 		floats.Add(p.columns[c], other.columns[c])
 		floats.Add(p.products[c], other.products[c])
 	}
-	p.penalty += other.penalty
+	p.penalty = p.plus(other.penalty)
 }
 
-// ofColumn returns the projection of one column alone.
-func (p *projection) ofColumn(c int) projection {
-	return projection{
-		outer:    p.outer,
-		columns:  p.columns[c : c+1],
-		products: [][]float64{{p.products[c][c]}},
-		penalty:  p.penalty,
+// ofOutput returns the projection without the columns of the other outputs, which come first.
+func (p *projection) ofOutput(j, outputs int) projection {
+	kept := []int{j}
+	for c := outputs; c < len(p.columns); c++ {
+		kept = append(kept, c)
 	}
+	part := *p
+	part.columns = pick(p.columns, kept)
+	part.products = nil
+	for _, c := range kept {
+		part.products = append(part.products, pick(p.products[c], kept))
+	}
+	return part
 }
 
 const (
@@ -80,7 +96,7 @@ func (r *regression) eachPart(visit func(w *worker, part, firstGroup, endGroup i
 func (r *regression) project(ctx context.Context, columns [][]float64) (projection, error) {
 	size := r.n + len(columns)
 	negatedSums := make([]linalg.Upper, r.parts())
-	penalties := make([]float64, r.parts())
+	penalties := make([]penalty, r.parts())
 	r.eachPart(func(w *worker, part, firstGroup, endGroup int) {
 		if ctx.Err() != nil {
 			return
@@ -90,7 +106,7 @@ func (r *regression) project(ctx context.Context, columns [][]float64) (projecti
 		for first := firstGroup; first < endGroup && ctx.Err() == nil; first += blockGroups {
 			groups := min(blockGroups, endGroup-first)
 			for g := range groups {
-				penalties[part] += r.stackGroup(w, block, g*lanes, columns, first+g)
+				penalties[part] = penalties[part].plus(r.stackGroup(w, block, g*lanes, columns, first+g))
 			}
 			subtractSquare(negatedSums[part], block, groups*lanes)
 		}
@@ -106,13 +122,15 @@ func (r *regression) project(ctx context.Context, columns [][]float64) (projecti
 		}
 	}
 	p := unstack(total, r.n)
-	p.penalty = floats.Sum(penalties)
+	for _, part := range penalties {
+		p.penalty = p.plus(part)
+	}
 	return p, nil
 }
 
 // stackGroup writes the stack for group g of the training points into the block, a point to a row from top on.
 // It returns their part of the penalty.
-func (r *regression) stackGroup(w *worker, block [][]simd.Row, top int, columns [][]float64, g int) (penalty float64) {
+func (r *regression) stackGroup(w *worker, block [][]simd.Row, top int, columns [][]float64, g int) (sum penalty) {
 	r.crossCovariances(w, w.panel, r.data.groups[g])
 	r.whiten(w)
 	unexplained := r.unexplainedVariances(w, r.data.groups[g])
@@ -122,7 +140,8 @@ func (r *regression) stackGroup(w *worker, block [][]simd.Row, top int, columns 
 	for l := range width {
 		noise := r.noiseAt(g*lanes + l)
 		weights[l] = 1 / math.Sqrt(noise)
-		penalty += math.Log(noise) + unexplained[l]/noise
+		share := unexplained[l] / noise
+		sum = sum.plus(penalty{logDet: math.Log(noise), trace: share, worst: share})
 	}
 
 	for j, panel := range block {
@@ -139,7 +158,7 @@ func (r *regression) stackGroup(w *worker, block [][]simd.Row, top int, columns 
 	for _, panel := range block {
 		simd.ScaleRows(panel[top:top+lanes], panel[top:], weights[:])
 	}
-	return penalty
+	return sum
 }
 
 // transpose writes row i of a tile to lane i of dst.

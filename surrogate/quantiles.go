@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -8,25 +9,42 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// Fences lie so many interquartile ranges beyond the quartiles.
-const (
-	// outerFence is Tukey's. What lies beyond it does not set the targets' scale.
-	outerFence = 3
-	// wildestFence holds a stand-in such as 1e308 for a failed measurement. There it is an outlier all the same,
-	// and leaves the others half their digits.
-	wildestFence = 1e8
-)
+// winsorized returns y with its wild values moved in to Tukey's outer fences, so that they do not set its scale.
+func winsorized(y []float64) []float64 {
+	const fence = 3 // interquartile ranges beyond the quartiles
+	quartiles := quantiles(y, 0.25, 0.75)
+	// Where most are equal, their size is the only scale there is.
+	reach := fence * cmp.Or(quartiles[1]-quartiles[0], math.Abs(quartiles[0]), 1)
+	return clamped(y, quartiles[0]-reach, quartiles[1]+reach)
+}
 
-// winsorized returns the values, moved in to the fences of a population.
-func winsorized(values, population []float64, fence float64) []float64 {
-	quartiles := quantiles(population, 0.25, 0.75)
-	reach := fence * (quartiles[1] - quartiles[0])
-	if reach == 0 { // most are equal, which tells no scale
-		return values
+// withMediansAt returns y with its median in place of the values at some indexes.
+func withMediansAt(y []float64, indexes []int) []float64 {
+	median := quantiles(y, 0.5)[0]
+	replaced := slices.Clone(y)
+	for _, i := range indexes {
+		replaced[i] = median
 	}
+	return replaced
+}
+
+// wildestBeside is the size to which a robust model holds a stand-in such as 1e308 for a failed measurement, beside
+// the targets that are not outliers. There it is an outlier all the same, and leaves the others half their digits.
+func wildestBeside(y []float64, outliers []int) float64 {
+	const factor = 1e8
+	largest := 0.0
+	for i, v := range y {
+		if !contains(outliers, i) {
+			largest = max(largest, math.Abs(v))
+		}
+	}
+	return factor * cmp.Or(largest, 1)
+}
+
+func clamped(values []float64, lower, upper float64) []float64 {
 	moved := make([]float64, len(values))
 	for i, v := range values {
-		moved[i] = clamp(v, quartiles[0]-reach, quartiles[1]+reach)
+		moved[i] = clamp(v, lower, upper)
 	}
 	return moved
 }

@@ -27,9 +27,9 @@ type regression struct {
 	excessNoise []float64     // what makes a sample an outlier; nil unless the model is robust
 
 	inducing   int        // Options.Inducing
+	origins    []int      // the training points that a fit's inducing points started as
 	projection projection // of a sparse model's data
 
-	flat                bool // the mean function leaves nothing of the targets
 	jitter, leastJitter float64
 	logPrior            float64 // of the fitted hyperparameters
 }
@@ -38,9 +38,10 @@ type regression struct {
 type output struct {
 	shift, scale float64   // a standardized value z is shift + scale·z in y's units
 	y            []float64 // standardized, and without a mean function of the user's
+	flat         bool      // the mean function leaves nothing of y
 
-	coefficients []float64 // of the mean function's terms
-	leastSquares []float64 // the coefficients that ignore the kernel; nil once the coefficients are final
+	leastSquares []float64 // the coefficients of the mean function's terms, where the kernel is ignored
+	coefficients []float64 // and where it is not
 
 	alpha         []float64
 	logLikelihood float64
@@ -51,10 +52,11 @@ type observations struct {
 	x            [][]float64
 	columns      [][]float64 // the targets of each output
 	noiseInUnits bool        // Options.Noise is in the only output's units, and not standardized
+	outliers     []int       // samples that are known not to show the targets' scale
 }
 
 // leastVariance is what rounding can leave of standardized targets that the mean function fits exactly.
-const leastVariance = 1e-24
+const leastVariance = 1e-20
 
 // newRegression checks and standardizes the data. The model is not yet conditioned on it.
 func newRegression(ctx context.Context, given observations, options Options) (*regression, error) {
@@ -69,13 +71,9 @@ func newRegression(ctx context.Context, given observations, options Options) (*r
 	if options.Robust {
 		r.excessNoise = make([]float64, len(x))
 	}
-	variance, err := r.setOutputs(ctx, x, given.columns, options)
+	variance, err := r.setOutputs(ctx, given, options)
 	if err != nil {
 		return nil, err
-	}
-	r.flat = !options.Raw && variance <= leastVariance
-	if r.flat || variance == 0 {
-		variance = 1
 	}
 
 	r.data, err = newGram(ctx, options.Kernel, x, variance)
@@ -97,36 +95,56 @@ func newRegression(ctx context.Context, given observations, options Options) (*r
 	return r, r.chooseBasis(ctx, options.Seed)
 }
 
-// setOutputs standardizes the targets, and returns the mean square of what the mean function leaves of them.
-func (r *regression) setOutputs(ctx context.Context, x, columns [][]float64, options Options) (float64, error) {
-	terms := r.mean.terms(len(x), func(i, k int) float64 { return x[i][k] })
-	variance := 0.0
-	for _, column := range columns {
-		y, err := r.mean.subtractOwn(ctx, x, column)
+// setOutputs standardizes the targets. It returns the mean square of what the mean function leaves of them,
+// or 1 if that is nothing.
+func (r *regression) setOutputs(ctx context.Context, given observations, options Options) (float64, error) {
+	terms := r.mean.terms(len(given.x), func(i, k int) float64 { return given.x[i][k] })
+	sum, varying := 0.0, 0
+	for _, column := range given.columns {
+		y, err := r.mean.subtractOwn(ctx, given.x, column)
 		if err != nil {
 			return 0, err
 		}
-		usual := y
-		if options.Robust {
-			usual = winsorized(y, y, outerFence)
+		o, usual := newOutput(y, given.outliers, options)
+		if len(terms) > 0 {
+			o.leastSquares = leastSquares(terms, usual)
+			_, deviation := standardization(usual, true)
+			r.mean.priorDeviation = max(r.mean.priorDeviation, vagueness*deviation)
 		}
-		o := output{scale: 1}
-		if !options.Raw {
-			o.shift, o.scale = standardization(usual, options.Mean.kind != ownMean)
+		residuals := withoutTerms(usual, terms, o.leastSquares)
+		variance := floats.Dot(residuals, residuals) / float64(len(y))
+		o.flat = !options.Raw && variance <= leastVariance
+		if !o.flat {
+			sum += variance
+			varying++
 		}
-		o.y = o.standardized(y)
-		if options.Robust {
-			o.y = winsorized(o.y, o.y, wildestFence)
-		}
-
-		usual = o.standardized(usual)
-		o.leastSquares = leastSquares(terms, usual)
-		o.coefficients = o.leastSquares
-		residuals := withoutTerms(usual, terms, o.coefficients)
-		variance += floats.Dot(residuals, residuals) / float64(len(y)*len(columns))
 		r.outputs = append(r.outputs, o)
 	}
-	return variance, ctx.Err()
+	if sum == 0 {
+		return 1, ctx.Err()
+	}
+	return sum / float64(varying), ctx.Err()
+}
+
+// newOutput standardizes y. It also returns its usual values, which are those without any wild ones.
+func newOutput(y []float64, outliers []int, options Options) (o output, usual []float64) {
+	usual = y
+	if options.Robust {
+		usual = winsorized(y)
+	} else if len(outliers) > 0 {
+		usual = withMediansAt(y, outliers)
+	}
+	o = output{scale: 1}
+	if !options.Raw {
+		o.shift, o.scale = standardization(usual, options.Mean.kind != ownMean)
+	}
+	o.y = o.standardized(y)
+	usual = o.standardized(usual)
+	if options.Robust {
+		wildest := wildestBeside(usual, nil)
+		o.y = clamped(o.y, -wildest, wildest)
+	}
+	return o, usual
 }
 
 func (r *regression) isRobust() bool { return r.excessNoise != nil }
@@ -149,12 +167,7 @@ func (r *regression) chooseBasis(ctx context.Context, seed uint64) error {
 		r.setBasis(r.data)
 		return ctx.Err()
 	}
-	points, err := chooseInducing(ctx, r.data, r.inducing, seed)
-	if err != nil {
-		return err
-	}
-	r.setBasis(r.data.on(points))
-	return nil
+	return r.chooseInducing(ctx, seed)
 }
 
 // setBasis gives the model a posterior of its own, which is not yet conditioned.

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/tune/tune/internal/simd"
 )
 
@@ -76,34 +74,6 @@ func (r *regression) pursueOutliers(ctx context.Context, options Options) error 
 		}
 	}
 	return nil
-}
-
-// unlessPlainIsBetter returns the fitted model r, or one without outliers if that predicts the observations better.
-// Outliers that predict each other are a feature, such as a narrow peak. The likelihood cannot tell: it gains
-// from setting the peak aside, as the rest is then so much smoother.
-func (r *regression) unlessPlainIsBetter(
-	ctx context.Context, given observations, options Options,
-) (*regression, error) {
-	options.Robust = false
-	plain, err := fitHypers(ctx, given, options)
-	if err != nil { // wild values can keep a plain model from being fitted at all
-		return r, ctx.Err()
-	}
-	// A true outlier adds about as much to the absolute errors of both.
-	if plain.heldOutError(ctx, given, r) < r.heldOutError(ctx, given, r) {
-		plain.excessNoise = make([]float64, plain.data.n)
-		return plain, ctx.Err()
-	}
-	return r, ctx.Err()
-}
-
-// heldOutError adds up the absolute errors of the left-out predictions, in the standardized units of some model.
-func (r *regression) heldOutError(ctx context.Context, given observations, units *regression) float64 {
-	sum := 0.0
-	for j, means := range r.leaveOneOut(ctx).means {
-		sum += floats.Distance(r.inUnits(&r.outputs[j], means), given.columns[j], 1) / units.outputs[j].scale
-	}
-	return sum
 }
 
 // conditionAndScreen conditions the model and, if it is robust, finds the outliers under its hyperparameters.

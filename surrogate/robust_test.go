@@ -57,6 +57,27 @@ func TestARobustFitKeepsCleanDataAndItsPeaks(t *testing.T) {
 	}
 }
 
+func TestAWildValueDoesNotTakeAFeatureWithIt(t *testing.T) {
+	for name, f := range map[string]func(x []float64) float64{
+		"peak":   func(x []float64) float64 { return 100 * math.Exp(-800*math.Pow(x[0]-0.5, 2)) },
+		"growth": func(x []float64) float64 { return math.Exp(12*x[0]) / 1000 },
+		"hinge":  func(x []float64) float64 { return 600 * max(0, x[0]-0.85) },
+	} {
+		for _, wild := range []float64{500, 1e4, 1e308} {
+			x, y := wave(200, 1)
+			for i := range y {
+				y[i] = f(x[i])
+			}
+			y[0] = wild
+			gp := must(surrogate.Fit(t.Context(), x, y, surrogate.Options{Robust: true}))
+			if !slices.Equal(gp.Outliers(), []int{0}) {
+				t.Errorf("%s with %v: the outliers are %v", name, wild, gp.Outliers())
+			}
+			near(t, fmt.Sprint(name, " with ", wild, ": the error"), errorOn(gp, 1, f), 0, 0.5)
+		}
+	}
+}
+
 func TestARobustModelJudgesWhatIsAdded(t *testing.T) {
 	x, y := wave(100, 1)
 	y[90] = -9999

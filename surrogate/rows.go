@@ -38,8 +38,24 @@ func subtractProduct(dst, a, b []simd.Row) {
 
 // newPanels returns a zero matrix of so many columns and rows.
 func newPanels(columns, rows int) [][]simd.Row {
-	all := make([]simd.Row, linalg.Panels(columns)*rows)
-	return slices.Collect(slices.Chunk(all, rows))
+	panels := make([][]simd.Row, linalg.Panels(columns))
+	all := make([]simd.Row, len(panels)*rows)
+	for j := range panels {
+		panels[j] = all[j*rows:][:rows]
+	}
+	return panels
+}
+
+// panelsOf returns the matrix whose rows are the vectors, times a factor.
+func panelsOf(vectors [][]float64, factor float64) [][]simd.Row {
+	panels := newPanels(len(vectors[0]), len(vectors))
+	for j, panel := range panels {
+		for i, vector := range vectors {
+			copy(panel[i][:], vector[j*lanes:])
+		}
+		simd.Affine(panel, panel, factor, 0)
+	}
+	return panels
 }
 
 // scaleTile turns tile (i, j) of a matrix A into that of SAS, where S is diagonal and holds the scales.

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,6 +30,8 @@ const (
 	classifierKind modelKind = "Classifier"
 )
 
+var modelKinds = []modelKind{gpKind, outputsKind, classifierKind}
+
 // A header begins every saved form.
 type header struct {
 	Version int       `json:"version"`
@@ -50,7 +53,7 @@ func marshalForm[M any](kind modelKind, model M) ([]byte, error) {
 		return nil, packageError(err)
 	}
 	return json.Marshal(form[json.RawMessage]{
-		header: header{Version: formVersion, Kind: kind, Checksum: crc32.ChecksumIEEE(text)},
+		header: header{Version: formVersion, Kind: kind, Checksum: checksum(text)},
 		Model:  text,
 	})
 }
@@ -62,18 +65,26 @@ func unmarshalForm[M any](kind modelKind, data []byte) (model M, err error) {
 	case saved.Version > formVersion:
 		return model, fmt.Errorf("the saved model has version %d, and this library reads up to %d: upgrade it",
 			saved.Version, formVersion)
-	case saved.Version == formVersion && saved.Kind != kind:
+	case saved.Kind != kind && slices.Contains(modelKinds, saved.Kind):
 		return model, fmt.Errorf("the saved model is of the kind %q, and cannot be read into a %s", saved.Kind, kind)
 	case err != nil:
 		return model, damaged("%w", err)
-	case saved.Version != formVersion:
-		return model, damaged("it has no version")
+	case saved.Version != formVersion || saved.Kind != kind:
+		return model, damaged("it has no version, or no known kind")
 	}
 	text, err := json.Marshal(saved.Model)
-	if err != nil || crc32.ChecksumIEEE(text) != saved.Checksum {
+	if err != nil || checksum(text) != saved.Checksum {
 		return model, damaged("its checksum does not match")
 	}
 	return saved.Model, nil
+}
+
+// checksum takes -0 for 0, as many readers of JSON do.
+func checksum(text []byte) uint32 {
+	for _, end := range []string{",", "]", "}"} {
+		text = bytes.ReplaceAll(text, []byte("-0"+end), []byte("0"+end))
+	}
+	return crc32.ChecksumIEEE(text)
 }
 
 func damaged(format string, arguments ...any) error {

@@ -29,15 +29,16 @@ type savedRegression struct {
 type savedOutput struct {
 	Shift        float64   `json:"shift"`
 	Scale        float64   `json:"scale"`
-	Coefficients []float64 `json:"coefficients,omitempty"`
+	LeastSquares []float64 `json:"leastSquares,omitempty"`
 	Y            []float64 `json:"y"`
 }
 
 type savedMean struct {
-	Kind    meanKind  `json:"kind"`
-	Name    string    `json:"name,omitempty"`
-	Origin  []float64 `json:"origin,omitempty"`
-	Spreads []float64 `json:"spreads,omitempty"`
+	Kind           meanKind  `json:"kind"`
+	Name           string    `json:"name,omitempty"`
+	Origin         []float64 `json:"origin,omitempty"`
+	Spreads        []float64 `json:"spreads,omitempty"`
+	PriorDeviation float64   `json:"priorDeviation,omitzero"`
 }
 
 // MarshalJSON saves the model with its data.
@@ -62,7 +63,7 @@ func (r *regression) marshal(kind modelKind) ([]byte, error) {
 	}
 	saved := savedRegression{
 		Kernel:         kernel,
-		Mean:           savedMean{Kind: r.mean.kind, Name: r.mean.name, Origin: r.mean.origin, Spreads: r.mean.spreads},
+		Mean:           saveMean(r.mean),
 		Noise:          r.noise.Values[0],
 		Jitter:         r.jitter,
 		LogPrior:       r.logPrior,
@@ -75,7 +76,7 @@ func (r *regression) marshal(kind modelKind) ([]byte, error) {
 	}
 	for _, o := range r.outputs {
 		saved.Outputs = append(saved.Outputs,
-			savedOutput{Shift: o.shift, Scale: o.scale, Coefficients: o.coefficients, Y: o.y})
+			savedOutput{Shift: o.shift, Scale: o.scale, LeastSquares: o.leastSquares, Y: o.y})
 	}
 	return marshalForm(kind, saved)
 }
@@ -141,10 +142,10 @@ func (saved savedRegression) loadOutputs(r *regression) error {
 		if err := checkTargets(o.Y, r.data.n); err != nil {
 			return err
 		}
-		if o.Scale <= 0 || len(o.Coefficients) != r.mean.termCount() {
-			return fmt.Errorf("output %d has the scale %v and %d coefficients", j, o.Scale, len(o.Coefficients))
+		if o.Scale <= 0 || len(o.LeastSquares) != r.mean.termCount() {
+			return fmt.Errorf("output %d has the scale %v and %d coefficients", j, o.Scale, len(o.LeastSquares))
 		}
-		r.outputs = append(r.outputs, output{shift: o.Shift, scale: o.Scale, coefficients: o.Coefficients, y: o.Y})
+		r.outputs = append(r.outputs, output{shift: o.Shift, scale: o.Scale, leastSquares: o.LeastSquares, y: o.Y})
 	}
 	return nil
 }
@@ -173,9 +174,17 @@ func (saved savedRegression) loadBasis(r *regression) error {
 	return nil
 }
 
+func saveMean(m meanFunction) savedMean {
+	return savedMean{Kind: m.kind, Name: m.name, Origin: m.origin, Spreads: m.spreads, PriorDeviation: m.priorDeviation}
+}
+
 // load returns the mean function, for so many inputs.
 func (saved savedMean) load(dim int) (meanFunction, error) {
 	m := meanFunction{Mean: Mean{kind: saved.Kind}, origin: saved.Origin, spreads: saved.Spreads}
+	m.priorDeviation = saved.PriorDeviation
+	if m.termCount() > 0 && m.priorDeviation <= 0 {
+		return m, damaged("its mean's coefficients have the prior deviation %v", m.priorDeviation)
+	}
 	switch saved.Kind {
 	case defaultMean, constantMean:
 		return m, nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -53,6 +54,15 @@ func TestALoadedGPIsTheSame(t *testing.T) {
 			tolerance = 1e-10
 		}
 		samePredictions(t, name+", added to and loaded", reloaded(t, grown), grown, queries, tolerance)
+	}
+}
+
+func TestNegativeZeroMayBeRewritten(t *testing.T) {
+	gp := must(surrogate.New([][]float64{{math.Copysign(0, -1)}, {1}}, []float64{1, 2}, surrogate.Options{}))
+	saved := must(json.Marshal(gp))
+	rewritten := bytes.Replace(saved, []byte("[-0]"), []byte("[0]"), 1)
+	if err := json.Unmarshal(rewritten, gp); err != nil || bytes.Equal(rewritten, saved) {
+		t.Errorf("loading %s gives %v", rewritten, err)
 	}
 }
 

@@ -24,25 +24,30 @@ import (
 const inducingJitter = 1e-8
 
 var errSparseWithoutNoise = errors.New("a sparse model cannot pass through every observation, " +
-	"so its noise must not be zero: let it be learned, or leave out Options.Inducing")
+	"so its noise must not be zero: let it be learned, or give every sample a variance")
 
 // solveSparsely factors Kmm, projects the columns onto the inducing points, and solves for them.
 func (r *regression) solveSparsely(ctx context.Context, columns [][]float64) (solution, error) {
 	if err := r.checkNoiseIsPositive(); err != nil {
 		return solution{}, err
 	}
-	jitter, err := withJitter(max(r.leastJitter, inducingJitter), func(jitter float64) bool {
-		return r.factor.Factor(ctx, r.entryCost(), func(j int, panel []simd.Row) { r.fillPanel(j, panel, jitter) })
-	})
+	err := r.factorInducing(ctx)
 	if err != nil {
 		return solution{}, err
 	}
-	r.jitter = jitter
 	r.projection, err = r.project(ctx, columns)
 	if err != nil {
 		return solution{}, err
 	}
 	return r.solveProjected(ctx)
+}
+
+// factorInducing factors Kmm.
+func (r *regression) factorInducing(ctx context.Context) (err error) {
+	r.jitter, err = withJitter(max(r.leastJitter, inducingJitter), func(jitter float64) bool {
+		return r.factor.Factor(ctx, r.entryCost(), func(j int, panel []simd.Row) { r.fillPanel(j, panel, jitter) })
+	})
+	return err
 }
 
 func (r *regression) checkNoiseIsPositive() error {
@@ -78,34 +83,8 @@ func (r *regression) solveProjected(ctx context.Context) (solution, error) {
 		alphas: alphas,
 		// By the matrix inversion lemma, (Q + D)⁻¹ = D⁻¹ - D^-½·AᵀB⁻¹A·D^-½.
 		product: func(a, b int) float64 { return p.products[a][b] - floats.Dot(p.columns[a], whitened[b]) },
-		penalty: p.penalty + r.inner.LogDet(),
+		penalty: p.logDet + p.trace + r.inner.LogDet(),
 	}, nil
-}
-
-// extendProjection conditions the model on its observations from the given one on, in O(m²) for each.
-func (r *regression) extendProjection(ctx context.Context, first int) error {
-	if err := r.checkNoiseIsPositive(); err != nil {
-		return err
-	}
-	indexes := make([]int, r.data.n-first)
-	for i := range indexes {
-		indexes[i] = first + i
-	}
-	added := r.subset(indexes)
-	added.posterior = r.posterior
-	sum, err := added.project(ctx, added.columns())
-	if err != nil {
-		return err
-	}
-	sum.add(r.projection)
-	r.projection = sum
-
-	solved, err := r.solveProjected(ctx)
-	if err != nil {
-		return err
-	}
-	r.adopt(solved)
-	return nil
 }
 
 // InducingPoints returns the points in which a sparse model sums up its data. It is nil for an exact one.

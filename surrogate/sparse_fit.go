@@ -64,7 +64,7 @@ func (r *regression) maximizeBound(ctx context.Context, options Options) (err er
 
 	// Where the sample is too small to show the signal, the points' places hardly matter either.
 	if size := min(samplePerPoint*r.inducing, r.data.n); size >= enough {
-		sample := r.subset(drawIndexes(rng, r.data.n, size))
+		sample := r.subset(union(drawIndexes(rng, r.data.n, size), r.origins)) // a remote point keeps its data
 		sample.setBasis(r.gram)
 		if err := sample.rescaleNoise(ctx); err != nil {
 			return err

@@ -53,19 +53,22 @@ func (d boundDerivatives) collect(w *worker, factor float64) {
 	}
 }
 
+// solvedColumns are columns of values at the training points, each with its α.
+type solvedColumns struct{ columns, alphas [][]float64 }
+
 // boundGradient follows condition.
 func (r *regression) boundGradient(ctx context.Context, withPoints bool) boundDerivatives {
 	total := r.newBoundDerivatives(withPoints)
-	mixing := r.addInducingDerivatives(ctx, total)
-	columns := r.residualColumns()
+	solved := solvedColumns{columns: r.gradientColumns(), alphas: r.gradientAlphas()}
+	mixing := r.addInducingDerivatives(ctx, total, panelsOf(solved.alphas, 1))
 
 	parts := make([]boundDerivatives, r.parts())
 	r.eachPart(func(w *worker, part, firstGroup, endGroup int) {
 		parts[part] = r.newBoundDerivatives(withPoints)
-		stack := make([]simd.Row, r.n+len(r.outputs))
+		stack := make([]simd.Row, len(mixing[0]))
 		clear(w.gradient)
 		for g := firstGroup; g < endGroup && ctx.Err() == nil; g++ {
-			r.addGroupDerivatives(w, parts[part], stack, mixing, columns, g)
+			r.addGroupDerivatives(w, parts[part], stack, mixing, solved, g)
 		}
 		parts[part].collect(w, 1)
 	})
@@ -80,10 +83,11 @@ func (r *regression) boundGradient(ctx context.Context, withPoints bool) boundDe
 
 // addInducingDerivatives adds what comes through Kmm. On the way it finds the mixing matrix, and returns its panels:
 // -(I - B⁻¹)U⁻ᵀ for each of the outputs, and under it their -αᵀ.
-func (r *regression) addInducingDerivatives(ctx context.Context, total boundDerivatives) (mixing [][]simd.Row) {
+func (r *regression) addInducingDerivatives(
+	ctx context.Context, total boundDerivatives, alphas [][]simd.Row,
+) (mixing [][]simd.Row) {
 	count := float64(len(r.outputs))
-	alphas := r.alphaPanels(1)
-	mixing = newPanels(r.n, r.n+len(r.outputs))
+	mixing = newPanels(r.n, r.n+len(alphas[0]))
 	byLogs := make([][]float64, len(r.groups))
 
 	parallel.For(len(r.groups), linalg.Time(6*r.n*r.n*r.n), func(j int) {
@@ -133,7 +137,7 @@ func (r *regression) addInducingDerivatives(ctx context.Context, total boundDeri
 
 // addGroupDerivatives adds what comes through group g of the training points. stack is scratch space.
 func (r *regression) addGroupDerivatives(
-	w *worker, d boundDerivatives, stack []simd.Row, mixing [][]simd.Row, columns [][]float64, g int,
+	w *worker, d boundDerivatives, stack []simd.Row, mixing [][]simd.Row, solved solvedColumns, g int,
 ) {
 	group := r.data.groups[g]
 	width := linalg.Width(r.data.n, g)
@@ -145,8 +149,8 @@ func (r *regression) addGroupDerivatives(
 
 	// The stack is U⁻ᵀKmn with the residuals under it. Times the mixing matrix, it gives the derivative by Kmn.
 	residuals := stack[r.n:]
-	r.outputMeans(w, residuals, group)
-	for j, column := range columns {
+	r.severalMeans(w, residuals, solved.alphas, group)
+	for j, column := range solved.columns {
 		for l, y := range column[g*lanes:][:width] {
 			residuals[j][l] = y - residuals[j][l]
 		}
@@ -177,7 +181,7 @@ func (r *regression) addGroupDerivatives(
 	for l, precision := range precisions[:width] {
 		unexplained := count * covariances[l][l]
 		for j := range residuals {
-			unexplained += residuals[j][l] * columns[j][g*lanes+l]
+			unexplained += residuals[j][l] * solved.columns[j][g*lanes+l]
 		}
 		byNoise += (unexplained*precision - count) * precision
 	}

@@ -25,7 +25,8 @@ func TestWithEveryPointInducingASparseModelIsTheExactOne(t *testing.T) {
 	queries, _ := wave(30, 3)
 	own := slices.Repeat([]float64{0, 0.1}, 50)
 	simdtest.EachPath(t, func(t *testing.T) {
-		options := surrogate.Options{Kernel: k.Matern32(0.4), Noise: surrogate.LearnedNoise(0.05).Plus(own)}
+		noise := surrogate.LearnedNoise(0.05).Plus(own)
+		options := surrogate.Options{Kernel: k.Matern32(0.4), Noise: noise, Mean: surrogate.LinearMean()}
 		exact := must(surrogate.New(x, y, options))
 		for _, m := range []int{50, 100, 1000} {
 			options.Inducing = m
@@ -81,7 +82,8 @@ func TestTheBoundsGradientsMatchFiniteDifferences(t *testing.T) {
 
 func TestSparseAddAndLeaveOneOutMatchAFreshModel(t *testing.T) {
 	x, y := wave(900, 2)
-	options := surrogate.Options{Kernel: k.RBF(0.2), Noise: surrogate.FixedNoise(0.02), Raw: true, Inducing: 30}
+	options := surrogate.Options{Noise: surrogate.FixedNoise(0.02), Raw: true, Inducing: 30}
+	options.Kernel = k.RBF(0.5) // so long that the inducing points reach every new one
 	part := must(surrogate.New(x[:101], y[:101], options))
 	before, _ := predictions(part, x)
 	fresh := func(n int) *surrogate.GP {
@@ -150,4 +152,34 @@ func TestSparseFitsAreTheSameOnAnyNumberOfThreads(t *testing.T) {
 	if !reflect.DeepEqual(outcome(1), outcome(5)) {
 		t.Error("the predictions differ")
 	}
+}
+
+func TestASparseFitFindsARareDistantCluster(t *testing.T) {
+	for n := 20_000; n < 20_004; n++ { // each size is another draw
+		x, y := wave(n, 1)
+		for _, i := range []int{77, 9000, 15_000} {
+			x[i][0] = 8 + x[i][0]/10
+			y[i] = 10
+		}
+		gp := must(surrogate.Fit(t.Context(), x, y, surrogate.Options{Inducing: 20}))
+		mean, _ := gp.Predict(x[77])
+		near(t, "the prediction there", mean, 10, 0.5)
+		near(t, "the noise", math.Sqrt(gp.NoiseVariance()), 0.05, 0.005)
+	}
+}
+
+func TestASparseModelFollowsASeriesThatIsAddedTo(t *testing.T) {
+	var x [][]float64
+	var y []float64
+	for i := range 500 {
+		x = append(x, []float64{float64(i) / 10})
+		y = append(y, math.Sin(float64(i)/10))
+	}
+	options := surrogate.Options{Kernel: k.RBF(2), Noise: surrogate.FixedNoise(1e-3), Inducing: 60}
+	gp := must(surrogate.New(x[:50], y[:50], options))
+	for i := 50; i < len(x); i++ {
+		gp = must(gp.Add(x[i:i+1], y[i:i+1], nil))
+	}
+	means, _ := predictions(gp, x)
+	allNear(t, "the series", means, y, 0.06)
 }

@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/kernels"
@@ -16,10 +17,7 @@ func keepHypers(ctx context.Context, given observations, options Options) (*regr
 	if err != nil {
 		return nil, err
 	}
-	if err := r.conditionAndScreen(ctx, 0); err != nil {
-		return nil, err
-	}
-	return r, r.settleMean(ctx)
+	return r, r.conditionAndScreen(ctx, 0)
 }
 
 // fitHypers is the training of Fit.
@@ -28,24 +26,36 @@ func fitHypers(ctx context.Context, given observations, options Options) (*regre
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case r.flat: // a fit would shrink the variances to nothing
-		err = r.conditionAndScreen(ctx, 0)
-	case r.isRobust():
-		err = r.pursueOutliers(ctx, options)
-	default:
-		err = r.maximizeLikelihood(ctx, options)
+	maximize := r.maximizeLikelihood
+	if r.isRobust() {
+		maximize = r.pursueOutliers
 	}
-	if err != nil {
-		return nil, err
-	}
-	if err := r.settleMean(ctx); err != nil {
+	if err := r.fitVarying(ctx, func() error { return maximize(ctx, options) }); err != nil {
 		return nil, err
 	}
 	if len(r.Outliers()) > 0 {
-		return r.unlessPlainIsBetter(ctx, given, options)
+		return r.orBestRival(ctx, given, options)
 	}
 	return r, nil
+}
+
+// fitVarying makes a fit without the flat outputs, which would shrink the variances to nothing.
+// It leaves the model conditioned on all.
+func (r *regression) fitVarying(ctx context.Context, fit func() error) error {
+	all := r.outputs
+	varying := slices.DeleteFunc(slices.Clone(all), func(o output) bool { return o.flat })
+	switch len(varying) {
+	case len(all):
+		return fit()
+	case 0:
+		return r.conditionAndScreen(ctx, 0)
+	}
+	r.outputs = varying
+	if err := fit(); err != nil {
+		return err
+	}
+	r.outputs = all
+	return r.condition(ctx)
 }
 
 // maximizeLikelihood fits the hyperparameters, and leaves the model conditioned with them.
@@ -78,16 +88,4 @@ func (r *regression) likelihoodGradient(ctx context.Context, inverse *linalg.Inv
 		return r.boundGradient(ctx, false).byLogs
 	}
 	return r.exactGradient(ctx, inverse)
-}
-
-// settleMean makes the mean function's coefficients final. It conditions the model on what they leave,
-// just as Add and loading do, so that those give the very same numbers.
-func (r *regression) settleMean(ctx context.Context) error {
-	if !r.estimatesMean() {
-		return nil
-	}
-	for j := range r.outputs {
-		r.outputs[j].leastSquares = nil
-	}
-	return r.condition(ctx)
 }

@@ -1,0 +1,105 @@
+package surrogate
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// Suspects that predict each other are no outliers but a feature, such as a narrow peak. The likelihood cannot tell:
+// it gains from setting the peak aside, as the rest is then so much smoother. So a robust fit has rivals that set
+// fewer suspects aside, and the errors of their left-out predictions decide.
+const (
+	// Each rival also sets aside the suspects that the last one mispredicted by this share of its worst error.
+	worstShare = 0.3
+	// mostRivals are enough for wild values of several sizes.
+	mostRivals = 8
+	// A rival must gain this share of the errors of the suspects that it keeps. For true outliers it gains nothing.
+	leastGainShare = 0.25
+)
+
+// orBestRival returns the fitted robust model r, or the rival that predicts the observations best.
+func (r *regression) orBestRival(ctx context.Context, given observations, options Options) (*regression, error) {
+	own := r.heldOutErrors(ctx, given)
+	ownSizes := r.errorSizes(own)
+	best, bestGain := r, 0.0
+	kept := r.Outliers()
+	for range mostRivals {
+		sizes := ownSizes // if wild values keep the rival from being fitted at all
+		if rival, err := fitRival(ctx, given, options, own); err == nil {
+			sizes = r.errorSizes(rival.heldOutErrors(ctx, given))
+			gain := sumWithout(ownSizes, given.outliers) - sumWithout(sizes, given.outliers)
+			if gain > max(bestGain, leastGainShare*sumWithout(pick(ownSizes, kept), nil)) {
+				best, bestGain = rival, gain
+			} else if best != r {
+				break
+			}
+		}
+
+		worst := slices.Max(pick(sizes, kept))
+		kept = slices.DeleteFunc(kept, func(i int) bool { return !(sizes[i] < worstShare*worst) })
+		given.outliers = slices.DeleteFunc(r.Outliers(), func(i int) bool { return contains(kept, i) })
+		if len(kept) == 0 || ctx.Err() != nil {
+			break
+		}
+	}
+	return best, ctx.Err()
+}
+
+// fitRival fits a model whose outliers are the given ones. Their excess of noise is the square of the errors.
+func fitRival(ctx context.Context, given observations, options Options, errors [][]float64) (*regression, error) {
+	options.Robust = false
+	r, err := newRegression(ctx, given, options)
+	if err != nil {
+		return nil, err
+	}
+	r.excessNoise = make([]float64, r.data.n)
+	for j, o := range r.outputs {
+		wildest := wildestBeside(o.y, given.outliers)
+		for _, i := range given.outliers {
+			o.y[i] = clamp(o.y[i], -wildest, wildest)
+			size := min(math.Abs(errors[j][i])/o.scale, wildest)
+			r.excessNoise[i] = max(r.excessNoise[i], size*size)
+		}
+	}
+	return r, r.fitVarying(ctx, func() error { return r.maximizeLikelihood(ctx, options) })
+}
+
+// heldOutErrors has, for each output, the errors of the left-out predictions in its units.
+func (r *regression) heldOutErrors(ctx context.Context, given observations) (errors [][]float64) {
+	for j, means := range r.leaveOneOut(ctx).means {
+		predicted := r.inUnits(&r.outputs[j], means)
+		for i, y := range given.columns[j] {
+			predicted[i] -= y
+		}
+		errors = append(errors, predicted)
+	}
+	return errors
+}
+
+// errorSizes adds up each sample's absolute errors, in r's standardized units.
+func (r *regression) errorSizes(errors [][]float64) []float64 {
+	sizes := make([]float64, r.data.n)
+	for j, o := range r.outputs {
+		for i, e := range errors[j] {
+			sizes[i] += math.Abs(e) / o.scale
+		}
+	}
+	return sizes
+}
+
+// sumWithout adds up the values, but for those at some indexes in ascending order.
+func sumWithout(values []float64, indexes []int) float64 {
+	sum := 0.0
+	for i, v := range values {
+		if !contains(indexes, i) {
+			sum += v
+		}
+	}
+	return sum
+}
+
+func contains(ascending []int, i int) bool {
+	_, found := slices.BinarySearch(ascending, i)
+	return found
+}
