@@ -114,6 +114,8 @@ func timeGP(t task, r reply) timing {
 		return timeProbabilities(classifier(), r.Queries)
 	case "fit":
 		return timeFit(r, func() model { return must(surrogate.Fit(ctx, r.X, r.Y, options)) })
+	case "fit outputs":
+		return timeFit(r, func() model { return must(surrogate.FitOutputs(ctx, r.X, r.Outputs, options)) })
 	case "fit classes":
 		return timeFit(r, func() model { return must(surrogate.FitClassifier(ctx, r.X, labels, options)) })
 	default:

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -29,13 +30,14 @@ const settlingTime = 300 * time.Millisecond
 
 // A task is one piece of work, as peers.py takes it.
 type task struct {
-	Peer    string
-	Work    string
-	Kernel  string
-	N       int // the number of points
-	Dim     int
-	Outputs int // if there are several
-	Calls   int // of Ask and Tell
+	Peer     string
+	Work     string
+	Kernel   string
+	N        int // the number of points
+	Dim      int
+	Outputs  int // if there are several
+	Inducing int
+	Calls    int // of Ask and Tell
 }
 
 // A reply holds the peer's outcome and the data that it used.
@@ -48,12 +50,15 @@ type reply struct {
 	Y          []float64
 	Outputs    [][]float64
 	Queries    [][]float64
+	Truth      []float64  // the function at the queries, without noise
+	Progress   []progress // of a sparse fit
 }
 
 // A timing is the outcome of our side of a task.
 type timing struct {
-	seconds float64
-	remark  string
+	seconds     float64
+	remark      string
+	peerSeconds float64 // if not zero, the part of the peer's time that did as much
 }
 
 // A suite lists tasks, and does our side of them.
@@ -64,6 +69,7 @@ type suite struct {
 
 var suites = map[string]suite{
 	"goals":    {tasks: goalTasks, ours: timeGoal},
+	"sparse":   {tasks: sparseTasks, ours: timeSparseFit},
 	"cholesky": {tasks: choleskyTasks, ours: timeCholesky},
 	"gp":       {tasks: gpTasks, ours: timeGP},
 	"kernels":  {tasks: kernelTasks, ours: timeGP},
@@ -89,9 +95,10 @@ func main() {
 			runtime.GC()
 			time.Sleep(settlingTime)
 			ours := s.ours(t, theirs)
+			peerSeconds := cmp.Or(ours.peerSeconds, theirs.Seconds)
 			fmt.Printf("%-18s %-10s %6d %4d  %-13s %-11s %7d %11.4f %11.4f %7.2f  %s\n",
 				t.Work, t.Kernel, t.N, t.Dim, t.Peer, theirs.BLAS, theirs.Threads,
-				theirs.Seconds*1e3, ours.seconds*1e3, theirs.Seconds/ours.seconds, ours.remark)
+				peerSeconds*1e3, ours.seconds*1e3, peerSeconds/ours.seconds, ours.remark)
 		}
 	}
 }

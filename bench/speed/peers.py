@@ -188,6 +188,10 @@ def time_peer(task, x, y, queries):
     peer = task["Peer"]
     if peer == "scikit-learn":
         return time_sklearn(task["Work"], task["Kernel"], x, y, queries)
+    if task["Inducing"]:
+        import sgpr
+
+        return sgpr.fit(x, y, task["Inducing"], queries, objective(queries))
     if peer == "gpytorch":
         return {"Seconds": time_gpytorch(x, y)}
     if peer == "openblas":
@@ -214,6 +218,7 @@ def answer(task):
     x, y = data(task["N"], task["Dim"])
     queries, _ = data(QUERIES, task["Dim"])
     reply = {"X": x.tolist(), "Y": y.tolist(), "Queries": queries.tolist(), "BLAS": blas_kernels()}
+    reply["Truth"] = objective(queries).tolist()
     if task["Outputs"]:
         y = outputs(x, task["Outputs"])
         reply["Outputs"] = y.tolist()
