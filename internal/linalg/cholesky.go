@@ -30,7 +30,7 @@ func (c *Cholesky) Grown(n int) *Cholesky {
 
 // Factor computes the factor, and reports whether A is positive definite. fill writes A's
 // panel j, as in Upper, and is called concurrently; entryCost is its time for one entry. If ctx ends, it soon
-// gives up, and reports false.
+// gives up, and reports false. After false, the only thing to do with c is to factor again.
 //
 // The algorithm is blocked and left-looking. Each panel is a task, which solves against the earlier panels
 // as they become final, and then factors its tile on the diagonal.

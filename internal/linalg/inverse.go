@@ -17,15 +17,16 @@ type Inverse struct {
 // Invert sets a to the inverse of the factored matrix, reusing a's memory. If ctx ends, it soon leaves a unfinished.
 func (a *Inverse) Invert(ctx context.Context, c *Cholesky) {
 	n := c.u.N
+	height := func(j int) int { return Padded(n) - j*lanes }
 	if a.n != n {
 		a.n = n
-		a.v = newPanels(Panels(n), func(j int) int { return Padded(n) - j*lanes })
+		a.v = newPanels(Panels(n), height)
 	}
 	parallel.For(len(a.v), Time(n*n*n/3), func(j int) {
 		if ctx.Err() != nil {
 			return
 		}
-		panel := a.v[j] // the identity's, and then solved for
+		panel := allocated(a.v, j, height(j)) // the identity's, and then solved for
 		clear(panel)
 		for i := range Width(n, j) {
 			panel[i][i] = 1

@@ -1,11 +1,13 @@
 package linalg
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -173,6 +175,33 @@ func TestSameOnAnyNumberOfThreads(t *testing.T) {
 			t.Errorf("%d threads give another factor", threads)
 		}
 	}
+}
+
+func TestALargeMatrixIsAllocatedOnlyAsTheWorkProceeds(t *testing.T) {
+	const n = 2520
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	a := mat.NewSymDense(n, slices.Repeat([]float64{0.5}, n*n))
+	for i := range n {
+		a.SetSym(i, i, 2)
+	}
+	c := NewCholesky(n)
+	var inverse Inverse
+	c.Factor(cancelled, 0, filler(a))
+	inverse.Invert(cancelled, c)
+	if rows := len(slices.Concat(c.u.panels...)) + len(slices.Concat(inverse.v...)); rows > 0 {
+		t.Errorf("cancelled work has allocated %d rows", rows)
+	}
+
+	if !c.Factor(t.Context(), 0, filler(a)) {
+		t.Fatal("not positive definite")
+	}
+	inverse.Invert(t.Context(), c)
+	last := make([]float64, n)
+	last[n-1] = 1
+	solved := c.Solve(t.Context(), last)
+	agree(t, "Solve and MulVec", mat.NewVecDense(n, last), column(upperOf(a).MulVec(solved)))
+	agree(t, "Diagonal", mat.NewVecDense(1, solved[n-1:]), column(inverse.Diagonal()[n-1:]))
 }
 
 func TestRefusesWhatIsNotPositiveDefinite(t *testing.T) {

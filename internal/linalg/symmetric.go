@@ -53,13 +53,20 @@ func (u Upper) grown(n int) Upper {
 	return Upper{N: n, panels: append(u.panels[:whole:whole], rest...)}
 }
 
+// mostRowsAtOnce, about 25 MB, limits an allocation. Clearing one takes a single core, and cannot be cancelled.
+const mostRowsAtOnce = 1 << 17
+
 // newPanels makes one allocation for them all, which costs the collector far less than one each.
+// If they are too large for that, it leaves each to allocated.
 func newPanels(count int, height func(j int) int) [][]simd.Row {
 	total := 0
 	for j := range count {
 		total += height(j)
 	}
 	panels := make([][]simd.Row, count)
+	if total > mostRowsAtOnce {
+		return panels
+	}
 	rows := make([]simd.Row, total)
 	for j := range panels {
 		h := height(j)
@@ -69,13 +76,22 @@ func newPanels(count int, height func(j int) int) [][]simd.Row {
 	return panels
 }
 
-// Panel returns panel j.
-func (u Upper) Panel(j int) []simd.Row { return u.panels[j] }
+// allocated returns panel j, and first makes it if newPanels has not.
+func allocated(panels [][]simd.Row, j, height int) []simd.Row {
+	if panels[j] == nil {
+		panels[j] = make([]simd.Row, height)
+	}
+	return panels[j]
+}
+
+// Panel returns panel j. The first call for a panel counts as a write to it.
+func (u Upper) Panel(j int) []simd.Row { return allocated(u.panels, j, Height(u.N, j)) }
 
 // MulVec returns A·x, for the symmetric matrix A whose upper part is u.
 func (u Upper) MulVec(x []float64) []float64 {
 	product := make([]float64, u.N)
-	for j, panel := range u.panels {
+	for j := range u.panels {
+		panel := u.Panel(j)
 		first := j * lanes
 		part := x[first:][:Width(u.N, j)]
 
