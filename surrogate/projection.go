@@ -176,7 +176,7 @@ func subtractSquare(dst linalg.Upper, panels [][]simd.Row, rows int) {
 		panel := dst.Panel(j)
 		for i, left := range panels[:j+1] {
 			tile := panel[i*lanes : min((i+1)*lanes, len(panel))]
-			subtractProduct(tile, left, right[:rows])
+			linalg.SubtractProduct(tile, left, right[:rows])
 		}
 	}
 }

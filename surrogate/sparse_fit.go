@@ -15,9 +15,9 @@ import (
 // A sparse fit spends most of its evaluations on samples of the data, which show nearly all that the hyperparameters
 // and the inducing points can learn.
 const (
-	// The exact pilot fit has two observations for each inducing point, within these limits. Fewer would hide the
-	// lengths, and more would take longer than the rest of the fit.
-	pilotPerPoint  = 2
+	// The exact pilot fit has six observations for each inducing point, within these limits. Fewer would hide weak
+	// inputs that the points could follow, and more would take longer than the rest of the fit.
+	pilotPerPoint  = 6
 	leastPilot     = 500
 	mostExactPilot = 1500
 	// leastPilotNoise, a share of the typical noise, keeps it from lengths that only an exact model could use.
@@ -31,10 +31,6 @@ const (
 	// pilotTolerance is small beside clearGain.
 	pilotTolerance = 0.05
 
-	// The inducing points move on a sample with so many observations for each.
-	samplePerPoint = 64
-	// Their gains fall off slowly and never end, so it is mostly this limit that stops them.
-	movingEvaluations = 100
 	// moveUnit is the move, in an input's spreads, that stands beside a change of 1 in a hyperparameter's logarithm.
 	// It is long because the bound curves far less by one point than by a hyperparameter.
 	moveUnit = 10
@@ -44,6 +40,22 @@ const (
 	// tolerancePerTarget is a gain in the bound that no prediction shows.
 	tolerancePerTarget = 1e-6
 )
+
+// A stage moves the inducing points on a sample.
+type stage struct {
+	samplePerPoint int // observations for each inducing point
+	evaluations    int // gains fall off slowly and never end, so it is mostly this limit that ends a stage
+	holdsLengths   bool
+}
+
+var stages = []stage{
+	// Points that are not yet in place cannot follow a weak input. With its length free the bound would give that input
+	// up, and they would never learn to.
+	{samplePerPoint: 64, evaluations: 30, holdsLengths: true},
+	{samplePerPoint: 64, evaluations: 40},
+	// By now the points have begun to fit the noise of so small a sample.
+	{samplePerPoint: 256, evaluations: 20},
+}
 
 // pilotLengthFactors multiply the given lengths, for the starts of a sparse pilot.
 var pilotLengthFactors = []float64{1, 0.1}
@@ -62,14 +74,17 @@ func (r *regression) maximizeBound(ctx context.Context, options Options) (err er
 		return err
 	}
 
-	// Where the sample is too small to show the signal, the points' places hardly matter either.
-	if size := min(samplePerPoint*r.inducing, r.data.n); size >= enough {
+	for _, s := range stages {
+		size := min(s.samplePerPoint*r.inducing, r.data.n)
+		if size < enough { // where the sample cannot show the signal, the points' places hardly matter either
+			continue
+		}
 		sample := r.subset(union(drawIndexes(rng, r.data.n, size), r.origins)) // a remote point keeps its data
 		sample.setBasis(r.gram)
 		if err := sample.rescaleNoise(ctx); err != nil {
 			return err
 		}
-		if err := sample.moveInducingPoints(ctx); err != nil {
+		if err := sample.moveInducingPoints(ctx, s); err != nil {
 			return err
 		}
 		r.setBasis(sample.gram)
@@ -167,9 +182,15 @@ func (m *movingModel) likelihoodGradient(ctx context.Context, _ *linalg.Inverse)
 
 // moveInducingPoints maximizes the bound over the hyperparameters and the inducing points together.
 // The problem's variables are a fit's, and then the move of each coordinate of each point.
-func (r *regression) moveInducingPoints(ctx context.Context) error {
+func (r *regression) moveInducingPoints(ctx context.Context, s stage) error {
+	hypers := r.hypers()
+	for i, h := range hypers {
+		if s.holdsLengths && h.Name == "length" {
+			hypers[i].Fixed = true
+		}
+	}
 	model := &movingModel{regression: r}
-	f := newFitter(model, r.hypers(), nil)
+	f := newFitter(model, hypers, nil)
 	logs := len(f.variables)
 
 	starts := r.points()
@@ -190,14 +211,18 @@ func (r *regression) moveInducingPoints(ctx context.Context) error {
 		f.last = evaluation{}
 	}
 
-	// The points stay within the data's range, outside which a user's kernel may not be defined.
+	// Points outside the data's range help at its edges. Where the kernel allows, a stage may take them a unit out.
+	margin := 0.0
+	if isDefinedEverywhere(r.kernel) {
+		margin = 1
+	}
 	problem := f.problem
 	lowest, highest := ranges(slices.Concat(data, starts))
 	for _, start := range starts {
 		for k, unit := range units {
 			problem.Start = append(problem.Start, 0)
-			problem.Lower = append(problem.Lower, (lowest[k]-start[k])/unit)
-			problem.Upper = append(problem.Upper, (highest[k]-start[k])/unit)
+			problem.Lower = append(problem.Lower, (lowest[k]-start[k])/unit-margin)
+			problem.Upper = append(problem.Upper, (highest[k]-start[k])/unit+margin)
 		}
 	}
 	problem.Loss = func(gradient, x []float64) float64 {
@@ -214,13 +239,27 @@ func (r *regression) moveInducingPoints(ctx context.Context) error {
 		return loss
 	}
 
-	best, err := LBFGS{Evaluations: movingEvaluations, Tolerance: r.boundTolerance()}.Minimize(ctx, problem)
+	best, err := LBFGS{Evaluations: s.evaluations, Tolerance: r.boundTolerance()}.Minimize(ctx, problem)
 	if err != nil {
 		return err
 	}
 	moveTo(best)
 	f.best = best[:logs]
 	return f.conditionAtBest(ctx)
+}
+
+// isDefinedEverywhere is false for a kernel with a part that the user wrote, or a power, whose base may turn negative.
+func isDefinedEverywhere(k kernels.Kernel) bool {
+	term := k.Term()
+	if term.Kind == kernels.KindCustom || term.Kind == kernels.KindPower {
+		return false
+	}
+	for _, part := range term.Parts {
+		if !isDefinedEverywhere(part) {
+			return false
+		}
+	}
+	return true
 }
 
 // ranges returns the least and the greatest value of each coordinate.

@@ -110,7 +110,7 @@ func (r *regression) addInducingDerivatives(
 
 		// The panel becomes twice the derivative by Kmm, since a point is both a row and a column of it.
 		for i, left := range r.projection.outer {
-			subtractProduct(w.panel[i*lanes:][:r.tileHeight(i)], left, inverseFactor)
+			linalg.SubtractProduct(w.panel[i*lanes:][:r.tileHeight(i)], left, inverseFactor)
 		}
 		r.factor.Backward(w.panel)
 		simd.Affine(w.panel, w.panel, count, 0)
@@ -118,7 +118,7 @@ func (r *regression) addInducingDerivatives(
 		clear(w.gradient)
 		for i, group := range r.groups {
 			weights := w.panel[i*lanes:][:r.tileHeight(i)]
-			subtractProduct(weights, alphas[i], alphas[j])
+			linalg.SubtractProduct(weights, alphas[i], alphas[j])
 			if i == j {
 				for l := range weights {
 					weights[l][l] *= 1 + r.jitter
@@ -162,7 +162,7 @@ func (r *regression) addGroupDerivatives(
 	weights := w.weights.All()
 	for j, inducing := range r.groups {
 		clear(weights)
-		subtractProduct(weights, stack, mixing[j])
+		linalg.SubtractProduct(weights, stack, mixing[j])
 		simd.ScaleRows(weights, weights, precisions[:])
 		covariances := w.Fill(group, inducing, lanes)
 		d.backward(w, weights, j)

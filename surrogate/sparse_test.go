@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tune/tune/internal/simd/simdtest"
@@ -182,4 +183,22 @@ func TestASparseModelFollowsASeriesThatIsAddedTo(t *testing.T) {
 	}
 	means, _ := predictions(gp, x)
 	allNear(t, "the series", means, y, 0.06)
+}
+
+func TestInducingPointsStayWhereAUsersKernelHasSeenData(t *testing.T) {
+	x, y := wave(200, 5)
+	own := k.Func("bell", func(a, b, values []float64) float64 {
+		return math.Exp(-math.Pow(floats.Distance(a, b, 2), 2) / values[0])
+	}, k.Hyper{Name: "width", Values: []float64{1}})
+	leavesTheCube := func(kernel k.Kernel) bool {
+		gp := must(surrogate.Fit(t.Context(), x, y, surrogate.Options{Kernel: kernel, Inducing: 12}))
+		coordinates := slices.Concat(gp.InducingPoints()...)
+		return slices.Min(coordinates) < 0 || slices.Max(coordinates) > 1
+	}
+	if leavesTheCube(k.Product(k.Constant(1), own)) {
+		t.Error("with the user's kernel, a point has left the data's range")
+	}
+	if !leavesTheCube(k.Product(k.Constant(1), k.RBF(0.7))) {
+		t.Error("with its built-in twin, none has")
+	}
 }
