@@ -5,6 +5,8 @@ set -eu
 cd "$(dirname "$0")/.."
 [ $# -gt 0 ] || set -- goals sparse cholesky gp kernels suggest
 . bench/peers.sh
+# The peers keep the memory that they free, as Go does. Otherwise page faults can take most of their time.
+export MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=17000000000
 go run ./bench/speed "$PYTHON" "$@"
 if grep -qsw avx512f /proc/cpuinfo; then
   echo

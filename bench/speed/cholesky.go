@@ -11,10 +11,7 @@ import (
 )
 
 func choleskyTasks() []task {
-	return []task{
-		{Peer: "openblas", Work: "cholesky", N: 200, Dim: 8},
-		{Peer: "openblas", Work: "cholesky", N: 2000, Dim: 8},
-	}
+	return []task{{Peer: "openblas", Work: "cholesky", N: 200, Dim: 8}} // goalTasks has a larger one
 }
 
 // timeCholesky factors XXᵀ + I into fresh memory, as the peer does.

@@ -17,11 +17,11 @@ var kernelNames = []string{
 func gpTasks() []task {
 	var tasks []task
 	for _, work := range []string{"condition", "predict", "fit", "gradient"} {
-		peer := "scikit-learn"
+		peer, sizes := "scikit-learn", []int{100, 500} // goalTasks has the next size
 		if work == "gradient" {
-			peer = "gpytorch"
+			peer, sizes = "gpytorch", []int{100, 500, 2000}
 		}
-		for _, n := range []int{100, 500, 2000} {
+		for _, n := range sizes {
 			tasks = append(tasks, task{Peer: peer, Work: work, Kernel: "matern52", N: n, Dim: 8})
 		}
 	}
