@@ -78,6 +78,7 @@ func TestTheManualsGoCodeRuns(t *testing.T) {
 	program := `package main
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 
@@ -91,11 +92,16 @@ func train(_ context.Context, lr float64, depth int, act string) (float64, error
 }
 func main() {
 `
-	eachBlock(t, func(_ project, language, code string) {
+	blocks := map[string][]string{} // by page
+	eachBlock(t, func(p project, language, code string) {
 		if language == "go" {
-			program += "{\n" + code + "}\n"
+			blocks[p.Name()] = append(blocks[p.Name()], code)
 		}
 	})
+	for _, page := range slices.Sorted(maps.Keys(blocks)) {
+		// Each block lies within the last, so it may use that one's variables, or declare them anew.
+		program += "{\n" + strings.Join(blocks[page], "{\n") + strings.Repeat("}\n", len(blocks[page]))
+	}
 	p := project{t, t.TempDir()}
 	p.write("main.go", program+"}\n")
 	p.system("go", "build", "-o", p.dir+"/manual", p.dir+"/main.go")
