@@ -192,17 +192,24 @@ def valley(trial):
     return (x - trial.suggest_float("y", -1, 1)) ** 2 + 0.3 * x**2
 
 
-def test_the_rest_of_an_enqueued_trial_suits_what_was_given():
-    study = run(valley, 20)
+def enqueued_in_valley(seed):
+    study = run(valley, 20, seed)
     study.enqueue_trial({"y": 0.9, "unused": 1})
     study.enqueue_trial({"x": -0.8})
     study.enqueue_trial({"x": 7})
     with pytest.warns(UserWarning, match="out of range"):
         study.optimize(valley, n_trials=4)
-    given_y, given_x, outside, _ = settings(study)[20:]
-    assert given_y == (pytest.approx(0.9 / 1.3, abs=0.2), 0.9)
-    assert given_x == (-0.8, pytest.approx(-0.8, abs=0.2))
-    assert outside[0] == 7
+    return settings(study)[20:23]
+
+
+def test_the_rest_of_an_enqueued_trial_suits_what_was_given():
+    # On about one seed in five, the model has not yet seen that the valley is diagonal.
+    given_y, given_x, outside = zip(*map(enqueued_in_valley, range(7)), strict=True)
+    assert {y for _, y in given_y} == {0.9}
+    assert statistics.median(x for x, _ in given_y) == pytest.approx(0.9 / 1.3, abs=0.2)
+    assert {x for x, _ in given_x} == {-0.8}
+    assert statistics.median(y for _, y in given_x) == pytest.approx(-0.8, abs=0.2)
+    assert {x for x, _ in outside} == {7}
 
 
 def test_a_parameter_that_another_sampler_fixes():
