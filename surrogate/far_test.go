@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/tune/tune/internal/simd/simdtest"
 	k "github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
@@ -145,4 +147,53 @@ func TestAFarPointChangesNoPredictionNearTheOthers(t *testing.T) {
 			}
 		}
 	}
+}
+
+// farKernels fall to zero with the distance, so that far from its data a model gives the prior.
+func farKernels() []k.Kernel {
+	return []k.Kernel{
+		k.RBF(), k.Matern12(), k.Matern32(), k.Matern52(), k.Matern(0.8), k.Cauchy(), k.RationalQuadratic(1, 1),
+		k.Additive(), k.Unordered(k.Matern52(), 1),
+	}
+}
+
+func TestPredictionsEndAtThePriorHoweverFarThePoint(t *testing.T) {
+	x, y := wave(30, 2)
+	simdtest.EachPath(t, func(t *testing.T) {
+		for _, kernel := range farKernels() {
+			gp := must(surrogate.New(x, y, surrogate.Options{Kernel: kernel, Raw: true}))
+			for _, far := range []float64{1e100, 1e154, -1e200, 1e300} {
+				what := fmt.Sprint(kernel, " at ", far)
+				query := []float64{far, far}
+				mean, std := gp.Predict(query)
+				allNear(t, what, []float64{mean, std}, []float64{0, 1}, 1e-12)
+
+				got := make([]float64, 6) // the mean, the deviation and their gradients
+				gp.GradientsTo(got[0:1], got[1:2], [][]float64{got[2:4]}, [][]float64{got[4:6]}, [][]float64{query})
+				allNear(t, what+", with gradients", got, []float64{0, 1, 0, 0, 0, 0}, 1e-12)
+
+				joint := gp.Covariance(slices.Concat(x[:1], [][]float64{query}, x))
+				allNear(t, what+", jointly", []float64{joint.At(1, 1), joint.At(1, len(x))}, []float64{1, 0}, 1e-12)
+			}
+		}
+	})
+}
+
+func TestAPointWithANaNHasNoPrediction(t *testing.T) {
+	x, y := wave(30, 2)
+	query := []float64{0.5, math.NaN()}
+	simdtest.EachPath(t, func(t *testing.T) {
+		for _, kernel := range append(farKernels(), k.Categorical()) {
+			gp := must(surrogate.New(x, y, surrogate.Options{Kernel: kernel}))
+			mean, std := gp.Predict(query)
+			means, stds := predictions(gp, [][]float64{query, x[0]})
+			for _, v := range []float64{mean, std, means[0], stds[0]} {
+				if !math.IsNaN(v) {
+					t.Errorf("%v gives %v", kernel, v)
+				}
+			}
+			wantMean, _ := gp.Predict(x[0])
+			near(t, "the mean at the next point", means[1], wantMean, 1e-9)
+		}
+	})
 }

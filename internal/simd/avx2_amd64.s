@@ -2740,28 +2740,28 @@ loop24:
 	VBROADCASTSD (SI), Y11
 	VSUBPD       Y11, Y8, Y12
 	VMULPD       Y12, Y12, Y12
-	VMINPD       Y7, Y12, Y12
+	VMINPD       Y12, Y7, Y12
 	VFMADD231PD  Y12, Y6, Y0
 	VSUBPD       Y11, Y9, Y12
 	VMULPD       Y12, Y12, Y12
-	VMINPD       Y7, Y12, Y12
+	VMINPD       Y12, Y7, Y12
 	VFMADD231PD  Y12, Y6, Y1
 	VSUBPD       Y11, Y10, Y11
 	VMULPD       Y11, Y11, Y11
-	VMINPD       Y7, Y11, Y11
+	VMINPD       Y11, Y7, Y11
 	VFMADD231PD  Y11, Y6, Y2
 	VBROADCASTSD 8(SI), Y11
 	VSUBPD       Y11, Y8, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y7, Y8, Y8
+	VMINPD       Y8, Y7, Y8
 	VFMADD231PD  Y8, Y6, Y3
 	VSUBPD       Y11, Y9, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y7, Y8, Y8
+	VMINPD       Y8, Y7, Y8
 	VFMADD231PD  Y8, Y6, Y4
 	VSUBPD       Y11, Y10, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y7, Y8, Y7
+	VMINPD       Y8, Y7, Y7
 	VFMADD231PD  Y7, Y6, Y5
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x000000c0, DI
@@ -2800,28 +2800,28 @@ loop25:
 	VBROADCASTSD (SI), Y11
 	VSUBPD       Y11, Y8, Y12
 	VMULPD       Y12, Y12, Y12
-	VMINPD       Y7, Y12, Y12
+	VMINPD       Y12, Y7, Y12
 	VFMADD231PD  Y12, Y6, Y0
 	VSUBPD       Y11, Y9, Y12
 	VMULPD       Y12, Y12, Y12
-	VMINPD       Y7, Y12, Y12
+	VMINPD       Y12, Y7, Y12
 	VFMADD231PD  Y12, Y6, Y1
 	VSUBPD       Y11, Y10, Y11
 	VMULPD       Y11, Y11, Y11
-	VMINPD       Y7, Y11, Y11
+	VMINPD       Y11, Y7, Y11
 	VFMADD231PD  Y11, Y6, Y2
 	VBROADCASTSD 8(SI), Y11
 	VSUBPD       Y11, Y8, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y7, Y8, Y8
+	VMINPD       Y8, Y7, Y8
 	VFMADD231PD  Y8, Y6, Y3
 	VSUBPD       Y11, Y9, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y7, Y8, Y8
+	VMINPD       Y8, Y7, Y8
 	VFMADD231PD  Y8, Y6, Y4
 	VSUBPD       Y11, Y10, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y7, Y8, Y7
+	VMINPD       Y8, Y7, Y7
 	VFMADD231PD  Y7, Y6, Y5
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x000000c0, DI
@@ -2867,15 +2867,15 @@ loop27:
 	VBROADCASTSD (BX), Y8
 	VSUBPD       Y8, Y5, Y5
 	VMULPD       Y5, Y5, Y5
-	VMINPD       Y4, Y5, Y5
+	VMINPD       Y5, Y4, Y5
 	VFMADD231PD  Y5, Y3, Y0
 	VSUBPD       Y8, Y6, Y5
 	VMULPD       Y5, Y5, Y5
-	VMINPD       Y4, Y5, Y5
+	VMINPD       Y5, Y4, Y5
 	VFMADD231PD  Y5, Y3, Y1
 	VSUBPD       Y8, Y7, Y5
 	VMULPD       Y5, Y5, Y5
-	VMINPD       Y4, Y5, Y4
+	VMINPD       Y5, Y4, Y4
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
@@ -2908,15 +2908,15 @@ loop28:
 	VBROADCASTSD (BX), Y8
 	VSUBPD       Y8, Y5, Y5
 	VMULPD       Y5, Y5, Y5
-	VMINPD       Y4, Y5, Y5
+	VMINPD       Y5, Y4, Y5
 	VFMADD231PD  Y5, Y3, Y0
 	VSUBPD       Y8, Y6, Y5
 	VMULPD       Y5, Y5, Y5
-	VMINPD       Y4, Y5, Y5
+	VMINPD       Y5, Y4, Y5
 	VFMADD231PD  Y5, Y3, Y1
 	VSUBPD       Y8, Y7, Y5
 	VMULPD       Y5, Y5, Y5
-	VMINPD       Y4, Y5, Y4
+	VMINPD       Y5, Y4, Y4
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
@@ -3130,7 +3130,7 @@ loop35:
 	VBROADCASTSD (DX), Y3
 	VSUBPD       (BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
-	VMINPD       Y1, Y4, Y4
+	VMINPD       Y4, Y1, Y4
 	VFMADD213PD  Y2, Y0, Y4
 	VDIVPD       Y4, Y2, Y4
 	VADDPD       (AX), Y4, Y5
@@ -3139,7 +3139,7 @@ loop35:
 	VMOVUPD      Y4, (CX)
 	VSUBPD       32(BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
-	VMINPD       Y1, Y4, Y4
+	VMINPD       Y4, Y1, Y4
 	VFMADD213PD  Y2, Y0, Y4
 	VDIVPD       Y4, Y2, Y4
 	VADDPD       32(AX), Y4, Y5
@@ -3148,7 +3148,7 @@ loop35:
 	VMOVUPD      Y4, 32(CX)
 	VSUBPD       64(BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
-	VMINPD       Y1, Y4, Y4
+	VMINPD       Y4, Y1, Y4
 	VFMADD213PD  Y2, Y0, Y4
 	VDIVPD       Y4, Y2, Y4
 	VADDPD       64(AX), Y4, Y5
@@ -3157,7 +3157,7 @@ loop35:
 	VMOVUPD      Y4, 64(CX)
 	VSUBPD       96(BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
-	VMINPD       Y1, Y4, Y4
+	VMINPD       Y4, Y1, Y4
 	VFMADD213PD  Y2, Y0, Y4
 	VDIVPD       Y4, Y2, Y4
 	VADDPD       96(AX), Y4, Y5
@@ -3166,7 +3166,7 @@ loop35:
 	VMOVUPD      Y4, 96(CX)
 	VSUBPD       128(BX), Y3, Y4
 	VMULPD       Y4, Y4, Y4
-	VMINPD       Y1, Y4, Y4
+	VMINPD       Y4, Y1, Y4
 	VFMADD213PD  Y2, Y0, Y4
 	VDIVPD       Y4, Y2, Y4
 	VADDPD       128(AX), Y4, Y5
@@ -3175,7 +3175,7 @@ loop35:
 	VMOVUPD      Y4, 128(CX)
 	VSUBPD       160(BX), Y3, Y3
 	VMULPD       Y3, Y3, Y3
-	VMINPD       Y1, Y3, Y3
+	VMINPD       Y3, Y1, Y3
 	VFMADD213PD  Y2, Y0, Y3
 	VDIVPD       Y3, Y2, Y3
 	VADDPD       160(AX), Y3, Y4
@@ -3223,15 +3223,15 @@ loop37:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
-	VMINPD       Y1, Y9, Y9
+	VMINPD       Y9, Y1, Y9
 	VFMADD231PD  (R9), Y9, Y5
 	VSUBPD       Y8, Y3, Y9
 	VMULPD       Y9, Y9, Y9
-	VMINPD       Y1, Y9, Y9
+	VMINPD       Y9, Y1, Y9
 	VFMADD231PD  32(R9), Y9, Y6
 	VSUBPD       Y8, Y4, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y1, Y8, Y8
+	VMINPD       Y8, Y1, Y8
 	VFMADD231PD  64(R9), Y8, Y7
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
@@ -3261,15 +3261,15 @@ loop38:
 	VBROADCASTSD (R8), Y8
 	VSUBPD       Y8, Y2, Y9
 	VMULPD       Y9, Y9, Y9
-	VMINPD       Y1, Y9, Y9
+	VMINPD       Y9, Y1, Y9
 	VFMADD231PD  96(R9), Y9, Y5
 	VSUBPD       Y8, Y3, Y9
 	VMULPD       Y9, Y9, Y9
-	VMINPD       Y1, Y9, Y9
+	VMINPD       Y9, Y1, Y9
 	VFMADD231PD  128(R9), Y9, Y6
 	VSUBPD       Y8, Y4, Y8
 	VMULPD       Y8, Y8, Y8
-	VMINPD       Y1, Y8, Y8
+	VMINPD       Y8, Y1, Y8
 	VFMADD231PD  160(R9), Y8, Y7
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
@@ -3523,6 +3523,8 @@ loop43:
 	VMULPD      Y12, Y9, Y4
 	VFMADD231PD constants<>+160(SB), Y2, Y1
 	VFMADD231PD constants<>+160(SB), Y5, Y4
+	VMINPD      Y0, Y1, Y1
+	VMINPD      Y3, Y4, Y4
 	VXORPD      Y2, Y2, Y2
 	VXORPD      Y5, Y5, Y5
 	VPSRLQ      $0x3f, Y0, Y0
@@ -3910,75 +3912,75 @@ loop53:
 	ADDQ         $0x00000040, DI
 	CMPQ         SI, $0x08
 	CMOVQGT      DI, DX
-	VMOVAPD      Y0, Y2
-	VMOVAPD      Y1, Y4
+	VMOVUPD      constants<>+1536(SB), Y2
+	VMOVUPD      constants<>+1536(SB), Y3
+	VMINPD       Y0, Y2, Y2
+	VMINPD       Y1, Y3, Y6
 	VSQRTPD      (DX), Y0
 	VSQRTPD      32(DX), Y1
-	VMOVUPD      constants<>+1536(SB), Y3
-	VMOVUPD      constants<>+1536(SB), Y5
-	VMINPD       Y2, Y3, Y3
-	VMINPD       Y4, Y5, Y7
-	VMOVUPD      constants<>+1568(SB), Y5
+	VMOVAPD      Y2, Y3
+	VMOVAPD      Y6, Y7
+	VMOVUPD      constants<>+1568(SB), Y4
 	VMOVUPD      constants<>+1568(SB), Y8
-	VFMADD213PD  constants<>+96(SB), Y3, Y5
+	VFMADD213PD  constants<>+96(SB), Y3, Y4
 	VFMADD213PD  constants<>+96(SB), Y7, Y8
-	VSUBPD       constants<>+96(SB), Y5, Y6
+	VSUBPD       constants<>+96(SB), Y4, Y5
 	VSUBPD       constants<>+96(SB), Y8, Y9
-	VFNMADD231PD constants<>+1600(SB), Y6, Y3
+	VFNMADD231PD constants<>+1600(SB), Y5, Y3
 	VFNMADD231PD constants<>+1600(SB), Y9, Y7
-	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y4, Y4
 	VPSLLQ       $0x34, Y8, Y10
-	VMULPD       Y3, Y3, Y6
+	VMULPD       Y3, Y3, Y5
 	VMULPD       Y7, Y7, Y11
 	VMOVUPD      constants<>+512(SB), Y8
 	VMOVUPD      constants<>+512(SB), Y12
-	VFMADD213PD  constants<>+448(SB), Y6, Y8
+	VFMADD213PD  constants<>+448(SB), Y5, Y8
 	VFMADD213PD  constants<>+448(SB), Y11, Y12
-	VFMADD213PD  constants<>+384(SB), Y6, Y8
+	VFMADD213PD  constants<>+384(SB), Y5, Y8
 	VFMADD213PD  constants<>+384(SB), Y11, Y12
-	VFMADD213PD  constants<>+320(SB), Y6, Y8
+	VFMADD213PD  constants<>+320(SB), Y5, Y8
 	VFMADD213PD  constants<>+320(SB), Y11, Y12
-	VFMADD213PD  constants<>+256(SB), Y6, Y8
+	VFMADD213PD  constants<>+256(SB), Y5, Y8
 	VFMADD213PD  constants<>+256(SB), Y11, Y12
-	VFMADD213PD  constants<>+0(SB), Y6, Y8
+	VFMADD213PD  constants<>+0(SB), Y5, Y8
 	VFMADD213PD  constants<>+0(SB), Y11, Y12
 	VMOVUPD      constants<>+1760(SB), Y9
 	VMOVUPD      constants<>+1760(SB), Y13
-	VFMADD213PD  constants<>+1728(SB), Y6, Y9
+	VFMADD213PD  constants<>+1728(SB), Y5, Y9
 	VFMADD213PD  constants<>+1728(SB), Y11, Y13
-	VFMADD213PD  constants<>+1696(SB), Y6, Y9
+	VFMADD213PD  constants<>+1696(SB), Y5, Y9
 	VFMADD213PD  constants<>+1696(SB), Y11, Y13
-	VFMADD213PD  constants<>+1664(SB), Y6, Y9
+	VFMADD213PD  constants<>+1664(SB), Y5, Y9
 	VFMADD213PD  constants<>+1664(SB), Y11, Y13
-	VFMADD213PD  constants<>+1632(SB), Y6, Y9
+	VFMADD213PD  constants<>+1632(SB), Y5, Y9
 	VFMADD213PD  constants<>+1632(SB), Y11, Y13
 	VFMADD231PD  Y9, Y3, Y8
 	VFMADD231PD  Y13, Y7, Y12
-	VMULPD       Y5, Y8, Y3
+	VMULPD       Y4, Y8, Y3
 	VMULPD       Y10, Y12, Y7
-	VBROADCASTSD (BX), Y5
+	VBROADCASTSD (BX), Y4
 	VBROADCASTSD (BX), Y8
-	VBROADCASTSD 8(BX), Y6
+	VBROADCASTSD 8(BX), Y5
 	VBROADCASTSD 8(BX), Y9
-	VMOVUPD      Y6, Y6
+	VMOVUPD      Y5, Y5
 	VMOVUPD      Y9, Y9
-	VFMADD213PD  Y5, Y2, Y6
-	VFMADD213PD  Y8, Y4, Y9
-	VFMADD213PD  constants<>+0(SB), Y2, Y6
-	VFMADD213PD  constants<>+0(SB), Y4, Y9
-	VMULPD       Y3, Y6, Y5
-	VMULPD       Y7, Y9, Y6
-	VMOVUPD      Y5, (AX)
-	VMOVUPD      Y6, 32(AX)
-	VBROADCASTSD 16(BX), Y5
+	VFMADD213PD  Y4, Y2, Y5
+	VFMADD213PD  Y8, Y6, Y9
+	VFMADD213PD  constants<>+0(SB), Y2, Y5
+	VFMADD213PD  constants<>+0(SB), Y6, Y9
+	VMULPD       Y3, Y5, Y4
+	VMULPD       Y7, Y9, Y5
+	VMOVUPD      Y4, (AX)
+	VMOVUPD      Y5, 32(AX)
+	VBROADCASTSD 16(BX), Y4
 	VBROADCASTSD 16(BX), Y8
-	VBROADCASTSD 24(BX), Y6
+	VBROADCASTSD 24(BX), Y5
 	VBROADCASTSD 24(BX), Y9
-	VMOVUPD      Y6, Y6
+	VMOVUPD      Y5, Y5
 	VMOVUPD      Y9, Y9
-	VFMADD213PD  Y5, Y2, Y6
-	VFMADD213PD  Y8, Y4, Y9
-	VMULPD       Y3, Y6, Y2
+	VFMADD213PD  Y4, Y2, Y5
+	VFMADD213PD  Y8, Y6, Y9
+	VMULPD       Y3, Y5, Y2
 	VMULPD       Y7, Y9, Y3
 	VMOVUPD      Y2, (CX)
 	VMOVUPD      Y3, 32(CX)

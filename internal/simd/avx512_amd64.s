@@ -2021,54 +2021,54 @@ loop18:
 	VBROADCASTSD (SI), Z17
 	VSUBPD       Z17, Z14, Z18
 	VMULPD       Z18, Z18, Z18
-	VMINPD       Z13, Z18, Z18
+	VMINPD       Z18, Z13, Z18
 	VFMADD231PD  Z18, Z12, Z0
 	VSUBPD       Z17, Z15, Z18
 	VMULPD       Z18, Z18, Z18
-	VMINPD       Z13, Z18, Z18
+	VMINPD       Z18, Z13, Z18
 	VFMADD231PD  Z18, Z12, Z1
 	VSUBPD       Z17, Z16, Z17
 	VMULPD       Z17, Z17, Z17
-	VMINPD       Z13, Z17, Z17
+	VMINPD       Z17, Z13, Z17
 	VFMADD231PD  Z17, Z12, Z2
 	VBROADCASTSD 8(SI), Z17
 	VSUBPD       Z17, Z14, Z18
 	VMULPD       Z18, Z18, Z18
-	VMINPD       Z13, Z18, Z18
+	VMINPD       Z18, Z13, Z18
 	VFMADD231PD  Z18, Z12, Z3
 	VSUBPD       Z17, Z15, Z18
 	VMULPD       Z18, Z18, Z18
-	VMINPD       Z13, Z18, Z18
+	VMINPD       Z18, Z13, Z18
 	VFMADD231PD  Z18, Z12, Z4
 	VSUBPD       Z17, Z16, Z17
 	VMULPD       Z17, Z17, Z17
-	VMINPD       Z13, Z17, Z17
+	VMINPD       Z17, Z13, Z17
 	VFMADD231PD  Z17, Z12, Z5
 	VBROADCASTSD 16(SI), Z17
 	VSUBPD       Z17, Z14, Z18
 	VMULPD       Z18, Z18, Z18
-	VMINPD       Z13, Z18, Z18
+	VMINPD       Z18, Z13, Z18
 	VFMADD231PD  Z18, Z12, Z6
 	VSUBPD       Z17, Z15, Z18
 	VMULPD       Z18, Z18, Z18
-	VMINPD       Z13, Z18, Z18
+	VMINPD       Z18, Z13, Z18
 	VFMADD231PD  Z18, Z12, Z7
 	VSUBPD       Z17, Z16, Z17
 	VMULPD       Z17, Z17, Z17
-	VMINPD       Z13, Z17, Z17
+	VMINPD       Z17, Z13, Z17
 	VFMADD231PD  Z17, Z12, Z8
 	VBROADCASTSD 24(SI), Z17
 	VSUBPD       Z17, Z14, Z14
 	VMULPD       Z14, Z14, Z14
-	VMINPD       Z13, Z14, Z14
+	VMINPD       Z14, Z13, Z14
 	VFMADD231PD  Z14, Z12, Z9
 	VSUBPD       Z17, Z15, Z14
 	VMULPD       Z14, Z14, Z14
-	VMINPD       Z13, Z14, Z14
+	VMINPD       Z14, Z13, Z14
 	VFMADD231PD  Z14, Z12, Z10
 	VSUBPD       Z17, Z16, Z14
 	VMULPD       Z14, Z14, Z14
-	VMINPD       Z13, Z14, Z13
+	VMINPD       Z14, Z13, Z13
 	VFMADD231PD  Z13, Z12, Z11
 	ADDQ         $0x000000c0, SI
 	ADDQ         $0x000000c0, DI
@@ -2120,15 +2120,15 @@ loop20:
 	VBROADCASTSD (BX), Z8
 	VSUBPD       Z8, Z5, Z5
 	VMULPD       Z5, Z5, Z5
-	VMINPD       Z4, Z5, Z5
+	VMINPD       Z5, Z4, Z5
 	VFMADD231PD  Z5, Z3, Z0
 	VSUBPD       Z8, Z6, Z5
 	VMULPD       Z5, Z5, Z5
-	VMINPD       Z4, Z5, Z5
+	VMINPD       Z5, Z4, Z5
 	VFMADD231PD  Z5, Z3, Z1
 	VSUBPD       Z8, Z7, Z5
 	VMULPD       Z5, Z5, Z5
-	VMINPD       Z4, Z5, Z4
+	VMINPD       Z5, Z4, Z4
 	VFMADD231PD  Z4, Z3, Z2
 	ADDQ         $0x000000c0, BX
 	ADDQ         $0x000000c0, SI
@@ -2297,7 +2297,7 @@ loop25:
 	VBROADCASTSD (DX), Z3
 	VSUBPD       (BX), Z3, Z4
 	VMULPD       Z4, Z4, Z4
-	VMINPD       Z1, Z4, Z4
+	VMINPD       Z4, Z1, Z4
 	VFMADD213PD  Z2, Z0, Z4
 	VDIVPD       Z4, Z2, Z4
 	VADDPD       (AX), Z4, Z5
@@ -2306,7 +2306,7 @@ loop25:
 	VMOVUPD      Z4, (CX)
 	VSUBPD       64(BX), Z3, Z4
 	VMULPD       Z4, Z4, Z4
-	VMINPD       Z1, Z4, Z4
+	VMINPD       Z4, Z1, Z4
 	VFMADD213PD  Z2, Z0, Z4
 	VDIVPD       Z4, Z2, Z4
 	VADDPD       64(AX), Z4, Z5
@@ -2315,7 +2315,7 @@ loop25:
 	VMOVUPD      Z4, 64(CX)
 	VSUBPD       128(BX), Z3, Z3
 	VMULPD       Z3, Z3, Z3
-	VMINPD       Z1, Z3, Z3
+	VMINPD       Z3, Z1, Z3
 	VFMADD213PD  Z2, Z0, Z3
 	VDIVPD       Z3, Z2, Z3
 	VADDPD       128(AX), Z3, Z4
@@ -2363,15 +2363,15 @@ loop27:
 	VBROADCASTSD (R8), Z8
 	VSUBPD       Z8, Z2, Z9
 	VMULPD       Z9, Z9, Z9
-	VMINPD       Z1, Z9, Z9
+	VMINPD       Z9, Z1, Z9
 	VFMADD231PD  (R9), Z9, Z5
 	VSUBPD       Z8, Z3, Z9
 	VMULPD       Z9, Z9, Z9
-	VMINPD       Z1, Z9, Z9
+	VMINPD       Z9, Z1, Z9
 	VFMADD231PD  64(R9), Z9, Z6
 	VSUBPD       Z8, Z4, Z8
 	VMULPD       Z8, Z8, Z8
-	VMINPD       Z1, Z8, Z8
+	VMINPD       Z8, Z1, Z8
 	VFMADD231PD  128(R9), Z8, Z7
 	ADDQ         $0x00000008, R8
 	ADDQ         $0x000000c0, R9
@@ -2637,18 +2637,21 @@ loop31:
 	VFMADD231PD.BCST constants<>+320(SB), Z3, Z2
 	VFMADD231PD.BCST constants<>+320(SB), Z5, Z4
 	VFMADD231PD.BCST constants<>+320(SB), Z8, Z7
-	VXORPD           Z3, Z3, Z3
+	VMINPD           Z0, Z2, Z2
+	VMINPD           Z1, Z4, Z3
+	VMINPD           Z6, Z7, Z7
+	VXORPD           Z4, Z4, Z4
 	VXORPD           Z5, Z5, Z5
 	VXORPD           Z8, Z8, Z8
 	VPSRLQ           $0x3f, Z0, Z0
 	VPSRLQ           $0x3f, Z1, Z1
 	VPSRLQ           $0x3f, Z6, Z6
-	VPSUBQ           Z0, Z3, Z0
+	VPSUBQ           Z0, Z4, Z0
 	VPSUBQ           Z1, Z5, Z1
-	VPSUBQ           Z6, Z8, Z3
+	VPSUBQ           Z6, Z8, Z4
 	VORPD            Z0, Z2, Z0
-	VORPD            Z1, Z4, Z1
-	VORPD            Z3, Z7, Z2
+	VORPD            Z1, Z3, Z1
+	VORPD            Z4, Z7, Z2
 	VMOVUPD          Z0, (AX)
 	VMOVUPD          Z1, 64(AX)
 	VMOVUPD          Z2, 128(AX)
@@ -3057,101 +3060,101 @@ loop41:
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
 	CMOVQGT           DI, DX
-	VMOVAPD           Z0, Z3
-	VMOVAPD           Z1, Z5
-	VMOVAPD           Z2, Z7
+	VBROADCASTSD      constants<>+2816(SB), Z3
+	VBROADCASTSD      constants<>+2816(SB), Z4
+	VBROADCASTSD      constants<>+2816(SB), Z5
+	VMINPD            Z0, Z3, Z3
+	VMINPD            Z1, Z4, Z4
+	VMINPD            Z2, Z5, Z11
 	VSQRTPD           (DX), Z0
 	VSQRTPD           64(DX), Z1
 	VSQRTPD           128(DX), Z2
-	VBROADCASTSD      constants<>+2816(SB), Z4
-	VBROADCASTSD      constants<>+2816(SB), Z6
-	VBROADCASTSD      constants<>+2816(SB), Z8
-	VMINPD            Z3, Z4, Z4
-	VMINPD            Z5, Z6, Z6
-	VMINPD            Z7, Z8, Z12
-	VBROADCASTSD      constants<>+2880(SB), Z8
-	VBROADCASTSD      constants<>+2880(SB), Z10
+	VMOVAPD           Z3, Z5
+	VMOVAPD           Z4, Z8
+	VMOVAPD           Z11, Z12
+	VBROADCASTSD      constants<>+2880(SB), Z6
+	VBROADCASTSD      constants<>+2880(SB), Z9
 	VBROADCASTSD      constants<>+2880(SB), Z13
-	VFMADD213PD.BCST  constants<>+192(SB), Z4, Z8
-	VFMADD213PD.BCST  constants<>+192(SB), Z6, Z10
+	VFMADD213PD.BCST  constants<>+192(SB), Z5, Z6
+	VFMADD213PD.BCST  constants<>+192(SB), Z8, Z9
 	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z13
-	VSUBPD.BCST       constants<>+192(SB), Z8, Z9
-	VSUBPD.BCST       constants<>+192(SB), Z10, Z11
+	VSUBPD.BCST       constants<>+192(SB), Z6, Z7
+	VSUBPD.BCST       constants<>+192(SB), Z9, Z10
 	VSUBPD.BCST       constants<>+192(SB), Z13, Z14
-	VFNMADD231PD.BCST constants<>+2944(SB), Z9, Z4
-	VFNMADD231PD.BCST constants<>+2944(SB), Z11, Z6
+	VFNMADD231PD.BCST constants<>+2944(SB), Z7, Z5
+	VFNMADD231PD.BCST constants<>+2944(SB), Z10, Z8
 	VFNMADD231PD.BCST constants<>+2944(SB), Z14, Z12
-	VPSLLQ            $0x31, Z8, Z9
-	VPSLLQ            $0x31, Z10, Z11
+	VPSLLQ            $0x31, Z6, Z7
+	VPSLLQ            $0x31, Z9, Z10
 	VPSLLQ            $0x31, Z13, Z14
-	VPERMPD           eighths<>+0(SB), Z8, Z8
-	VPERMPD           eighths<>+0(SB), Z10, Z10
+	VPERMPD           eighths<>+0(SB), Z6, Z6
+	VPERMPD           eighths<>+0(SB), Z9, Z9
 	VPERMPD           eighths<>+0(SB), Z13, Z13
-	VPADDQ            Z8, Z9, Z8
-	VPADDQ            Z10, Z11, Z9
+	VPADDQ            Z6, Z7, Z6
+	VPADDQ            Z9, Z10, Z7
 	VPADDQ            Z13, Z14, Z13
+	VBROADCASTSD      constants<>+3200(SB), Z9
 	VBROADCASTSD      constants<>+3200(SB), Z10
-	VBROADCASTSD      constants<>+3200(SB), Z11
 	VBROADCASTSD      constants<>+3200(SB), Z14
-	VFMADD213PD.BCST  constants<>+704(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+704(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+704(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+704(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+3136(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+3136(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+3136(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+3136(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+3136(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+576(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+576(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+576(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+576(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+3072(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+3072(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+3072(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+3072(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+3072(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+448(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+448(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+448(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+448(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+3008(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+3008(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+3008(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+3008(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+3008(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z10
-	VFMADD213PD.BCST  constants<>+0(SB), Z6, Z11
+	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+0(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
-	VMULPD            Z8, Z10, Z4
-	VMULPD            Z9, Z11, Z6
+	VMULPD            Z6, Z9, Z5
+	VMULPD            Z7, Z10, Z6
 	VMULPD            Z13, Z14, Z12
-	VBROADCASTSD      (BX), Z8
-	VBROADCASTSD      (BX), Z10
+	VBROADCASTSD      (BX), Z7
+	VBROADCASTSD      (BX), Z9
 	VBROADCASTSD      (BX), Z13
-	VBROADCASTSD      8(BX), Z9
-	VBROADCASTSD      8(BX), Z11
+	VBROADCASTSD      8(BX), Z8
+	VBROADCASTSD      8(BX), Z10
 	VBROADCASTSD      8(BX), Z14
-	VMOVUPD           Z9, Z9
-	VMOVUPD           Z11, Z11
+	VMOVUPD           Z8, Z8
+	VMOVUPD           Z10, Z10
 	VMOVUPD           Z14, Z14
-	VFMADD213PD       Z8, Z3, Z9
-	VFMADD213PD       Z10, Z5, Z11
-	VFMADD213PD       Z13, Z7, Z14
-	VFMADD213PD.BCST  constants<>+0(SB), Z3, Z9
-	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z11
-	VFMADD213PD.BCST  constants<>+0(SB), Z7, Z14
-	VMULPD            Z4, Z9, Z8
-	VMULPD            Z6, Z11, Z9
-	VMULPD            Z12, Z14, Z10
-	VMOVUPD           Z8, (AX)
-	VMOVUPD           Z9, 64(AX)
-	VMOVUPD           Z10, 128(AX)
-	VBROADCASTSD      16(BX), Z8
-	VBROADCASTSD      16(BX), Z10
+	VFMADD213PD       Z7, Z3, Z8
+	VFMADD213PD       Z9, Z4, Z10
+	VFMADD213PD       Z13, Z11, Z14
+	VFMADD213PD.BCST  constants<>+0(SB), Z3, Z8
+	VFMADD213PD.BCST  constants<>+0(SB), Z4, Z10
+	VFMADD213PD.BCST  constants<>+0(SB), Z11, Z14
+	VMULPD            Z5, Z8, Z7
+	VMULPD            Z6, Z10, Z8
+	VMULPD            Z12, Z14, Z9
+	VMOVUPD           Z7, (AX)
+	VMOVUPD           Z8, 64(AX)
+	VMOVUPD           Z9, 128(AX)
+	VBROADCASTSD      16(BX), Z7
+	VBROADCASTSD      16(BX), Z9
 	VBROADCASTSD      16(BX), Z13
-	VBROADCASTSD      24(BX), Z9
-	VBROADCASTSD      24(BX), Z11
+	VBROADCASTSD      24(BX), Z8
+	VBROADCASTSD      24(BX), Z10
 	VBROADCASTSD      24(BX), Z14
-	VMOVUPD           Z9, Z9
-	VMOVUPD           Z11, Z11
+	VMOVUPD           Z8, Z8
+	VMOVUPD           Z10, Z10
 	VMOVUPD           Z14, Z14
-	VFMADD213PD       Z8, Z3, Z9
-	VFMADD213PD       Z10, Z5, Z11
-	VFMADD213PD       Z13, Z7, Z14
-	VMULPD            Z4, Z9, Z3
-	VMULPD            Z6, Z11, Z4
+	VFMADD213PD       Z7, Z3, Z8
+	VFMADD213PD       Z9, Z4, Z10
+	VFMADD213PD       Z13, Z11, Z14
+	VMULPD            Z5, Z8, Z3
+	VMULPD            Z6, Z10, Z4
 	VMULPD            Z12, Z14, Z5
 	VMOVUPD           Z3, (CX)
 	VMOVUPD           Z4, 64(CX)

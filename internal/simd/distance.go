@@ -71,11 +71,11 @@ func differenceSums(dst, g, x, y []Row, weights, _ []float64) {
 	}
 }
 
-// cappedSquare is min(t², limit), without the built-in min's costly care for NaN and signed zeros.
+// cappedSquare is min(t², limit), without the built-in min's costly care for signed zeros. A NaN stays one.
 func cappedSquare(t, limit float64) float64 {
 	square := t * t
-	if square < limit {
-		return square
+	if square > limit {
+		return limit
 	}
-	return limit
+	return square
 }

@@ -53,11 +53,17 @@ func add(dst, a, b []Row) { zip(dst, a, b, func(a, b float64) float64 { return a
 // div sets dst = a/(b + Tiny).
 func div(dst, a, b []Row) { zip(dst, a, b, func(a, b float64) float64 { return a / (b + Tiny) }) }
 
+// From underflowExponent on, e⁻ʳ is zero.
+const underflowExponent = 746
+
 // matern sets value = (1 + c₀r + c₁r²)·e⁻ʳ and slope = (c₂ + c₃r)·e⁻ʳ, where r = √squared.
 func matern(value, slope, squared []Row, c *[4]float64) {
 	for i := range value {
 		for l, r2 := range &squared[i] {
 			r := math.Sqrt(r2)
+			if r > underflowExponent { // or the polynomials could overflow
+				r = underflowExponent
+			}
 			decay := math.Exp(-r)
 			value[i][l] = (1 + r*(c[0]+c[1]*r)) * decay
 			slope[i][l] = (c[2] + c[3]*r) * decay

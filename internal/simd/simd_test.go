@@ -196,10 +196,13 @@ func TestEndsOfTheRange(t *testing.T) {
 		if got := x[0]; got[0] != 0 || got[1] != 0 || got[2] != 1 || !math.IsInf(got[3], 1) || !math.IsNaN(got[4]) {
 			t.Errorf("%s: Exp gives %v", path.Name, got[:5])
 		}
-		x = []Row{{-1, 1, 0}}
+		x = []Row{{-1, 1, 0, math.NaN()}}
 		Log(x, x)
 		if got := x[0]; !math.IsNaN(got[0]) || got[1] != 0 || math.Abs(got[2]-math.Log(Tiny)) > 1e-12 {
 			t.Errorf("%s: Log gives %v", path.Name, got[:3])
+		}
+		if got := x[0][3]; !math.IsNaN(got) {
+			t.Errorf("%s: the Log of a NaN is %v", path.Name, got)
 		}
 	}
 }

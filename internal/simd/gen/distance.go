@@ -13,7 +13,8 @@ func (g *generator) distanceRoutines() {
 	g.routine("DifferenceSums", sums, func() { g.weightedSums(uncapped) })
 }
 
-func (g *generator) cappedSquare(t, limit vector) vector { return g.min(g.mul(t, t), limit) }
+// cappedSquare has the square as its second operand, so that a NaN passes through.
+func (g *generator) cappedSquare(t, limit vector) vector { return g.min(limit, g.mul(t, t)) }
 
 func (g *generator) distances() {
 	g.sumOverCoordinates(distanceTerm{

@@ -124,7 +124,7 @@ func (g *generator) matern() {
 
 		g.interleave(g.chains, func(chain int) {
 			lane := chain * g.lanes
-			r := g.unary(g.VMOVAPD, roots[chain])
+			r := g.limitForDecay(roots[chain]) // or the polynomials could overflow
 			g.VSQRTPD(at(squared, 0, lane), roots[chain])
 			decay := g.decay(r)
 

@@ -93,10 +93,14 @@ func (g *generator) exp(x vector) vector {
 	return g.expInRange(g.min(highest, g.max(lowest, x)), 1, math.Ln2, ln2Rest)
 }
 
-// decay is e⁻ˣ, for an x ≥ 0 that was itself rounded. That error is larger than what a float64 lacks of ln 2.
+// limitForDecay lowers x to where decay gives zero, if it is larger. A NaN passes through.
+func (g *generator) limitForDecay(x vector) vector {
+	return g.min(g.load(g.constant(exponentBias*math.Ln2)), x)
+}
+
+// decay is e⁻ˣ, for an x ≥ 0 from limitForDecay. That was itself rounded, by more than what a float64 lacks of ln 2.
 func (g *generator) decay(x vector) vector {
-	highest := g.load(g.constant(exponentBias * math.Ln2))
-	return g.expInRange(g.min(highest, x), -1, math.Ln2)
+	return g.expInRange(g.unary(g.VMOVAPD, x), -1, math.Ln2)
 }
 
 // expInRange gives the exponential of sign·x, and uses x up. ln2Parts add up to ln 2.
@@ -159,6 +163,7 @@ func (g *generator) log(x vector) vector {
 	series := g.series(g.mul(s, s), logTerms, func(k float64) float64 { return 2 / (2*k + 1) })
 	result := g.mul(s, series)
 	g.VFMADD231PD(g.constant(math.Ln2), n, result)
+	result = g.min(result, x) // ln x is less than x, so this only lets a NaN through
 
 	// Zero less the sign bit is all ones, which is a NaN, for a negative x.
 	zero := g.zero()
