@@ -89,9 +89,7 @@ func (c *Campaign) place() error {
 		return err
 	}
 	c.Dir = dir
-	if c.Storage != "" && !storage.IsURL(c.Storage) {
-		c.Storage = c.storagePath()
-	}
+	c.Storage = c.resolvedStorage()
 	for i := range c.From {
 		c.From[i].start = c.startOf("from")
 	}
@@ -99,8 +97,11 @@ func (c *Campaign) place() error {
 	return nil
 }
 
-// storagePath resolves the storage's path from where it was written.
-func (c *Campaign) storagePath() string {
+// resolvedStorage starts the storage's path, if it is one, from where it was written.
+func (c *Campaign) resolvedStorage() string {
+	if c.Storage == "" || storage.IsURL(c.Storage) {
+		return c.Storage
+	}
 	path := resolvePath(c.Storage, c.startOf("storage"))
 	if storage.IsURL(path) { // it has lost the ./ that made it a path
 		path = "./" + path

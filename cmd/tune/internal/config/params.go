@@ -16,7 +16,7 @@ type param struct {
 	spelling program.Bool
 	when     string
 	given    map[string]field
-	folder   string // where its paths start
+	campaign *Campaign // as far as it has been read
 }
 
 var kindWords = []string{"float", "int", "choice", "bool"}
@@ -116,7 +116,7 @@ func readParams(c *Campaign, f field) error {
 	}
 	conditions := map[string]field{}
 	for _, e := range entries {
-		p, err := parseParam(e, c.startOf("parameters"))
+		p, err := c.parseParam(e)
 		if err != nil {
 			return err
 		}
@@ -149,7 +149,7 @@ func parseConditions(params []bayesopt.Spec, written map[string]field) error {
 	return nil
 }
 
-func parseParam(e entry, folder string) (*param, error) {
+func (c *Campaign) parseParam(e entry) (*param, error) {
 	if err := checkParamName(e); err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func parseParam(e entry, folder string) (*param, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &param{Spec: bayesopt.Spec{Name: e.name}, given: given, folder: folder}
+	p := &param{Spec: bayesopt.Spec{Name: e.name}, given: given, campaign: c}
 	if err := readGiven(paramKeys[:1], p, given); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type Recipe struct {
 	Acquisition string  `json:"acquisition,omitempty"`
 	Kappa       float64 `json:"kappa,omitzero"`
 	Kernel      string  `json:"kernel,omitempty"`
+	// DescriptorDigests tell, by parameter, whether a large sheet still has the descriptors that are stored.
+	DescriptorDigests map[string]string `json:"descriptor_digests,omitempty"`
 }
 
 // recipeKey is where a study's metadata has its recipe.

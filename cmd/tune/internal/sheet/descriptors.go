@@ -20,26 +20,20 @@ const (
 )
 
 // ReadDescriptors reads a table with titles in its first row, labels in its first column, and numbers in the rest.
-// The path may end with # and one of a workbook's sheets. Errors do not repeat it, except those of opening the file.
-func ReadDescriptors(path string) (labels, columns []string, rows [][]float64, err error) {
-	file, err := Open(path)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	defer file.Close()
+func ReadDescriptors(file File) (labels []string, rows [][]float64, err error) {
 	g, err := file.openGrid(search{
 		find:   findFirstRow,
 		fit:    func(titles []string) int { return min(len(titles), 2) }, // labels alone, or descriptors too
 		wanted: "of labels and descriptors",
 	})
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, err
 	}
 	table := descriptorTable{grid: g}
 	if err := table.read(); err != nil {
-		return nil, nil, nil, g.blame(err)
+		return nil, nil, g.blame(err)
 	}
-	return table.labels, table.titles, table.numbers, nil
+	return table.labels, table.numbers, nil
 }
 
 func findFirstRow(rows [][]string) header {

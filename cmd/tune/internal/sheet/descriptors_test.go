@@ -2,14 +2,13 @@ package sheet
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
 	"strings"
 	"testing"
 )
 
 func TestDescriptors(t *testing.T) {
-	const want = "[1,4-dioxane 007] [mass logP] [[88.125 -0.25] [1200 3]]"
+	const want = "[1,4-dioxane 007] [[88.125 -0.25] [1200 3]]"
 	solvents := rowsOf(
 		words("solvent", "mass", "logP"),
 		words("1,4-dioxane")+numbers("88.125", "-0.25"),
@@ -36,12 +35,8 @@ func TestDescriptors(t *testing.T) {
 		"s,mass\n":                   "no rows",
 		"s,mass\n" + many.String():   "limit of 10000 labels",
 	} {
-		path := filepath.Join(t.TempDir(), "solvents")
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		labels, columns, rows, err := ReadDescriptors(path)
-		if got := fmt.Sprint(labels, columns, rows, err); !strings.Contains(got, want) {
+		labels, rows, err := ReadDescriptors(File{ReadCloser: io.NopCloser(strings.NewReader(content))})
+		if got := fmt.Sprint(labels, rows, err); !strings.Contains(got, want) {
 			t.Errorf("%.60q gives %.200s, want %s", content, got, want)
 		}
 	}

@@ -40,6 +40,13 @@ func Open(reference string) (File, error) {
 	return File{ReadCloser: file, Part: part}, err
 }
 
+// Buffered reads the file to its end, and returns it to be read again from memory.
+func (f File) Buffered() (again File, content []byte, err error) {
+	content, err = io.ReadAll(&limited{from: f})
+	f.ReadCloser = io.NopCloser(bytes.NewReader(content))
+	return f, content, err
+}
+
 // How the kinds of binary files start.
 const (
 	// SQLiteMagic is how a SQLite file starts.
