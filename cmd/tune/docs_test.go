@@ -3,7 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -11,70 +13,183 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv"
 )
 
 const root = "../.."
 
 var (
-	fenced     = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	fenced     = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 	inlineCode = regexp.MustCompile("`[^`]*`")
-	linkToFile = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	localLink  = regexp.MustCompile(`\]\(([^):]+)\)`)
+	heading    = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	// notInAnchor matches what GitHub leaves out of a heading's anchor.
+	notInAnchor = regexp.MustCompile(`[^\pL\pN_ -]`)
 	// givenValues finds the comment in which a configuration shows the values of its context parameters.
 	givenValues = regexp.MustCompile(`# tune ask (.+)`)
 )
 
-// eachBlock visits the code blocks of each page, in order, with a project for the page.
-func eachBlock(t *testing.T, visit func(p project, language, code string)) {
+// A manualPage is the path of a Markdown file, from the top of the checkout.
+type manualPage string
+
+// A codeBlock is an example. The word after its language, if there is one, names the file to save it in.
+type codeBlock struct{ language, file, code string }
+
+func manualPages(t *testing.T) []manualPage {
 	t.Helper()
-	pages, _ := filepath.Glob(root + "/docs/*.md")
-	for _, page := range append(pages, root+"/README.md") {
-		t.Run(filepath.Base(page), func(t *testing.T) {
-			p := project{t, t.TempDir()}
-			content, err := os.ReadFile(page)
-			p.check(err)
-			for _, m := range fenced.FindAllStringSubmatch(string(content), -1) {
-				visit(p, m[1], m[2])
-			}
-			prose := inlineCode.ReplaceAllString(fenced.ReplaceAllString(string(content), ""), "")
-			for _, m := range linkToFile.FindAllStringSubmatch(prose, -1) {
-				_, err := os.Stat(filepath.Join(filepath.Dir(page), m[1]))
-				p.check(err)
-			}
-		})
+	pages := []manualPage{"README.md", "CHANGELOG.md"}
+	project{T: t}.check(fs.WalkDir(os.DirFS(root), "docs", func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".md" {
+			pages = append(pages, manualPage(path))
+		}
+		return err
+	}))
+	return pages
+}
+
+func (page manualPage) text(t *testing.T) string {
+	t.Helper()
+	return project{t, root}.read(string(page))
+}
+
+func (page manualPage) blocks(t *testing.T) (blocks []codeBlock) {
+	t.Helper()
+	for _, m := range fenced.FindAllStringSubmatch(page.text(t), -1) {
+		blocks = append(blocks, codeBlock{language: m[1], file: m[2], code: m[3]})
 	}
+	return blocks
+}
+
+func (page manualPage) anchors(t *testing.T) (anchors []string) {
+	t.Helper()
+	for _, m := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(page.text(t), ""), -1) {
+		anchors = append(anchors, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(m[1]), ""), " ", "-"))
+	}
+	return anchors
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages := manualPages(t)
+	linked := map[manualPage]bool{}
+	for _, page := range pages {
+		prose := inlineCode.ReplaceAllString(fenced.ReplaceAllString(page.text(t), ""), "")
+		for _, m := range localLink.FindAllStringSubmatch(prose, -1) {
+			path, anchor, _ := strings.Cut(m[1], "#")
+			target := page
+			if path != "" {
+				target = manualPage(filepath.Join(filepath.Dir(string(page)), path))
+				linked[target] = true
+			}
+			if _, err := os.Stat(filepath.Join(root, string(target))); err != nil {
+				t.Errorf("%s links to %s: %v", page, m[1], err)
+			} else if anchor != "" && !slices.Contains(target.anchors(t), anchor) {
+				t.Errorf("%s links to %s, which is no heading", page, m[1])
+			}
+		}
+	}
+	for _, page := range pages {
+		if !linked[page] {
+			t.Errorf("no page links to %s", page)
+		}
+	}
+}
+
+// A reader follows a page of the manual in a folder of their own.
+type reader struct {
+	project
+	user *syscall.Credential // nil for the user who runs the test
+}
+
+func (r reader) follow(block codeBlock) {
+	r.Helper()
+	usualFile := map[string]string{"yaml": "config.yaml", "csv": "results.csv"}
+	if file := cmp.Or(block.file, usualFile[block.language]); file != "" {
+		r.write(file, block.code)
+		r.check(os.Chmod(filepath.Join(r.dir, file), 0o644))
+	}
+	switch {
+	case block.language == "yaml":
+		args := []string{"ask", "--storage", filepath.Join(r.TempDir(), "check.db")}
+		if m := givenValues.FindStringSubmatch(block.code); m != nil {
+			args = append(args, strings.Fields(m[1])...)
+		}
+		r.tune(args...)
+	case block.language == "go" && block.file != "":
+		r.system("go", "build", "-o", filepath.Join(r.dir, "program"), filepath.Join(r.dir, block.file))
+		r.enter("./program")
+	case block.language == "console":
+		for line := range strings.Lines(strings.ReplaceAll(block.code, "\\\n", "")) {
+			if command, ok := strings.CutPrefix(line, "$ "); ok {
+				r.enter(command)
+			}
+		}
+	}
+}
+
+func (r reader) enter(command string) {
+	r.Helper()
+	shell := exec.CommandContext(r.Context(), "sh", "-ec", command)
+	shell.Dir, shell.SysProcAttr = r.dir, &syscall.SysProcAttr{Credential: r.user}
+	if output, err := shell.CombinedOutput(); err != nil {
+		r.Fatalf("%s: %v\n%s", command, err, output)
+	}
+}
+
+// serverReader returns a reader who can start PostgreSQL, which refuses to run as root.
+func serverReader(t *testing.T) reader {
+	t.Helper()
+	dir, err := os.MkdirTemp("/tmp", "guide") //nolint:usetesting // another user must reach it
+	r := reader{project: project{t, dir}}
+	r.check(err)
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	if os.Geteuid() == 0 {
+		const nobody = 65534
+		r.user = &syscall.Credential{Uid: nobody, Gid: nobody}
+		r.check(os.Chown(dir, nobody, nobody))
+	}
+	r.system("install", testenv.Program(t, "tune"), filepath.Join(dir, "tune"))
+	debianFolders, _ := filepath.Glob("/usr/lib/postgresql/*/bin")
+	t.Setenv("PATH", strings.Join(slices.Concat([]string{dir}, debianFolders, []string{os.Getenv("PATH")}), ":"))
+	testenv.Program(t, "initdb")
+	// Two trials start and stop the server as well as many do, and a confirmation would add twenty runs.
+	t.Setenv("TUNE_TRIALS", "2")
+	t.Setenv("TUNE_NOISY", "false")
+	return r
 }
 
 func TestTheManualsConfigurationsAndCommandsWork(t *testing.T) {
 	network := filepath.Join(t.TempDir(), "network")
 	words, _ := filepath.Abs(root + "/examples/flags/words.c")
 	project{T: t}.system("go", "build", "-o", network, root+"/examples/network")
-	eachBlock(t, func(p project, language, code string) {
-		_ = os.Symlink(network, filepath.Join(p.dir, "network"))
-		_ = os.Symlink(words, filepath.Join(p.dir, "words.c"))
-		switch language {
-		case "yaml":
-			p.write("config.yaml", code)
-			args := []string{"ask", "--storage", filepath.Join(p.TempDir(), "check.db")}
-			if m := givenValues.FindStringSubmatch(code); m != nil {
-				args = append(args, strings.Fields(m[1])...)
+	for _, page := range manualPages(t) {
+		t.Run(string(page), func(t *testing.T) {
+			r := reader{project: project{t, t.TempDir()}}
+			switch page {
+			case "docs/guides/python-model.md", "docs/guides/optuna.md":
+				return // python/tests/test_manual.py follows these
+			case "README.md", "docs/guides/earlier-studies.md":
+				testenv.Program(t, "xz")
+			case "docs/guides/compiler-flags.md":
+				testenv.Program(t, "gcc")
+			case "docs/guides/server.md":
+				r = serverReader(t)
+			case "docs/guides/many-hosts.md":
+				t.Setenv("TUNE_STORAGE", testenv.Postgres(t))
 			}
-			p.tune(args...)
-		case "csv":
-			p.write("results.csv", code)
-		case "console":
-			for line := range strings.Lines(strings.ReplaceAll(code, "\\\n", "")) {
-				if command, ok := strings.CutPrefix(line, "$ "); ok {
-					p.system("sh", "-ec", "cd \"$0\"; "+command, p.dir)
-				}
+			r.check(os.Symlink(network, filepath.Join(r.dir, "network")))
+			r.check(os.Symlink(words, filepath.Join(r.dir, "words.c")))
+			for _, block := range page.blocks(t) {
+				r.follow(block)
 			}
-		}
-	})
+		})
+	}
 }
 
-func TestTheManualsGoCodeRuns(t *testing.T) {
+func TestTheManualsGoFragmentsRun(t *testing.T) {
 	program := `package main
 import (
 	"context"
@@ -87,34 +202,31 @@ import (
 	"github.com/tune/tune/surrogate"
 )
 var ctx = context.Background()
-func train(_ context.Context, lr float64, depth int, act string) (float64, error) {
-	return lr + float64(depth+len(act)), nil
-}
 func main() {
 `
-	blocks := map[string][]string{} // by page
-	eachBlock(t, func(p project, language, code string) {
-		if language == "go" {
-			blocks[p.Name()] = append(blocks[p.Name()], code)
-		}
-	})
-	for _, page := range slices.Sorted(maps.Keys(blocks)) {
+	for _, page := range manualPages(t) {
 		// Each block lies within the last, so it may use that one's variables, or declare them anew.
-		program += "{\n" + strings.Join(blocks[page], "{\n") + strings.Repeat("}\n", len(blocks[page]))
+		var fragments []string
+		for _, block := range page.blocks(t) {
+			if block.language == "go" && block.file == "" {
+				fragments = append(fragments, "{\n"+block.code)
+			}
+		}
+		program += strings.Join(fragments, "") + strings.Repeat("}\n", len(fragments))
 	}
 	p := project{t, t.TempDir()}
 	p.write("main.go", program+"}\n")
 	p.system("go", "build", "-o", p.dir+"/manual", p.dir+"/main.go")
 	output := p.system("sh", "-c", `cd "$0" && ./manual && tune best`, p.dir)
-	if !strings.Contains(output, "\n<nil>\n") || !strings.Contains(output, "workers") {
+	if !slices.Contains(strings.Split(output, "\n"), "<nil>") || !strings.Contains(output, "workers") {
 		t.Error(output)
 	}
 }
 
 func TestTheManualNamesEveryKeyAndCommand(t *testing.T) {
 	p, manual := project{t, root}, ""
-	for _, page := range []string{"configuration", "programs", "commands"} {
-		manual += p.read("docs/" + page + ".md")
+	for _, page := range []string{"configuration", "parameters", "commands"} {
+		manual += p.read("docs/reference/" + page + ".md")
 	}
 	type schema struct {
 		Properties           map[string]json.RawMessage

@@ -4,10 +4,8 @@ import enum
 import html
 import json
 import math
-import os
 import re
 import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
@@ -15,8 +13,6 @@ from pathlib import Path
 import pytest
 
 import tune
-
-CHECKOUT = Path(__file__).resolve().parents[2]
 
 
 def bowl(**keys):
@@ -311,14 +307,3 @@ def test_results_are_added_corrected_and_excluded(tmp_path):
 def test_a_slip_names_its_cause(slip, cause):
     with pytest.raises(tune.UsageError, match=cause):
         slip()
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/rpc.md"])
-def test_the_manuals_python_runs(page, binary, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(binary.parent), prepend=os.pathsep)
-    blocks = re.findall(r"(?ms)^```python\n(.*?)^```$", (CHECKOUT / page).read_text())
-    program = "\n".join(block for block in blocks if "optuna" not in block)
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
-    assert (ran.returncode, "Traceback" in ran.stderr) == (0, False), ran.stderr
-    assert "{'" in ran.stdout

@@ -37,7 +37,7 @@ func validator(t *testing.T) func(file string) error {
 
 func TestTheSchemaAcceptsTheManual(t *testing.T) {
 	validate, block := validator(t), regexp.MustCompile("(?ms)^```yaml\n(.*?)^```$")
-	pages, _ := filepath.Glob("../../../../docs/*.md")
+	pages, _ := filepath.Glob("../../../../docs/*/*.md")
 	files := []string{"", "# only a comment"}
 	for _, path := range append(pages, "../../../../config.yaml", "../../../../cmd/tune/init.yaml") {
 		content, err := os.ReadFile(path)

@@ -1,6 +1,6 @@
 package rpc
 
-// This file has the methods behind the Python package's sampler for Optuna. docs/optuna.md describes them.
+// This file has the methods behind the Python package's sampler for Optuna. docs/reference/optuna.md describes them.
 
 import (
 	"context"

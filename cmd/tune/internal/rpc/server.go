@@ -1,5 +1,5 @@
 // Package rpc is a front on package service for programs in any language: JSON-RPC 2.0, one message a line.
-// docs/rpc.md describes the protocol.
+// docs/reference/rpc.md describes the protocol.
 package rpc
 
 import (

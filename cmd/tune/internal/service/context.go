@@ -10,7 +10,7 @@ import (
 )
 
 // A Predicted is a setting that the model expects to be best in a context. Its JSON form is promised in
-// docs/commands.md.
+// docs/reference/commands.md.
 type Predicted struct {
 	Params json.RawMessage `json:"params"`
 	// Estimate is that of the first objective, and Predicted has each objective and constrained metric.

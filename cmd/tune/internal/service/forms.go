@@ -1,6 +1,6 @@
 package service
 
-// The JSON forms of this file are promised in docs/commands.md.
+// The JSON forms of this file are promised in docs/reference/commands.md.
 
 import (
 	"encoding/json"

@@ -56,7 +56,7 @@ type Order struct {
 	Pending bool
 }
 
-// A Task is a run for the client to make. Its JSON form is promised in docs/rpc.md.
+// A Task is a run for the client to make. Its JSON form is promised in docs/reference/rpc.md.
 type Task struct {
 	Number int             `json:"number"`
 	Params json.RawMessage `json:"params"`

@@ -31,7 +31,7 @@ func (s *Session) Begin(ctx context.Context, limits, params map[string]json.RawM
 	return max(options.Parallel, 1), nil
 }
 
-// A Turn tells a client's worker what to do. Its JSON form is promised in docs/rpc.md.
+// A Turn tells a client's worker what to do. Its JSON form is promised in docs/reference/rpc.md.
 type Turn struct {
 	// Trials has the run to make, or none.
 	Trials []Task `json:"trials"`

@@ -22,7 +22,7 @@ type Simplest struct {
 	Finding        bayesopt.Simplification
 }
 
-// A Simplification is a finding in the JSON form that docs/shipping.md promises.
+// A Simplification is a finding in the JSON form that docs/reference/simplify.md promises.
 type Simplification struct {
 	Trial int `json:"trial"`
 	bayesopt.Simplification
@@ -125,7 +125,7 @@ func (s *Study) simplificationForm(found bayesopt.Simplification) *Simplificatio
 	return form
 }
 
-// A SimplifyingTurn is a Turn of a simplification. Its JSON form is promised in docs/rpc.md.
+// A SimplifyingTurn is a Turn of a simplification. Its JSON form is promised in docs/reference/rpc.md.
 type SimplifyingTurn struct {
 	Turn
 	// Simplest is set once there is nothing left to run.
