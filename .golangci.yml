@@ -6,7 +6,7 @@ linters:
     depguard: # the layers of docs/architecture.md: each is denied what stands above it or beside it
       rules:
         numerics:
-          files: ["**/internal/{simd,tile,linalg,lbfgs,parallel}/**", "!$test"]
+          files: ["**/internal/{simd,tile,linalg,lbfgs,parallel,xmath,xslices}/**", "!$test"]
           deny:
             - pkg: github.com/tune/tune/kernels
             - pkg: github.com/tune/tune/surrogate

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Box bounds each coordinate, with both ends included.
@@ -27,7 +29,7 @@ func (b Box) check() error {
 
 // sample draws points uniformly.
 func (b Box) sample(count int, rng *rand.Rand) [][]float64 {
-	points := matrix(count, len(b.Lower))
+	points := xslices.Matrix(count, len(b.Lower))
 	for k, lower := range b.Lower {
 		width := b.width(k)
 		for _, point := range points {

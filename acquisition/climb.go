@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/internal/lbfgs"
+	"github.com/tune/tune/internal/xslices"
 )
 
 const (
@@ -27,9 +28,9 @@ func Climb(surface Surface, starts []Peak, bounds func(start []float64) Box, ste
 	}
 
 	dim := len(starts[0].X)
-	x := matrix(len(starts), dim)
+	x := xslices.Matrix(len(starts), dim)
 	scores := make([]float64, len(starts))
-	gradients := matrix(len(starts), dim)
+	gradients := xslices.Matrix(len(starts), dim)
 	active := slices.Clone(climbers)
 	for step := 0; step < steps && len(active) > 0; step++ {
 		for i, c := range active {
@@ -59,7 +60,7 @@ type climber struct {
 }
 
 func newClimber(start []float64, box Box) climber {
-	rows := matrix(3, len(start))
+	rows := xslices.Matrix(3, len(start))
 	unitStart, lower, upper := rows[0], rows[1], rows[2]
 	for k, v := range start {
 		if width := box.width(k); width > 0 { // otherwise the coordinate is held at zero

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Peak is a point and its score.
@@ -57,7 +58,7 @@ func Rank(surface Surface, x [][]float64) []Peak {
 	surface(scores, nil, x)
 	peaks := make([]Peak, 0, len(x))
 	for i, score := range scores {
-		if !math.IsNaN(score) && !math.IsInf(score, 0) {
+		if xmath.IsFinite(score) {
 			peaks = append(peaks, Peak{X: x[i], Score: score})
 		}
 	}

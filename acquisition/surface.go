@@ -1,5 +1,7 @@
 package acquisition
 
+import "github.com/tune/tune/internal/xslices"
+
 // A Posterior is a model of the objective, given the data. *surrogate.GP is one.
 type Posterior interface {
 	// GradientsTo writes the mean and the standard deviation at each point and, unless the
@@ -25,7 +27,7 @@ func Over(posterior Posterior, f Function, best float64) Surface {
 		}
 
 		// The gradients first hold those of the means, and the chain rule turns them into those of the scores.
-		stdSlopes := matrix(len(x), len(x[0]))
+		stdSlopes := xslices.Matrix(len(x), len(x[0]))
 		posterior.GradientsTo(means, stds, gradients, stdSlopes, x)
 		for i, gradient := range gradients {
 			score, byMean, byStd := Slopes(f, means[i], stds[i], best)
@@ -35,14 +37,4 @@ func Over(posterior Posterior, f Function, best float64) Surface {
 			}
 		}
 	}
-}
-
-// matrix returns a table of zeros, whose cells are one allocation.
-func matrix(rows, columns int) [][]float64 {
-	cells := make([]float64, rows*columns)
-	m := make([][]float64, rows)
-	for i := range m {
-		m[i] = cells[i*columns : (i+1)*columns]
-	}
-	return m
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 const (
@@ -63,7 +65,7 @@ func (n *node) adaptOwn(data Scale) error {
 func (n *node) partScale(data Scale) Scale {
 	switch n.kind {
 	case KindOn:
-		return data.mapSpreads(func(spreads []float64) []float64 { return pick(nil, spreads, n.inputs) })
+		return data.mapSpreads(func(spreads []float64) []float64 { return xslices.Pick(spreads, n.inputs) })
 	case KindUnordered:
 		return data.mapSpreads(func(spreads []float64) []float64 { return replaced(spreads, n.inputs, categorySpread) })
 	case KindPower:

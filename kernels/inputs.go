@@ -6,6 +6,7 @@ import (
 
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // On restricts k to the chosen inputs, counted from 0 and each given once. k sees them in that order.
@@ -28,8 +29,8 @@ func checkInputs(inputs []int, data Scale) error {
 	return nil
 }
 
-// pick overwrites dst with the chosen elements of all.
-func pick[T any](dst, all []T, chosen []int) []T {
+// pickRows overwrites dst with the chosen coordinates of a group.
+func pickRows(dst, all tile.Group, chosen []int) tile.Group {
 	dst = dst[:0]
 	for _, k := range chosen {
 		dst = append(dst, all[k])
@@ -55,16 +56,16 @@ type restricted struct {
 }
 
 func newRestricted(k *node, inputs []int, b tile.Binding) tile.Evaluator {
-	b.Categorical = pick(nil, b.Categorical, inputs)
+	b.Categorical = xslices.Pick(b.Categorical, inputs)
 	return &restricted{inner: k.Evaluator(b), inputs: inputs, gradient: make(tile.Group, len(inputs))}
 }
 
 func (r *restricted) Fill(x, y tile.Group, rows int) []simd.Row {
-	r.y = pick(r.y, y, r.inputs)
+	r.y = pickRows(r.y, y, r.inputs)
 	if x == nil {
 		return r.inner.Fill(nil, r.y, rows)
 	}
-	r.x = pick(r.x, x, r.inputs)
+	r.x = pickRows(r.x, x, r.inputs)
 	return r.inner.Fill(r.x, r.y, rows)
 }
 

@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // savedHyper is the JSON form of a Hyper. It has at most one of the priors.
@@ -106,7 +107,7 @@ type number float64
 
 func (n number) MarshalJSON() ([]byte, error) {
 	v := float64(n)
-	if math.IsInf(v, 0) || math.IsNaN(v) {
+	if !xmath.IsFinite(v) {
 		return json.Marshal(fmt.Sprint(v))
 	}
 	return json.Marshal(v)

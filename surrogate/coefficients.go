@@ -7,8 +7,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // The coefficients of a mean function's terms H have a vague normal prior about their values by least squares, and are
@@ -43,7 +45,8 @@ func (r *regression) inferCoefficients(solved solution) (changes []float64) {
 	r.doubts = doubts{mean: r.mean}
 	for _, direction := range directions {
 		alpha := withoutTerms(make([]float64, r.n), solved.alphas[first:], direction)
-		r.doubts.each = append(r.doubts.each, doubt{coefficients: direction, alpha: alpha, alphaRows: rowsOf(alpha)})
+		d := doubt{coefficients: direction, alpha: alpha, alphaRows: linalg.RowsOf(alpha)}
+		r.doubts.each = append(r.doubts.each, d)
 	}
 	for j := range r.outputs {
 		o := &r.outputs[j]
@@ -119,7 +122,7 @@ func principalDeviations(size int, entry func(a, b int) float64, ridge float64) 
 		}
 	}
 	var eigen mat.EigenSym
-	if !isFinite(mat.Sum(matrix)) || !eigen.Factorize(matrix, true) {
+	if !xmath.IsFinite(mat.Sum(matrix)) || !eigen.Factorize(matrix, true) {
 		return slices.Repeat([][]float64{slices.Repeat([]float64{math.NaN()}, size)}, size), math.NaN()
 	}
 	var columns mat.Dense

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/internal/parallel"
+	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/kernels"
 )
 
@@ -87,12 +88,12 @@ func newFitter(model trainable, hypers []kernels.Hyper, inverse *linalg.Inverse)
 
 // addVariable frees value i of h, which has the given index among all values.
 func (f *fitter) addVariable(h kernels.Hyper, i, index int) {
-	start := clamp(h.Values[i], h.Min, h.Max)
+	start := xmath.Clamp(h.Values[i], h.Min, h.Max)
 	f.problem.Start = append(f.problem.Start, math.Log(start))
 	f.problem.Lower = append(f.problem.Lower, math.Log(h.Min))
 	f.problem.Upper = append(f.problem.Upper, math.Log(h.Max))
 
-	typical := clamp(h.Typical[i], h.Min, h.Max)
+	typical := xmath.Clamp(h.Typical[i], h.Min, h.Max)
 	f.variables = append(f.variables, variable{name: h.Name, index: index, typical: math.Log(typical)})
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/tune/tune/internal/parallel"
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
+	"github.com/tune/tune/internal/xmath"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Inducing points are chosen among so many training points. The choice holds a number for each pair of an inducing
@@ -69,7 +71,7 @@ func (r *regression) drawInducing(ctx context.Context, rng *rand.Rand, candidate
 	if err != nil {
 		return err
 	}
-	r.origins = pick(candidates, pivots)
+	r.origins = xslices.Pick(candidates, pivots)
 	r.setBasis(r.data.on(r.data.pointsAt(r.origins)))
 	return nil
 }
@@ -137,7 +139,7 @@ const memoryBoundFlops = 16
 // drawWeighted draws an index with a probability in proportion to its weight, unless their sum is not finite.
 func drawWeighted(rng *rand.Rand, weights []float64) (index int, ok bool) {
 	total := floats.Sum(weights)
-	if !isFinite(total) {
+	if !xmath.IsFinite(total) {
 		return 0, false
 	}
 	rest := rng.Float64() * total

@@ -127,7 +127,7 @@ func (m *laplace) factorAt(ctx context.Context, f []float64) bool {
 	for i, v := range f {
 		m.rowScales[i] = 0.5 / math.Cosh(v/2) // √(π(1-π)), without cancellation
 	}
-	scales := rowsOf(m.rowScales)
+	scales := linalg.RowsOf(m.rowScales)
 	return m.factor.Factor(ctx, 0, func(j int, panel []simd.Row) {
 		copy(panel, m.covariances.Panel(j))
 		for i := range j + 1 {
@@ -185,10 +185,10 @@ func (m *laplace) likelihoodGradient(ctx context.Context, inverse *linalg.Invers
 	v := m.solveNewton(ctx, byMode) // u, so far
 	floats.AddScaled(v, 0.5, m.alpha)
 
-	vRows := rowsOf(v)
+	vRows := linalg.RowsOf(v)
 	minusV := negatedRowsOf(v)
-	alphaRows := rowsOf(m.alpha)
-	scales := rowsOf(m.rowScales)
+	alphaRows := linalg.RowsOf(m.alpha)
+	scales := linalg.RowsOf(m.rowScales)
 	return m.gradient(ctx, func(dst []simd.Row, i, j int) {
 		inverse.SubtractTile(dst, i, j)
 		scaleTile(dst, scales, i, j)

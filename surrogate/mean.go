@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/kernels"
 )
 
@@ -130,7 +131,7 @@ func (m *meanFunction) subtractOwn(ctx context.Context, x [][]float64, y []float
 		}
 		value := m.own(point)
 		rest[i] = y[i] - value
-		if !isFinite(rest[i]) {
+		if !xmath.IsFinite(rest[i]) {
 			return nil, fmt.Errorf("the mean function %s is %v at x[%d]: it must be finite", m.name, value, i)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // The marginal likelihood has local optima, such as one that takes all the signal for noise (GPML, section 5.4.1).
@@ -238,5 +240,5 @@ func (f *fitter) shifted(x []float64, name string, shift float64) []float64 {
 
 // withinBounds moves a value of variable i into its bounds.
 func (f *fitter) withinBounds(i int, value float64) float64 {
-	return clamp(value, f.problem.Lower[i], f.problem.Upper[i])
+	return xmath.Clamp(value, f.problem.Lower[i], f.problem.Upper[i])
 }

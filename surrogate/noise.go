@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/kernels"
 )
 
@@ -102,7 +103,7 @@ func sampleVariances(variances []float64, n int, scale float64) ([]float64, erro
 	}
 	standardized := make([]float64, n)
 	for i, v := range variances {
-		if !(v >= 0) || math.IsInf(v, 0) {
+		if v < 0 || !xmath.IsFinite(v) {
 			return nil, fmt.Errorf("the noise variance of sample %d is %v: it must be finite and not negative", i, v)
 		}
 		standardized[i] = standardizedVariance(v, scale)

@@ -3,7 +3,6 @@ package surrogate
 import (
 	"cmp"
 	"context"
-	"math"
 
 	"github.com/tune/tune/internal/lbfgs"
 )
@@ -63,5 +62,3 @@ func (o LBFGS) Minimize(ctx context.Context, problem Problem) ([]float64, error)
 	x, _ := search.Best()
 	return x, nil
 }
-
-func clamp(x, lower, upper float64) float64 { return math.Min(math.Max(x, lower), upper) }

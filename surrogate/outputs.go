@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // Outputs are several Gaussian processes on the same points, with one kernel, one noise and one factorization.
@@ -53,7 +54,7 @@ func columnsOf(y [][]float64, n int) ([][]float64, error) {
 			return nil, fmt.Errorf("y is ragged: y[%d] has %d outputs and y[0] has %d", i, len(row), len(columns))
 		}
 		for j, v := range row {
-			if !isFinite(v) {
+			if !xmath.IsFinite(v) {
 				return nil, fmt.Errorf("y[%d][%d] is %v: targets must be finite", i, j, v)
 			}
 			columns[j][i] = v

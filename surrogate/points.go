@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/internal/tile"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // pack is tile.Groups, for points that may be too many to pack without heeding ctx.
@@ -28,7 +29,7 @@ func scaleSample[T any](items []T) []T {
 	if len(items) <= enough {
 		return items
 	}
-	return pick(items, drawIndexes(rand.New(rand.NewPCG(0, 0)), len(items), enough))
+	return xslices.Pick(items, drawIndexes(rand.New(rand.NewPCG(0, 0)), len(items), enough))
 }
 
 // on returns the gram of the same kernel on other points.

@@ -10,6 +10,7 @@ import (
 	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/internal/parallel"
 	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A projection is all that a sparse model needs of its data, for some columns c of values. Each part is a sum over
@@ -51,10 +52,10 @@ func (p *projection) ofOutput(j, outputs int) projection {
 		kept = append(kept, c)
 	}
 	part := *p
-	part.columns = pick(p.columns, kept)
+	part.columns = xslices.Pick(p.columns, kept)
 	part.products = nil
 	for _, c := range kept {
-		part.products = append(part.products, pick(p.products[c], kept))
+		part.products = append(part.products, xslices.Pick(p.products[c], kept))
 	}
 	return part
 }

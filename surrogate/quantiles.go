@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // winsorized returns y with its wild values moved in to Tukey's outer fences, so that they do not set its scale.
@@ -44,7 +46,7 @@ func wildestBeside(y []float64, outliers []int) float64 {
 func clamped(values []float64, lower, upper float64) []float64 {
 	moved := make([]float64, len(values))
 	for i, v := range values {
-		moved[i] = clamp(v, lower, upper)
+		moved[i] = xmath.Clamp(v, lower, upper)
 	}
 	return moved
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/internal/linalg"
 	"github.com/tune/tune/internal/tile"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -190,23 +191,15 @@ func (r *regression) subset(indexes []int) *regression {
 	part := *r
 	part.posterior = posterior{}
 	part.data = r.data.on(r.data.pointsAt(indexes))
-	part.sampleNoise = pick(r.sampleNoise, indexes)
+	part.sampleNoise = xslices.Pick(r.sampleNoise, indexes)
 	if r.isRobust() {
-		part.excessNoise = pick(r.excessNoise, indexes)
+		part.excessNoise = xslices.Pick(r.excessNoise, indexes)
 	}
 	part.outputs = slices.Clone(r.outputs)
 	for j, o := range r.outputs {
-		part.outputs[j].y = pick(o.y, indexes)
+		part.outputs[j].y = xslices.Pick(o.y, indexes)
 	}
 	return &part
-}
-
-func pick[T any](values []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = values[index]
-	}
-	return picked
 }
 
 // Kernel returns the kernel, with its fitted hyperparameters.

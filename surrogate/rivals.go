@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Suspects that predict each other are no outliers but a feature, such as a narrow peak. The likelihood cannot tell:
@@ -29,14 +32,14 @@ func (r *regression) orBestRival(ctx context.Context, given observations, option
 		if rival, err := fitRival(ctx, given, options, own); err == nil {
 			sizes = r.errorSizes(rival.heldOutErrors(ctx, given))
 			gain := sumWithout(ownSizes, given.outliers) - sumWithout(sizes, given.outliers)
-			if gain > max(bestGain, leastGainShare*sumWithout(pick(ownSizes, kept), nil)) {
+			if gain > max(bestGain, leastGainShare*sumWithout(xslices.Pick(ownSizes, kept), nil)) {
 				best, bestGain = rival, gain
 			} else if best != r {
 				break
 			}
 		}
 
-		worst := slices.Max(pick(sizes, kept))
+		worst := slices.Max(xslices.Pick(sizes, kept))
 		kept = slices.DeleteFunc(kept, func(i int) bool { return !(sizes[i] < worstShare*worst) })
 		given.outliers = slices.DeleteFunc(r.Outliers(), func(i int) bool { return contains(kept, i) })
 		if len(kept) == 0 || ctx.Err() != nil {
@@ -57,7 +60,7 @@ func fitRival(ctx context.Context, given observations, options Options, errors [
 	for j, o := range r.outputs {
 		wildest := wildestBeside(o.y, given.outliers)
 		for _, i := range given.outliers {
-			o.y[i] = clamp(o.y[i], -wildest, wildest)
+			o.y[i] = xmath.Clamp(o.y[i], -wildest, wildest)
 			size := min(math.Abs(errors[j][i])/o.scale, wildest)
 			r.excessNoise[i] = max(r.excessNoise[i], size*size)
 		}

@@ -8,20 +8,11 @@ import (
 )
 
 // ones is one row of ones.
-var ones = rowsOf(slices.Repeat([]float64{1}, lanes))
+var ones = linalg.RowsOf(slices.Repeat([]float64{1}, lanes))
 
-// rowsOf cuts a vector into a row for each group, padded with zeros.
-func rowsOf(v []float64) []simd.Row {
-	rows := make([]simd.Row, linalg.Panels(len(v)))
-	for j := range rows {
-		copy(rows[j][:], v[j*lanes:])
-	}
-	return rows
-}
-
-// negatedRowsOf is rowsOf(-v).
+// negatedRowsOf is linalg.RowsOf for -v.
 func negatedRowsOf(v []float64) []simd.Row {
-	rows := rowsOf(v)
+	rows := linalg.RowsOf(v)
 	simd.Affine(rows, rows, -1, 0)
 	return rows
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tune/tune/internal/linalg"
+	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/kernels"
 )
 
@@ -118,7 +119,7 @@ func (r *regression) rescaleNoise(ctx context.Context) error {
 	slope := r.boundGradient(ctx, false).byLogs[len(r.values)]
 	factor := 1 + 2*slope/float64(r.data.n*len(r.outputs))
 	if factor > 0 {
-		r.noise.Values[0] = clamp(factor*r.noise.Values[0], r.noise.Min, r.noise.Max)
+		r.noise.Values[0] = xmath.Clamp(factor*r.noise.Values[0], r.noise.Min, r.noise.Max)
 	}
 	return ctx.Err()
 }
@@ -130,7 +131,7 @@ func (r *regression) fitPilots(ctx context.Context, rng *rand.Rand, options Opti
 	given := kernels.Values(r.data.currentKernel().Hypers())
 	pilot := r.subset(drawIndexes(rng, r.data.n, min(max(pilotPerPoint*r.inducing, leastPilot), mostExactPilot)))
 	pilot.inducing = 0
-	pilot.noise.Min = clamp(leastPilotNoise*r.noise.Typical[0], r.noise.Min, r.noise.Max)
+	pilot.noise.Min = xmath.Clamp(leastPilotNoise*r.noise.Typical[0], r.noise.Min, r.noise.Max)
 	pilot.setBasis(pilot.data)
 	if err := pilot.maximizeLikelihood(ctx, options); err != nil {
 		return 0, err
@@ -228,7 +229,7 @@ func (r *regression) moveInducingPoints(ctx context.Context, s stage) error {
 	problem.Loss = func(gradient, x []float64) float64 {
 		moveTo(x)
 		loss := f.loss(ctx, gradient[:logs], x[:logs])
-		if !isFinite(loss) {
+		if !xmath.IsFinite(loss) {
 			return loss
 		}
 		for i := range starts {

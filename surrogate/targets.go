@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // leastRelativeDeviation is a few roundings of a float64. Targets that vary by no more than this count as constant.
@@ -17,7 +19,7 @@ func checkTargets(y []float64, n int) error {
 		return fmt.Errorf("x has %d points and y has %d values", n, len(y))
 	}
 	for i, v := range y {
-		if !isFinite(v) {
+		if !xmath.IsFinite(v) {
 			return fmt.Errorf("y[%d] is %v: targets must be finite", i, v)
 		}
 	}
@@ -55,5 +57,3 @@ func (o *output) standardized(y []float64) []float64 {
 	}
 	return z
 }
-
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

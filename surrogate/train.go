@@ -2,9 +2,9 @@ package surrogate
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tune/tune/internal/linalg"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -43,7 +43,7 @@ func fitHypers(ctx context.Context, given observations, options Options) (*regre
 // It leaves the model conditioned on all.
 func (r *regression) fitVarying(ctx context.Context, fit func() error) error {
 	all := r.outputs
-	varying := slices.DeleteFunc(slices.Clone(all), func(o output) bool { return o.flat })
+	varying := xslices.Filter(all, func(o output) bool { return !o.flat })
 	switch len(varying) {
 	case len(all):
 		return fit()

@@ -10,6 +10,7 @@ import (
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // isGiven reports whether a parameter is of the context, and has its value.
@@ -34,12 +35,12 @@ func (s step) incumbentInContext(incumbent int) int {
 	if !s.hasContext() || isKnown && s.contextGap(incumbent) == 0 {
 		return incumbent
 	}
-	eligible := model.Filter(s.All().Done, func(i int) bool { return s.Observations[i].Eligible() })
+	eligible := xslices.Filter(s.All().Done, func(i int) bool { return s.Observations[i].Eligible() })
 	if len(eligible) == 0 {
 		return incumbent
 	}
 	leastGap := s.contextGap(model.Least(eligible, 1, s.contextGap)[0])
-	nearest := model.Filter(eligible, func(i int) bool { return s.contextGap(i) == leastGap })
+	nearest := xslices.Filter(eligible, func(i int) bool { return s.contextGap(i) == leastGap })
 	return model.Least(nearest, 1, func(i int) float64 { return s.Observations[i].Outcomes[0] })[0]
 }
 
@@ -107,7 +108,7 @@ func (r rivals) trialsOf(indexes []int) []int {
 
 // bestMoved is a model's least expected loss at the settings of other contexts in this one, or +Inf without any.
 func (s step) bestMoved(m *model.Model, eligible []int) float64 {
-	moved := model.Filter(eligible, func(i int) bool {
+	moved := xslices.Filter(eligible, func(i int) bool {
 		_, isMoved := s.origins[i]
 		return isMoved
 	})

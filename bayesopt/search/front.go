@@ -7,7 +7,7 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/history"
-	"github.com/tune/tune/bayesopt/internal/model"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A front is the Pareto front of the models' means, on their own scales.
@@ -27,7 +27,7 @@ const (
 
 // frontImprovement scores a point by what it adds to the Pareto front. Its leaders are the trials on that, shuffled.
 func (s step) frontImprovement(fantasies []fantasy, eligible []int) score {
-	points := model.Matrix(len(fantasies[0].known), len(fantasies))
+	points := xslices.Matrix(len(fantasies[0].known), len(fantasies))
 	all := make([]int, len(points))
 	for i, point := range points {
 		all[i] = i
@@ -36,9 +36,9 @@ func (s step) frontImprovement(fantasies []fantasy, eligible []int) score {
 		}
 	}
 	at := func(i int) []float64 { return points[i] }
-	leaders := model.Pick(eligible, history.Undominated(all[:len(eligible)], at))
+	leaders := xslices.Pick(eligible, history.Undominated(all[:len(eligible)], at))
 	shuffle(leaders, s.rng)
-	f := s.newFront(model.Pick(points, history.Undominated(all, at)))
+	f := s.newFront(xslices.Pick(points, history.Undominated(all, at)))
 	f.closeIn(fantasies)
 
 	var surface acquisition.Surface

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/internal/parallel"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A hypervolume is the expected hypervolume improvement (Emmerich, Deutz and Klinkenberg, 2011). What the front does
@@ -153,7 +153,7 @@ func (h *hypervolume) sumBoxes(tables [][]expectation) (total float64, slopes [m
 func (h *hypervolume) surface(scores []float64, gradients, x [][]float64) {
 	const tiny = 1e-300 // keeps the logarithm finite
 	count := len(h.fantasies)
-	means, stds := model.Matrix(count, len(x)), model.Matrix(count, len(x))
+	means, stds := xslices.Matrix(count, len(x)), xslices.Matrix(count, len(x))
 	meanSlopes, stdSlopes := make([][][]float64, count), make([][][]float64, count)
 	tables := make([][]expectation, count)
 	parallel.For(count, h.cost, func(j int) {

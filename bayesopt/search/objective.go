@@ -8,6 +8,7 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/internal/model"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A fantasy is an objective's model, with the trials under way and the failed ones taken into account.
@@ -92,6 +93,6 @@ func (s step) singleImprovement(f fantasy, eligible []int) score {
 	floats.ArgsortStable(slices.Clone(f.known[:len(eligible)]), order)
 	return score{
 		terms:   []acquisition.Surface{s.improvementOn(f, floats.Min(f.known))},
-		leaders: model.Pick(eligible, order[:min(len(order), mostLeaders)]),
+		leaders: xslices.Pick(eligible, order[:min(len(order), mostLeaders)]),
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -118,7 +119,7 @@ func (s step) weightings(objectives int) [][]float64 {
 		return [][]float64{{1}}
 	}
 	const tieBreak = 1e-3 // the weight of the others
-	all := model.Matrix(objectives+tradeOffs, objectives)
+	all := xslices.Matrix(objectives+tradeOffs, objectives)
 	for i, weights := range all {
 		for j := range weights {
 			switch {
@@ -168,7 +169,7 @@ func (e expectations) leadersBy(terms []acquisition.Surface) []int {
 	}
 	scores := make([]float64, len(us))
 	e.sum(terms)(scores, nil, e.Embed(us))
-	return model.Pick(done, model.Least(places, mostLeaders, func(k int) float64 { return -scores[k] }))
+	return xslices.Pick(done, model.Least(places, mostLeaders, func(k int) float64 { return -scores[k] }))
 }
 
 // lowMean scores a point by its mean alone.

@@ -13,6 +13,7 @@ import (
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // newRequest has random trials in three dimensions, some of them failed and some pending.
@@ -115,7 +116,7 @@ func TestScoresHaveTheGradientsThatTheyClaim(t *testing.T) {
 		at := func(u []float64) float64 { return acquisition.Rank(surface, [][]float64{u})[0].Score }
 		draws := s.allowed(200, func(int) []float64 { return s.Region.Draw(1, s.rng) })
 		for _, peak := range acquisition.Rank(surface, draws)[:10] {
-			got := model.Matrix(1, 3)
+			got := xslices.Matrix(1, 3)
 			surface([]float64{0}, got, [][]float64{peak.X})
 			want := fd.Gradient(nil, at, peak.X, &fd.Settings{Formula: fd.Central, Step: 1e-4})
 			if !floats.EqualApprox(got[0], want, 1e-2) {
@@ -138,14 +139,14 @@ func TestBoxesCoverWhatAFrontDoesNotDominateOnce(t *testing.T) {
 	}
 	for round := range 200 {
 		count := 2 + round%2
-		points, all := model.Matrix(1+rng.IntN(12), count), []int{}
+		points, all := xslices.Matrix(1+rng.IntN(12), count), []int{}
 		for i, point := range points {
 			for j := range point {
 				point[j] = float64(rng.IntN(6)) // with many ties
 			}
 			all = append(all, i)
 		}
-		undominated := model.Pick(points, history.Undominated(all, func(i int) []float64 { return points[i] }))
+		undominated := xslices.Pick(points, history.Undominated(all, func(i int) []float64 { return points[i] }))
 		f := front{points: undominated, reference: slices.Repeat([]float64{7}, count)}
 		h := s.newHypervolume(slices.Repeat([]fantasy{{Model: m}}, count), f)
 		for range 50 {

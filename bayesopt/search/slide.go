@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/acquisition"
-	"github.com/tune/tune/bayesopt/internal/model"
+	"github.com/tune/tune/internal/xslices"
 )
 
 const (
@@ -35,7 +35,7 @@ func (m *maximizer) slide(starts [][]float64, steps int) [][]float64 {
 	}
 	moving, next := sliders, starts
 	for step := 0; step < slideEffort*steps && len(moving) > 0; step++ {
-		scores, gradients := make([]float64, len(next)), model.Matrix(len(next), len(m.Region.Dims))
+		scores, gradients := make([]float64, len(next)), xslices.Matrix(len(next), len(m.Region.Dims))
 		m.surface(scores, gradients, next)
 		for i, s := range moving {
 			s.tell(acquisition.Peak{X: next[i], Score: scores[i]}, m.movablePart(gradients[i], next[i]))

@@ -6,15 +6,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/acquisition"
-	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/internal/parallel"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // sum adds surfaces.
 func (s step) sum(terms []acquisition.Surface) acquisition.Surface {
 	cost := s.costOf(len(terms) - 1) // one term, as a rule, has no model
 	return func(scores []float64, gradients, x [][]float64) {
-		values := model.Matrix(len(terms), len(x))
+		values := xslices.Matrix(len(terms), len(x))
 		slopes := make([][][]float64, len(terms))
 		parallel.For(len(terms), cost, func(k int) {
 			slopes[k] = zerosLike(gradients)
@@ -71,5 +71,5 @@ func zerosLike(m [][]float64) [][]float64 {
 	if len(m) == 0 {
 		return nil
 	}
-	return model.Matrix(len(m), len(m[0]))
+	return xslices.Matrix(len(m), len(m[0]))
 }

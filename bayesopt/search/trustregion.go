@@ -6,6 +6,7 @@ import (
 
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A trustRegion is a box about the incumbent, within which one suggestion is modelled and chosen. A model of all the
@@ -47,7 +48,7 @@ func (s step) inTrustRegion(incumbent int) (box trustRegion, local step, ok bool
 	local.Region = box.restrict(s.Region)
 	local.Informants = nil // the nearest trials know better
 	if s.Costs != nil {
-		local.Costs = model.Pick(s.Costs, nearest)
+		local.Costs = xslices.Pick(s.Costs, nearest)
 	}
 	local.Observations = nil
 	for _, i := range nearest {

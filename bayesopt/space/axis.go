@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // An Axis maps a parameter's values to coordinates from 0 to 1, and back. Each discrete value has
@@ -125,7 +127,7 @@ func (a *Axis) long(v float64) float64 {
 // short rounds a number of a continuous range to the digits that are worth reading.
 func (a *Axis) short(v float64) float64 {
 	if v <= a.Min || v >= a.Max {
-		return clamp(v, a.Min, a.Max)
+		return xmath.Clamp(v, a.Min, a.Max)
 	}
 	return a.roundedTo(v, a.shortPlaces(v))
 }
@@ -148,7 +150,7 @@ func (a *Axis) shortPlaces(v float64) int {
 // roundedTo counts decimal places in the unit that values are passed in.
 func (a *Axis) roundedTo(v float64, places int) float64 {
 	passedIn := a.unit()
-	return clamp(passedIn.times(rounded(v/passedIn.size, places)), a.Min, a.Max)
+	return xmath.Clamp(passedIn.times(rounded(v/passedIn.size, places)), a.Min, a.Max)
 }
 
 // Encode returns a value's coordinate, or NaN if it has no place on the axis.
@@ -207,13 +209,13 @@ func (a *Axis) interpolate(v float64) float64 {
 	if a.levels > 1 {
 		share = (v - numberAt(below)) / (numberAt(below+1) - numberAt(below))
 	}
-	inside := clamp(share, 0, 1)
+	inside := xmath.Clamp(share, 0, 1)
 	beyond := math.Asinh(share - inside)
 	return a.At(below) + (inside+beyond)/float64(a.levels)
 }
 
 func finiteOrNaN(u float64) float64 {
-	if finite(u) {
+	if xmath.IsFinite(u) {
 		return u
 	}
 	return math.NaN()

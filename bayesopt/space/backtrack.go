@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A backtracker goes through the combinations of the discrete parameters' levels, the nearest to a target first.
@@ -80,7 +82,7 @@ func (b *backtracker) nearest() []float64 {
 	u := slices.Clone(b.target)
 	for k, dim := range b.Dims {
 		if dim.Levels > 0 {
-			u[k] = dim.At(clamp(b.targetLevel(k), b.low[k], b.high[k]))
+			u[k] = dim.At(xmath.Clamp(b.targetLevel(k), b.low[k], b.high[k]))
 		}
 	}
 	return u

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // proofEffort bounds the branches of a proof times the variables, to a few hundredths of a second.
@@ -27,10 +29,7 @@ func (e *Encoding) Contradiction() error {
 		p.Demand = s.demandAt(nil, demands)
 		return p.IsImpossible()
 	}
-	culprits := make([]int, len(e.rules))
-	for i := range culprits {
-		culprits[i] = i
-	}
+	culprits := xslices.Indexes(len(e.rules))
 	if !contradict(culprits) {
 		// Steps that miss a sum are seen at once, but other rules may hide that among their branches.
 		i := slices.IndexFunc(culprits, func(i int) bool { return contradict([]int{i}) })

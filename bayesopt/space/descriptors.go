@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // MaxDescriptors bounds the numbers that describe one choice, in all their rows.
@@ -93,7 +95,7 @@ func (s Spec) validateDescriptors() error {
 	}
 	for row, value := range s.Values {
 		for column := range d.Columns {
-			if !finite(d.at(row, column)) {
+			if !xmath.IsFinite(d.at(row, column)) {
 				return fmt.Errorf("descriptor %d of %s is missing, or not finite", column+1, s.Format(value))
 			}
 		}

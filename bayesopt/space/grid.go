@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Grid places a discrete parameter's levels between 0 and 1. Levels count its values, from 0.
@@ -23,7 +24,7 @@ func (a *Axis) Level(u float64) int {
 	} else {
 		level = math.Round((a.scale.offsetAt(u) - a.scale.offset(a.Min)) / a.Step)
 	}
-	return int(clamp(level, 0, float64(a.levels-1)))
+	return int(xmath.Clamp(level, 0, float64(a.levels-1)))
 }
 
 // At implements Grid.

@@ -9,6 +9,7 @@ import (
 	"math/big"
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
+	"github.com/tune/tune/internal/xmath"
 )
 
 const (
@@ -69,13 +70,13 @@ func (s Spec) rungAt(v float64) (float64, bool) {
 	if v <= 0 {
 		return 0, false
 	}
-	nearest := s.rung(int(clamp(math.Round(s.height(v)), 0, float64(s.topRung()))))
+	nearest := s.rung(int(xmath.Clamp(math.Round(s.height(v)), 0, float64(s.topRung()))))
 	return nearest, nearest == v || s.missesByRounding(v, nearest)
 }
 
 func (s Spec) validateFactor() error {
 	switch {
-	case !finite(s.Factor) || s.Factor <= 1:
+	case !xmath.IsFinite(s.Factor) || s.Factor <= 1:
 		return fmt.Errorf("factor is %v: it must be above 1", s.Factor)
 	case s.Step != 0:
 		return errors.New("give a step or a factor, and not both")

@@ -3,8 +3,9 @@ package space
 import (
 	"maps"
 	"reflect"
-	"slices"
 	"time"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Parameters may have types of the caller's own, such as `type Act string`. Those exist only at the edge: whatever
@@ -95,7 +96,7 @@ func (s Spec) hasOtherForms() bool { return s.Unit != "" || s.Lists }
 
 // withOtherForms picks the parameters that Point.plainFor needs.
 func withOtherForms(params []Spec) []Spec {
-	return slices.DeleteFunc(slices.Clone(params), func(s Spec) bool { return !s.hasOtherForms() })
+	return xslices.Filter(params, Spec.hasOtherForms)
 }
 
 // plainFor is plain, with the given parameters' values made plain by their own rules.

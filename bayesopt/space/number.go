@@ -13,8 +13,6 @@ const (
 	largestExactPow10 = 22
 )
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 func isWhole(v float64) bool { return v == math.Trunc(v) }
 
 // isExactInt reports whether v is a whole number that no other integer is rounded to.
@@ -22,8 +20,6 @@ func isExactInt(v float64) bool { return isWhole(v) && math.Abs(v) < largestExac
 
 // withoutNegativeZero turns -0 into 0, which equals it but is printed and hashed otherwise.
 func withoutNegativeZero(v float64) float64 { return v + 0 }
-
-func clamp[T int | float64](v, low, high T) T { return min(max(v, low), high) }
 
 // spacing is the distance between the float64s just under a positive number.
 func spacing(v float64) float64 { return v - math.Nextafter(v, 0) }

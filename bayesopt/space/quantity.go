@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
+	"github.com/tune/tune/internal/xmath"
 )
 
 const unsignedNumber = `(?:\d+(?:_\d+)*(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?`
@@ -45,7 +46,7 @@ func (m Measure) parse(text string) (quantity, bool) {
 		count, isNumber := parseDecimal(strings.ReplaceAll(term[1], "_", ""))
 		u, isUnit := m.unit(term[2])
 		mayFollow := last.name == "" || m == Seconds && u.size < last.size
-		if !isNumber || !isUnit || !mayFollow || !finite(u.times(count)) {
+		if !isNumber || !isUnit || !mayFollow || !xmath.IsFinite(u.times(count)) {
 			return quantity{}, false
 		}
 		total.Add(total, decimal.Of(u.times(count)))

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/internal/polytope"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Dim is a parameter.
@@ -203,7 +204,7 @@ func (r Region) fill(u []float64, rng *rand.Rand) {
 // round moves each coordinate to its nearest value, and reports whether the setting is allowed.
 func (r Region) round(u []float64) bool {
 	for k, dim := range r.Dims {
-		u[k] = clamp(u[k], 0, 1)
+		u[k] = xmath.Clamp(u[k], 0, 1)
 		if dim.Levels > 0 {
 			u[k] = dim.At(dim.Level(u[k]))
 		}

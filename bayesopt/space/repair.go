@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xmath"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // An effort bounds a repair: the boxes that it may judge, and the steps that it may descend.
@@ -39,8 +42,7 @@ func (w Walker) repair(from []float64, limit effort) []float64 {
 	if assigned == nil {
 		return w.descend(u, w.read, limit.steps)
 	}
-	isDiscrete := func(k int) bool { return w.Dims[k].Levels > 0 }
-	continuous := slices.DeleteFunc(slices.Clone(w.read), isDiscrete)
+	continuous := xslices.Filter(w.read, func(k int) bool { return w.Dims[k].Levels == 0 })
 	return w.descend(assigned, continuous, limit.steps)
 }
 
@@ -72,11 +74,7 @@ func (w Walker) shuffledGroups() [][]int {
 	var groups [][]int
 	for _, i := range w.rng.Perm(len(w.Guides.Groups)) {
 		group := w.Guides.Groups[i]
-		shuffled := make([]int, len(group))
-		for to, from := range w.rng.Perm(len(group)) {
-			shuffled[to] = group[from]
-		}
-		groups = append(groups, shuffled)
+		groups = append(groups, xslices.Pick(group, w.rng.Perm(len(group))))
 	}
 	return groups
 }
@@ -123,7 +121,7 @@ func (w Walker) relax(u []float64, movable []int, violation float64, step int) b
 		gradient[k] = w.slope(u, k, violation)
 	}
 	steepness := floats.Norm(gradient, 2)
-	if steepness == 0 || !finite(steepness) {
+	if steepness == 0 || !xmath.IsFinite(steepness) {
 		return false
 	}
 	halvings := overshootCycle - 1 - step%overshootCycle

@@ -11,6 +11,7 @@ import (
 	"github.com/tune/tune/bayesopt/internal/decimal"
 	"github.com/tune/tune/bayesopt/internal/polytope"
 	"github.com/tune/tune/bayesopt/space/rule"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A sum is taken to be off by up to floatShare of its largest terms, through the rounding of floats.
@@ -66,10 +67,10 @@ func (s *system) sumsAbout(weights map[int]*big.Rat, bound *big.Rat, strictly bo
 		first.Add(first, new(big.Rat).Mul(weight, decimal.Of(v.low)))
 		step = commonStep(step, new(big.Rat).Mul(weight, v.step))
 	}
-	if !finite(finest) && step.Sign() != 0 {
+	if !xmath.IsFinite(finest) && step.Sign() != 0 {
 		return multiplesAbout(first, step, bound, strictly)
 	}
-	if strictly && finite(finest) {
+	if strictly && xmath.IsFinite(finest) {
 		if room := decimal.Nearest(bound) - least; room > 0 { // the ends of the ranges are values too
 			finest = min(finest, room)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/internal/polytope"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Solver finds coordinates that keep the linear part of the rules. It serves one goroutine.
@@ -131,7 +132,7 @@ func (s *Solver) spread(u []float64, rng *rand.Rand, pick func(*polytope.Walk) [
 	x := pick(s.walks[i])
 	for j, v := range s.variables {
 		if v.Log {
-			x[j] = clamp(v.at(s.origin[v.k]+u[v.k]*s.width[v.k]), near.Piece.Low[j], near.Piece.High[j])
+			x[j] = xmath.Clamp(v.at(s.origin[v.k]+u[v.k]*s.width[v.k]), near.Piece.Low[j], near.Piece.High[j])
 		}
 	}
 	s.write(u, x)
@@ -198,7 +199,7 @@ func (r Region) Slide(u []float64, kept ...int) bool {
 	r.Solver.write(filled, solution.X)
 	for k, v := range filled {
 		if !math.IsNaN(u[k]) {
-			u[k] = clamp(v, 0, 1)
+			u[k] = xmath.Clamp(v, 0, 1)
 		}
 	}
 	return true

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // The limits of a space, far above what a search can make use of.
@@ -104,7 +105,7 @@ func (s Spec) indexOf(value any) int {
 
 // width is the difference of a range's ends as they are written. That of the floats may be far off, if they are close.
 func (s Spec) width() float64 {
-	if !finite(s.Max - s.Min) {
+	if !xmath.IsFinite(s.Max - s.Min) {
 		return s.Max - s.Min
 	}
 	return decimal.Nearest(new(big.Rat).Sub(decimal.Of(s.Max), decimal.Of(s.Min)))

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // Numbers from smallestInFull to under largestInFull are written without an exponent, which some programs cannot read.
@@ -102,7 +104,7 @@ func (s Spec) levelSpelled(text string) (any, bool) {
 // parseDecimal reads a finite number. It refuses Go's own forms, with hexadecimal digits or underscores.
 func parseDecimal(text string) (float64, bool) {
 	v, err := strconv.ParseFloat(text, 64)
-	return v, err == nil && finite(v) && !strings.ContainsAny(text, "xX_")
+	return v, err == nil && xmath.IsFinite(v) && !strings.ContainsAny(text, "xX_")
 }
 
 // String describes the parameter's values.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Measure is what the unit of a parameter measures.
@@ -112,7 +113,7 @@ func (u unit) isBinary() bool { return isExactInt(u.size) && int64(u.size)&(int6
 
 // times is a count of the unit in bytes or seconds, as it comes out in decimals: 9ms is 0.009.
 func (u unit) times(count float64) float64 {
-	if u.isBinary() || !finite(count) {
+	if u.isBinary() || !xmath.IsFinite(count) {
 		return count * u.size
 	}
 	return decimal.Nearest(new(big.Rat).Mul(decimal.Of(count), decimal.Of(u.size)))
@@ -120,7 +121,7 @@ func (u unit) times(count float64) float64 {
 
 // count is the inverse of times.
 func (u unit) count(v float64) float64 {
-	if u.isBinary() || !finite(v) {
+	if u.isBinary() || !xmath.IsFinite(v) {
 		return v / u.size
 	}
 	return decimal.Nearest(new(big.Rat).Quo(decimal.Of(v), decimal.Of(u.size)))

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // CheckName reports what is wrong with the name of a parameter or a metric.
@@ -62,7 +64,7 @@ func (s Spec) validateValues() error {
 
 func (s Spec) validateRange() error {
 	switch {
-	case !finite(s.Max - s.Min):
+	case !xmath.IsFinite(s.Max - s.Min):
 		return fmt.Errorf("min and max are %v and %v: they and their difference must be finite", s.Min, s.Max)
 	case s.Min > s.Max:
 		return fmt.Errorf("min (%s) is above max (%s)", s.Format(s.Min), s.Format(s.Max))
@@ -83,7 +85,7 @@ const fewestFloatsPerStep = 4
 func (s Spec) validateStep() error {
 	step := s.Format(s.Step)
 	switch {
-	case !finite(s.Step) || s.Step < 0:
+	case !xmath.IsFinite(s.Step) || s.Step < 0:
 		return fmt.Errorf("step is %s: it must be above zero", step)
 	case s.Step == 0 || s.Min == s.Max:
 		return nil

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // Number gives the value of an int or a float64, and reports whether it was one.
@@ -39,7 +41,7 @@ func identity(value any) any {
 func isStorable(value any) bool {
 	switch v := value.(type) {
 	case float64:
-		return finite(v)
+		return xmath.IsFinite(v)
 	case int:
 		return math.Abs(float64(v)) < largestExactInt
 	case string:

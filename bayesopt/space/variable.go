@@ -8,6 +8,7 @@ import (
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
 	"github.com/tune/tune/bayesopt/space/rule"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A variable is a parameter that linear rules read. While they are solved, it may lie between its values.
@@ -54,7 +55,7 @@ func (v *variable) Around(x float64) (below, nearest, above float64) {
 	if v.isList() {
 		rank = sort.Search(v.levels-1, func(i int) bool { return x-v.numbers[i] <= v.numbers[i+1]-x })
 	} else {
-		rank = int(clamp(math.Round((x-v.low)/v.Step), 0, float64(v.levels-1)))
+		rank = int(xmath.Clamp(math.Round((x-v.low)/v.Step), 0, float64(v.levels-1)))
 	}
 	return v.number(rank - 1), v.number(rank), v.number(rank + 1)
 }
@@ -76,11 +77,11 @@ func (v *variable) at(u float64) float64 {
 	case v.isEven():
 		return v.scale.number(u)
 	case !v.isList():
-		return v.scale.number(clamp(u, 0, 1))
+		return v.scale.number(xmath.Clamp(u, 0, 1))
 	case !v.Ordered || v.levels == 1:
 		return asFloat(v.Decode(u))
 	}
-	place := clamp(u*float64(v.levels)-0.5, 0, float64(v.levels-1))
+	place := xmath.Clamp(u*float64(v.levels)-0.5, 0, float64(v.levels-1))
 	below := min(int(place), v.levels-2)
 	return v.numbers[below] + (place-float64(below))*(v.numbers[below+1]-v.numbers[below])
 }
@@ -89,7 +90,7 @@ func (v *variable) at(u float64) float64 {
 func (v *variable) place(x float64) float64 {
 	switch {
 	case !v.isList():
-		return v.coordinate(clamp(x, v.low, v.high))
+		return v.coordinate(xmath.Clamp(x, v.low, v.high))
 	case v.Ordered && v.levels > 1:
 		return v.interpolate(x)
 	}
@@ -113,7 +114,7 @@ func (v *variable) rate(u float64) float64 {
 	if v.isList() {
 		reach = 1 / float64(v.levels)
 	}
-	u = clamp(u, 0, 1)
+	u = xmath.Clamp(u, 0, 1)
 	return max((v.at(u+reach)-v.at(u-reach))/(2*reach), leastRate*width)
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 const (
@@ -93,7 +95,7 @@ func (s *Search) Best() (x []float64, value float64) { return s.x, s.value }
 
 // Tell takes the value and gradient at Next. A value that is not finite turns the search back.
 func (s *Search) Tell(value float64, gradient []float64) {
-	finite := isFinite(value + floats.Sum(gradient))
+	finite := xmath.IsFinite(value + floats.Sum(gradient))
 	if s.gradient == nil { // the start
 		if !finite {
 			s.done = true
@@ -118,15 +120,13 @@ func (s *Search) Tell(value float64, gradient []float64) {
 	}
 }
 
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 // interpolate fits a parabola to a rejected step, and returns the share of the step at its lowest point (section 3.5).
 func (s *Search) interpolate(value, slope float64) float64 {
 	if !(slope < 0) { // the projection has turned the move uphill
 		return blindShrink
 	}
 	lowest := slope / (2 * (s.value + slope - value))
-	return min(max(lowest, minShrink), maxShrink)
+	return xmath.Clamp(lowest, minShrink, maxShrink)
 }
 
 // backtrack shortens the step by a factor.
@@ -247,6 +247,6 @@ func (s *Search) applyInverseHessian(free []int) bool {
 // project sets next from the step and the direction.
 func (s *Search) project() {
 	for i, x := range s.x {
-		s.next[i] = min(max(x+s.step*s.direction[i], s.Lower[i]), s.Upper[i])
+		s.next[i] = xmath.Clamp(x+s.step*s.direction[i], s.Lower[i], s.Upper[i])
 	}
 }

@@ -5,9 +5,9 @@ package tile
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/tune/tune/internal/simd"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Tile has room for the covariances between two Groups. The room is an allocation of its own,
@@ -75,7 +75,7 @@ func Check(points [][]float64) error {
 			return fmt.Errorf("x is ragged: x[%d] has %d coordinates and x[0] has %d", i, len(point), len(points[0]))
 		}
 		for k, v := range point {
-			if math.IsNaN(v) || math.IsInf(v, 0) {
+			if !xmath.IsFinite(v) {
 				return fmt.Errorf("x[%d][%d] is %v: inputs must be finite", i, k, v)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 const (
@@ -35,7 +37,7 @@ func (p Problem) imputed(ctx context.Context, task Task, spec Spec, logs []float
 		for i, isBound := range task.AtLeast {
 			if isBound {
 				expected := m.Warp.Invert(meanAbove(m.Warp.Apply(bounds[i]), means[i], stds[i]))
-				task.Y[i] = clamp(expected, bounds[i], ceiling)
+				task.Y[i] = xmath.Clamp(expected, bounds[i], ceiling)
 			}
 		}
 	}

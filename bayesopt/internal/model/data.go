@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // ErrTooFew reports that there is not enough to model.
@@ -78,7 +79,7 @@ func (p Problem) WithoutOutliers(w Window) Window {
 	for objective := range p.Objectives {
 		if outliers := p.outliers(w.Done, objective); outliers != nil {
 			w.Failed = slices.Concat(w.Failed, outliers)
-			w.Done = Filter(w.Done, func(i int) bool { return !slices.Contains(outliers, i) })
+			w.Done = xslices.Filter(w.Done, func(i int) bool { return !slices.Contains(outliers, i) })
 		}
 	}
 	return w
@@ -99,7 +100,7 @@ func usualLead(trials []int, halved func(int) float64) float64 {
 
 func (p Problem) outliers(trials []int, objective int) []int {
 	halved := func(i int) float64 { return p.Observations[i].Outcomes[objective] / 2 } // so as not to overflow
-	having := Filter(trials, func(i int) bool { return p.Observations[i].Has(objective) })
+	having := xslices.Filter(trials, func(i int) bool { return p.Observations[i].Has(objective) })
 	sorted := Least(having, len(having), halved)
 	usual := max(p.usualMiss(having, objective)/2, usualLead(having, halved))
 	scattered := false

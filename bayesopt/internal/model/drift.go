@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/surrogate"
 )
 
@@ -38,7 +39,7 @@ const (
 
 // timed samples the complete trials that have a place in time. Earlier results that were added have none.
 func (p Problem) timed(trials []*history.Trial, d Data) Data {
-	places := Filter(indexes(len(d.Y)), func(k int) bool {
+	places := xslices.Filter(xslices.Indexes(len(d.Y)), func(k int) bool {
 		return trials[d.Trials[k]].Origin != history.FromAdd && !p.Observations[d.Trials[k]].Partial
 	})
 	return d.pick(blend(places, mostForDrift, rest))

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
@@ -84,7 +85,7 @@ func (p Problem) explain(ctx context.Context, d Data, z []float64, e explanation
 	if e.settings {
 		var kernel kernels.Kernel
 		kernel, tied = p.kernel(faint)
-		terms = append(terms, kernels.On(kernel, indexes(own)...))
+		terms = append(terms, kernels.On(kernel, xslices.Indexes(own)...))
 	}
 	x := d.X
 	if e.clock != nil {
@@ -101,13 +102,4 @@ func (p Problem) explain(ctx context.Context, d Data, z []float64, e explanation
 		Raw:       true,
 		Optimizer: warmStart{ties: tied, logs: new([]float64), cold: p.Config.ColdEvaluations},
 	})
-}
-
-// indexes counts from 0 to below n.
-func indexes(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -160,8 +161,8 @@ type priorOfSome struct {
 
 // LogDensity implements kernels.Prior.
 func (p priorOfSome) LogDensity(gradient, logs []float64) float64 {
-	slopes := Pick(gradient, p.chosen)
-	logDensity := p.Prior.LogDensity(slopes, Pick(logs, p.chosen))
+	slopes := xslices.Pick(gradient, p.chosen)
+	logDensity := p.Prior.LogDensity(slopes, xslices.Pick(logs, p.chosen))
 	for i, k := range p.chosen {
 		gradient[k] = slopes[i]
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // byRatios stands, among the softnesses, for the logarithm of the value itself.
@@ -144,7 +145,7 @@ func (p *Posterior) Loss(e Estimate) Estimate {
 	}
 	return Estimate{
 		Value: m.LossOf(e.Value),
-		Low:   m.LossOf(clamp(*m.Match, e.Low, e.High)),
+		Low:   m.LossOf(xmath.Clamp(*m.Match, e.Low, e.High)),
 		High:  max(m.LossOf(e.Low), m.LossOf(e.High)),
 	}
 }

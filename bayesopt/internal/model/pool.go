@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Scatter is how the runs behind a value differ among themselves.
@@ -47,7 +48,7 @@ func (p Problem) pooled(d Data) Data {
 		}
 		deviation := pool.StdErrs[g] * math.Sqrt(float64(runs))
 		if len(group) > 1 {
-			pool.Y[g], deviation = MeanAndDeviation(Pick(d.Y, group))
+			pool.Y[g], deviation = MeanAndDeviation(xslices.Pick(d.Y, group))
 			runs = len(group)
 		}
 		pool.Scatters[g] = Scatter{Runs: runs, Deviation: deviation}
@@ -73,13 +74,13 @@ func MeanAndDeviation(sample []float64) (mean, deviation float64) {
 
 // pick returns the data at some of its places, in arrays of its own.
 func (d Data) pick(places []int) Data {
-	d.Trials = Pick(d.Trials, places)
-	d.X = Pick(d.X, places)
-	d.Y = Pick(d.Y, places)
-	d.StdErrs = Pick(d.StdErrs, places)
-	d.AtLeast = Pick(d.AtLeast, places)
+	d.Trials = xslices.Pick(d.Trials, places)
+	d.X = xslices.Pick(d.X, places)
+	d.Y = xslices.Pick(d.Y, places)
+	d.StdErrs = xslices.Pick(d.StdErrs, places)
+	d.AtLeast = xslices.Pick(d.AtLeast, places)
 	if d.Scatters != nil {
-		d.Scatters = Pick(d.Scatters, places)
+		d.Scatters = xslices.Pick(d.Scatters, places)
 	}
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -106,7 +107,7 @@ func (p Problem) tamed(outcome int) Data {
 
 // overview chooses about size of the data's places, by shares that rank those.
 func (d Data) overview(size int, shares ...share) Data {
-	places := blend(indexes(len(d.Y)), size, shares...)
+	places := blend(xslices.Indexes(len(d.Y)), size, shares...)
 	if !d.pick(places).Varies() { // the few that differ were left out
 		places = append(places, floats.MinIdx(d.Y), floats.MaxIdx(d.Y))
 		slices.Sort(places)

@@ -21,6 +21,7 @@ import (
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -83,7 +84,7 @@ func (p Problem) InputsOf(trials []int) [][]float64 {
 func (p Problem) EmbedWithPullback(us [][]float64) (x [][]float64, pullback func(byCoordinate, byInput [][]float64)) {
 	slopes := make([][][]float64, len(p.Informants))
 	x = p.embed(us, func(k int) []float64 {
-		slopes[k] = Matrix(len(us), len(p.Region.Dims))
+		slopes[k] = xslices.Matrix(len(us), len(p.Region.Dims))
 		return p.Informants[k].Scores(us, slopes[k])
 	})
 	own := len(p.Region.Embedding.Inputs())
@@ -99,7 +100,7 @@ func (p Problem) EmbedWithPullback(us [][]float64) (x [][]float64, pullback func
 
 func (p Problem) embed(us [][]float64, scoresOf func(informant int) []float64) [][]float64 {
 	own := len(p.Region.Embedding.Inputs())
-	x := Matrix(len(us), own+len(p.Informants))
+	x := xslices.Matrix(len(us), own+len(p.Informants))
 	for i, u := range us {
 		p.Region.Embedding.Embed(x[i][:own], u)
 	}
@@ -126,29 +127,3 @@ func (p Problem) LatestSettings() (us [][]float64) {
 	}
 	return us
 }
-
-// Matrix returns rows of zeros that share one array.
-func Matrix(rows, columns int) [][]float64 {
-	cells := make([]float64, rows*columns)
-	m := make([][]float64, rows)
-	for i := range m {
-		m[i] = cells[i*columns : (i+1)*columns]
-	}
-	return m
-}
-
-// Pick returns the items at some indexes.
-func Pick[T any](all []T, indexes []int) []T {
-	chosen := make([]T, len(indexes))
-	for k, i := range indexes {
-		chosen[k] = all[i]
-	}
-	return chosen
-}
-
-// Filter returns the trials that pass a test, in a new slice.
-func Filter(trials []int, keep func(int) bool) []int {
-	return slices.DeleteFunc(slices.Clone(trials), func(i int) bool { return !keep(i) })
-}
-
-func clamp(v, low, high float64) float64 { return min(max(v, low), high) }

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xmath"
+	"github.com/tune/tune/internal/xslices"
 )
 
 const (
@@ -24,7 +26,7 @@ const (
 // with one column from B.
 func (p *Posterior) Sensitivities() (main, total []float64) {
 	d, rng := len(p.problem.Region.Dims), rand.New(rand.NewPCG(1, 1))
-	n := int(clamp(sobolEffort/float64(p.Size()*(d+2)*(d+3)), fewestSamples, mostSamples))
+	n := int(xmath.Clamp(sobolEffort/float64(p.Size()*(d+2)*(d+3)), fewestSamples, mostSamples))
 	if p.problem.Region.HasTies() {
 		n = min(n, max(mostProjections/(d+2), fewestSamples))
 	}
@@ -35,7 +37,7 @@ func (p *Posterior) Sensitivities() (main, total []float64) {
 	mean, variance := stat.MeanVariance(slices.DeleteFunc(slices.Concat(onA, onB), math.IsNaN), nil)
 
 	main, total = make([]float64, d), make([]float64, d)
-	mixed := Matrix(n, d)
+	mixed := xslices.Matrix(n, d)
 	for k := range d {
 		var rows []int // where the parameter is active: elsewhere it changes nothing
 		for i := range a {
@@ -46,7 +48,7 @@ func (p *Posterior) Sensitivities() (main, total []float64) {
 			}
 		}
 		onMixed := slices.Clone(onA)
-		changed, _ := p.valuesAt(Pick(mixed, rows), rng)
+		changed, _ := p.valuesAt(xslices.Pick(mixed, rows), rng)
 		for j, i := range rows {
 			onMixed[i] = changed[j]
 		}
@@ -70,7 +72,7 @@ func sobolIndices(onA, onB, onMixed []float64, mean, variance float64) (main, to
 		return 0, 0
 	}
 	total = min(together/count/variance, 1)
-	return clamp(alone/count/variance, 0, total), total
+	return xmath.Clamp(alone/count/variance, 0, total), total
 }
 
 // The model's mean is held within these deviations of the measured values, as far beyond it would be a guess.
@@ -82,14 +84,14 @@ func (p *Posterior) valuesAt(points [][]float64, rng *rand.Rand) (values []float
 	region, warp := p.problem.Region, p.model.Warp
 	lowest, highest := warp.Apply(slices.Min(p.model.Y)), warp.Apply(slices.Max(p.model.Y))
 	allowed := make([]bool, len(points))
-	settled = Matrix(len(points), len(region.Dims))
+	settled = xslices.Matrix(len(points), len(region.Dims))
 	for i, u := range points {
 		copy(settled[i], u)
 		allowed[i] = region.Snap(settled[i], rng)
 	}
 	values = p.model.Means(p.problem.Embed(settled))
 	for i, z := range values {
-		values[i] = warp.reduced(warp.Invert(clamp(z, lowest-trustedBelow, highest+trustedAbove)))
+		values[i] = warp.reduced(warp.Invert(xmath.Clamp(z, lowest-trustedBelow, highest+trustedAbove)))
 		if !allowed[i] {
 			values[i] = math.NaN()
 		}
@@ -107,7 +109,7 @@ func (p Problem) sampleRegion(count int, rng *rand.Rand) [][]float64 {
 		walker = p.Region.Walker(rng).WithoutRepairs()
 		pool = walker.AllowedOf(p.LatestSettings())
 	}
-	points := Matrix(count, len(p.Region.Dims))
+	points := xslices.Matrix(count, len(p.Region.Dims))
 	for _, u := range points {
 		if p.drawAllowed(u, rng) || len(pool) == 0 {
 			continue

@@ -11,6 +11,7 @@ import (
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/internal/parallel"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Source is the model of one outcome in an earlier study. It predicts the normal score of a setting's rank there,
@@ -99,7 +100,7 @@ func fitSource(
 	source := &Source{
 		Name:      stored.Name,
 		Outcome:   outcome,
-		Best:      Pick(settings, stored.Ranking(s.Definition, s.Outcomes[outcome])[:len(data.Y)]),
+		Best:      xslices.Pick(settings, stored.Ranking(s.Definition, s.Outcomes[outcome])[:len(data.Y)]),
 		model:     m,
 		embedding: p.Region.Embedding,
 		atTrials:  map[uint64]float64{},
@@ -132,7 +133,7 @@ func sourceProblem(s *history.Snapshot, stored history.Source, settings [][]floa
 // Scores predicts at some settings. Unless gradients is nil, it also writes those by the coordinates.
 func (s *Source) Scores(us, gradients [][]float64) []float64 {
 	us = s.masked(us)
-	x := Matrix(len(us), len(s.embedding.Inputs()))
+	x := xslices.Matrix(len(us), len(s.embedding.Inputs()))
 	for i, u := range us {
 		s.embedding.Embed(x[i], u)
 	}
@@ -140,7 +141,7 @@ func (s *Source) Scores(us, gradients [][]float64) []float64 {
 		return s.model.Means(x)
 	}
 	scores := make([]float64, len(us))
-	byInput := Matrix(len(x), len(s.embedding.Inputs()))
+	byInput := xslices.Matrix(len(x), len(s.embedding.Inputs()))
 	s.model.MeanGradientsTo(scores, byInput, x)
 	for i, gradient := range gradients {
 		s.embedding.Pullback(gradient, byInput[i], us[i])
@@ -179,7 +180,7 @@ func (s *Source) scoresAtTrials(us [][]float64) []float64 {
 		}
 		scores[i] = score
 	}
-	for k, score := range s.Scores(Pick(us, missing), nil) {
+	for k, score := range s.Scores(xslices.Pick(us, missing), nil) {
 		scores[missing[k]] = score
 		s.atTrials[space.Key(us[missing[k]])] = score
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -106,7 +107,7 @@ func (p Problem) informed(kernel kernels.Kernel, informants []int) kernels.Kerne
 	if len(p.Informants) == 0 {
 		return kernel
 	}
-	own := indexes(len(p.Region.Embedding.Inputs()))
+	own := xslices.Indexes(len(p.Region.Embedding.Inputs()))
 	kernel = kernels.On(kernel, own...)
 	if len(informants) == 0 {
 		return kernel

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Warp is an increasing map from an outcome y to the scale z on which it is modelled (Snelson, Rasmussen and
@@ -68,10 +70,12 @@ func (w Warp) standardized(y []float64, pessimism float64) Warp {
 }
 
 // reduced is t.
-func (w Warp) reduced(y float64) float64 { return clamp((y/2-w.lowest)/w.unit, -largest, largest) }
+func (w Warp) reduced(y float64) float64 {
+	return xmath.Clamp((y/2-w.lowest)/w.unit, -largest, largest)
+}
 
 // size is |y| for a value of the warp's sign, and next to nothing for any other.
-func (w Warp) size(y float64) float64 { return clamp(w.sign*y, leastNormal, math.MaxFloat64) }
+func (w Warp) size(y float64) float64 { return xmath.Clamp(w.sign*y, leastNormal, math.MaxFloat64) }
 
 // Apply goes on as a straight line below the best value.
 func (w Warp) Apply(y float64) float64 {

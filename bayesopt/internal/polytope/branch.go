@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Demand is a row, or else that at least Need of its Parts are met. So the zero value is always met.
@@ -189,11 +191,7 @@ func (s *search) nearestFirst(parts []Demand, x []float64) []Demand {
 	}
 	order := make([]int, len(parts))
 	floats.ArgsortStable(distances, order)
-	sorted := make([]Demand, len(parts))
-	for to, from := range order {
-		sorted[to] = parts[from]
-	}
-	return sorted
+	return xslices.Pick(parts, order)
 }
 
 // choose goes through the ways to add some of the parts to those that are taken. It does without the last one first.

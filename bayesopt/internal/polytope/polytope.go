@@ -11,6 +11,8 @@ package polytope
 import (
 	"math"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Term is a variable with its weight.
@@ -91,7 +93,7 @@ func (p *Polytope) add(r *Row) bool {
 	}
 	j := r.Terms[0].Var // as a bound, it is met without rounding
 	low, high := p.Low[j], p.High[j]
-	p.Low[j], p.High[j] = clamp(r.Low, low, high), clamp(r.High, low, high)
+	p.Low[j], p.High[j] = xmath.Clamp(r.Low, low, high), xmath.Clamp(r.High, low, high)
 	return r.meets(low, high)
 }
 
@@ -109,5 +111,3 @@ func (p Polytope) Contains(x []float64) bool {
 func (p Polytope) Equal(q Polytope) bool {
 	return slices.Equal(p.Low, q.Low) && slices.Equal(p.High, q.High) && slices.Equal(p.Rows, q.Rows)
 }
-
-func clamp(v, low, high float64) float64 { return min(max(v, low), high) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A verdict is how a search has ended.
@@ -62,7 +64,7 @@ func (p Polytope) project(target, scale []float64) ([]float64, verdict) {
 		stepsLeft:   stepsPerConstraint * (n + len(p.Rows)),
 	}
 	for j, v := range target {
-		s.x[j] = clamp(v, p.Low[j], p.High[j])
+		s.x[j] = xmath.Clamp(v, p.Low[j], p.High[j])
 		if s.x[j] != v || p.Low[j] == p.High[j] {
 			s.side[j] = math.Copysign(1, v-s.x[j])
 			s.boundForces[j] = math.Abs(v-s.x[j]) / scale[j]
@@ -79,7 +81,7 @@ func (p Polytope) project(target, scale []float64) ([]float64, verdict) {
 		}
 	}
 	for j, v := range s.x {
-		s.x[j] = clamp(v, p.Low[j], p.High[j])
+		s.x[j] = xmath.Clamp(v, p.Low[j], p.High[j])
 	}
 	return s.x, found
 }

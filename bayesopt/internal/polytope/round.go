@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // Digits tells how the continuous variables are rounded.
@@ -47,7 +49,7 @@ func (s Solution) Round(digits Digits, cautious bool) []float64 {
 			}
 		}
 		margin = min(margin, (r.High-r.Low)/2)
-		e.total = clamp(nearerOf(r.Low, r.High, r.sum(s.X)), r.Low+margin, r.High-margin)
+		e.total = xmath.Clamp(nearerOf(r.Low, r.High, r.sum(s.X)), r.Low+margin, r.High-margin)
 		e.eliminate(equations)
 		if e.choosePivot(room, grains) {
 			equations = append(equations, e)
@@ -75,7 +77,7 @@ func (s Solution) shortWithinBounds(digits Digits, j int) (short, room float64) 
 	} else if short > high {
 		short = digits.Short(j, v-digits.Grain(j, v))
 	}
-	short = clamp(short, low, high)
+	short = xmath.Clamp(short, low, high)
 	if room = min(v-low, high-v); room < leastRoom*digits.Grain(j, v) {
 		room = 0
 	}

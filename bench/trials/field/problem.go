@@ -102,7 +102,3 @@ func (p Problem) Space(seed int) bayesopt.Space {
 func isUnordered(param bayesopt.Spec) bool {
 	return param.Kind == bayesopt.ChoiceKind && !param.Ordered
 }
-
-func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
-}

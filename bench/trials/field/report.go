@@ -11,12 +11,13 @@ import (
 	"text/tabwriter"
 
 	"github.com/tune/tune/bench/trials/score"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // PrintSpeedups prints, for each problem, our final regret in tolerances and our speed-up over each peer.
 // Their geometric means follow.
 func PrintSpeedups(w io.Writer, problems []Problem, ours Runs, peers Records) error {
-	problems = filter(problems, ours.cover)
+	problems = xslices.Filter(problems, ours.cover)
 	names := slices.Sorted(maps.Keys(peers))
 	out := newColumns(w)
 	printRow := func(title, regret string, problems ...Problem) {
@@ -41,7 +42,7 @@ func PrintSpeedups(w io.Writer, problems []Problem, ours Runs, peers Records) er
 
 // PrintSummary prints the mean log regret, with families weighted alike. Lower is better.
 func PrintSummary(w io.Writer, problems []Problem, ours Runs) error {
-	problems = filter(problems, ours.cover)
+	problems = xslices.Filter(problems, ours.cover)
 	seeds := sharedSeeds(problems, ours)
 	out := newColumns(w)
 	printRow := func(title string, problems []Problem) {
@@ -61,7 +62,7 @@ func PrintSummary(w io.Writer, problems []Problem, ours Runs) error {
 // PrintChange prints how our summary differs from theirs, on the problems and seeds that both have: below zero,
 // ours is better. Beside it stands our speed-up over them, with problems weighted alike.
 func PrintChange(w io.Writer, problems []Problem, ours, theirs Runs) error {
-	problems = filter(problems, func(p Problem) bool { return ours.cover(p) && theirs.cover(p) })
+	problems = xslices.Filter(problems, func(p Problem) bool { return ours.cover(p) && theirs.cover(p) })
 	if len(problems) == 0 {
 		return errors.New("the runs to compare share no problem")
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/tune/tune/bench/trials/score"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A group is some problems that share a row of a report.
@@ -21,10 +22,10 @@ type group struct {
 // byLookup gives the exact tables and the nearest-row ones, where there are any.
 func byLookup(problems []Problem) []group {
 	groups := []group{
-		{title: "exact tables", problems: filter(problems, Problem.Exact)},
-		{title: "nearest row", problems: filter(problems, func(p Problem) bool { return !p.Exact() })},
+		{title: "exact tables", problems: xslices.Filter(problems, Problem.Exact)},
+		{title: "nearest row", problems: xslices.Filter(problems, func(p Problem) bool { return !p.Exact() })},
 	}
-	return filter(groups, func(g group) bool { return len(g.problems) > 0 })
+	return xslices.Filter(groups, func(g group) bool { return len(g.problems) > 0 })
 }
 
 func byFamily(problems []Problem) []group {
@@ -73,7 +74,7 @@ func sharedSeeds(problems []Problem, optimizers ...Runs) []int {
 	seeds := optimizers[0].seeds(problems[0])
 	for _, runs := range optimizers {
 		for _, p := range problems {
-			seeds = filter(seeds, func(seed int) bool { return runs[p.Name][seed] != nil })
+			seeds = xslices.Filter(seeds, func(seed int) bool { return runs[p.Name][seed] != nil })
 		}
 	}
 	return seeds

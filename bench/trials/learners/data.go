@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Data is a table whose first rows are for training, and whose other rows are held out.
@@ -121,7 +123,7 @@ func (d Data) scaled(scaling string) Data {
 	if scaling == "none" {
 		return d
 	}
-	rows := matrix(len(d.x), d.width())
+	rows := xslices.Matrix(len(d.x), d.width())
 	for feature := range d.width() {
 		values := d.column(feature)
 		origin, unit := stat.MeanStdDev(values, nil)

@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Neighbors averages the nearest training rows, on the features that correlate best with the target.
@@ -44,7 +46,7 @@ func (n *Neighbors) selectFeatures(d Data) Data {
 	for feature := range relevance {
 		relevance[feature] = math.Abs(stat.Correlation(d.column(feature), d.y[:d.training], nil))
 	}
-	rows := matrix(len(d.x), share(n.Features, d.width()))
+	rows := xslices.Matrix(len(d.x), share(n.Features, d.width()))
 	for k := range rows[0] {
 		feature := floats.MaxIdx(relevance)
 		factor := math.Pow(relevance[feature], n.Emphasis)

@@ -29,15 +29,6 @@ func vector(length int, draw func() float64) []float64 {
 	return v
 }
 
-func matrix(height, width int) [][]float64 {
-	cells := make([]float64, height*width)
-	rows := make([][]float64, height)
-	for i := range rows {
-		rows[i] = cells[i*width : (i+1)*width]
-	}
-	return rows
-}
-
 // solveRidge solves (gram + penalty I) w = b by Cholesky's method, in place in the lower triangle of gram.
 // The solution is NaN unless the matrix is positive definite. At these sizes, LAPACK's blocking only costs time.
 func solveRidge(gram [][]float64, penalty float64, b []float64) []float64 {

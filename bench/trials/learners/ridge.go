@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/tune/tune/internal/xslices"
 )
 
 // KernelRidge is kernel ridge regression. It fails where the kernel matrix is indefinite.
@@ -19,7 +21,7 @@ type KernelRidge struct {
 // HeldOutError trains the model and scores it.
 func (k KernelRidge) HeldOutError(d Data) float64 {
 	d = d.scaled(k.Scaling)
-	gram := matrix(d.training, d.training)
+	gram := xslices.Matrix(d.training, d.training)
 	for i, row := range gram {
 		k.similarities(row[:i+1], d.x[i], d.x)
 	}
@@ -73,7 +75,7 @@ type Fourier struct {
 // HeldOutError trains the model and scores it.
 func (f Fourier) HeldOutError(d Data) float64 {
 	features := f.features(d.scaled(f.Scaling))
-	gram := matrix(f.Features, f.Features)
+	gram := xslices.Matrix(f.Features, f.Features)
 	moments := make([]float64, f.Features)
 	for i, feature := range features {
 		trained := feature[:d.training]
@@ -99,7 +101,7 @@ func (f Fourier) features(d Data) [][]float64 {
 		return math.Sqrt(2*f.Gamma) * rng.NormFloat64()
 	}
 	amplitude := math.Sqrt(2 / float64(f.Features))
-	features := matrix(f.Features, len(d.x))
+	features := xslices.Matrix(f.Features, len(d.x))
 	for _, feature := range features {
 		frequencies := vector(d.width(), drawFrequency)
 		phase := 2 * math.Pi * rng.Float64()
