@@ -354,7 +354,7 @@ func TestUTF16IsRead(t *testing.T) {
 }
 
 func TestAHeaderInAProgressBarHasItsRowsOnTheOtherOutput(t *testing.T) {
-	r, _ := NewReader([]Spec{{Name: "mAP50"}}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
+	r, _ := NewReader([]Spec{{Name: "mAP50"}}, Hooks{})
 	for line := range strings.Lines(fmt.Sprintf(yoloEpoch, 1) + fmt.Sprintf(yoloEpoch, 2)) {
 		output := stderr
 		if strings.Contains(line, " all ") {
@@ -393,7 +393,6 @@ func TestLinesThatAreAlikeReadAsOthersDo(t *testing.T) {
 // curveOf returns the steps and the values that a reader reports, in turns.
 func curveOf(spec Spec, output string) (points []float64, err error) {
 	r, _ := NewReader([]Spec{spec}, Hooks{
-		Unit: asPrinted,
 		Step: func(_ string, step, value float64) { points = append(points, step, value) },
 	})
 	_, _ = r.Output(stdout).Write([]byte(output))
@@ -454,7 +453,6 @@ func TestAStudyWithoutTheUnitKeepsItsNumbers(t *testing.T) {
 	for output, want := range (wants{"took 3 ms\ntook 4 ms\n": "4", "took 3 ms\ntook 4 s\n": "unit has changed"}) {
 		r, _ := NewReader([]Spec{{Name: "time", Regex: `took (\d+)`}}, Hooks{
 			Unit: func(string, string) (string, error) { return "", nil },
-			Step: func(string, float64, float64) {},
 		})
 		_, _ = r.Output(stdout).Write([]byte(output))
 		if got := r.Close()[0]; !says(got, want) {

@@ -217,7 +217,7 @@ func TestLongJSONIsNotHeld(t *testing.T) {
 	} {
 		var reading Reading
 		allocated := allocatedBy(func() {
-			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
+			r, _ := NewReader([]Spec{c.spec}, Hooks{})
 			for piece := range slices.Chunk(document, 30_000) {
 				_, _ = r.Output(stdout).Write(piece)
 			}
@@ -262,7 +262,6 @@ func FuzzJSONTemplate(f *testing.F) {
 			readWith := func(learns bool) string {
 				var curve []float64
 				r, _ := NewReader([]Spec{spec}, Hooks{
-					Unit: asPrinted,
 					Step: func(_ string, step, value float64) { curve = append(curve, step, value) },
 				})
 				for line := range strings.Lines(first + "\n" + second + "\n") {
@@ -296,7 +295,7 @@ func BenchmarkJSON(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			chunk := bytes.Repeat([]byte(c.line), 1000)
-			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
+			r, _ := NewReader([]Spec{c.spec}, Hooks{})
 			b.SetBytes(int64(len(chunk)))
 			for b.Loop() {
 				_, _ = r.Output(stdout).Write(chunk)

@@ -11,13 +11,10 @@ import (
 	"testing"
 )
 
-func asPrinted(_, printed string) (string, error) { return printed, nil }
-
 // read feeds outputs to a reader in pieces of the given size.
 func read(spec Spec, piece int, outputs ...string) (Reading, []float64) {
 	var curve []float64
 	r, _ := NewReader([]Spec{spec}, Hooks{
-		Unit: asPrinted,
 		Step: func(_ string, _, v float64) { curve = append(curve, v) },
 	})
 	for i, output := range outputs {
@@ -211,7 +208,7 @@ func BenchmarkReader(b *testing.B) {
 				header, row = "", c.line
 			}
 			chunk := withRandomDigits(strings.Repeat(row, 1000))
-			r, _ := NewReader([]Spec{c.spec}, Hooks{Unit: asPrinted, Step: func(string, float64, float64) {}})
+			r, _ := NewReader([]Spec{c.spec}, Hooks{})
 			_, _ = r.Output(0).Write([]byte(header + "\n"))
 			b.SetBytes(int64(len(chunk)))
 			for b.Loop() {

@@ -77,10 +77,7 @@ func namedParts(text []byte) [][]string {
 
 // isRead reports whether any format finds a number for a name.
 func isRead(name string, text []byte) bool {
-	r, _ := NewReader([]Spec{{Name: name}}, Hooks{ // only a regex can fail it
-		Unit: func(_, printed string) (string, error) { return printed, nil },
-		Step: func(string, float64, float64) {},
-	})
+	r, _ := NewReader([]Spec{{Name: name}}, Hooks{}) // only a regex can fail it
 	r.streams[stdout].bare = nil
 	_, _ = r.Output(stdout).Write(text)
 	r.streams[stdout].close()

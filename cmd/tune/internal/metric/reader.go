@@ -37,15 +37,28 @@ type Spec struct {
 	Formula string `json:"formula,omitempty"`
 }
 
-// Hooks connect a Reader with a campaign.
+// Hooks connect a Reader with a campaign. Each may be nil.
 type Hooks struct {
-	// Unit returns the unit to keep a metric in, given the first that this run printed.
+	// Unit returns the unit to keep a metric in, given the first that this run printed. By default it is that one.
 	Unit func(metric, printed string) (string, error)
 	// Step is told each value of a metric's learning curve. The step is the number that Spec.Step names,
 	// or else counts from 1.
 	Step func(metric string, step, value float64)
-	// Aside, if it is set, is told each value that lacks the number which Spec.Step names.
+	// Aside is told each value that lacks the number which Spec.Step names.
 	Aside func(metric string, value float64)
+}
+
+func (h Hooks) withDefaults() Hooks {
+	if h.Unit == nil {
+		h.Unit = func(_, printed string) (string, error) { return printed, nil }
+	}
+	if h.Step == nil {
+		h.Step = func(string, float64, float64) {}
+	}
+	if h.Aside == nil {
+		h.Aside = func(string, float64) {}
+	}
+	return h
 }
 
 // The outputs of a run.
@@ -73,7 +86,7 @@ func NewReader(specs []Spec, hooks Hooks) (*Reader, error) {
 		r.decoders[i].to = &r.streams[i]
 	}
 	for _, spec := range specs {
-		t, err := newTracker(spec, hooks)
+		t, err := newTracker(spec, hooks.withDefaults())
 		if err != nil {
 			return nil, err
 		}

@@ -142,7 +142,7 @@ func (t *tracker) report(c *cursor, value float64) {
 		t.hooks.Step(t.Name, float64(t.reported), value)
 	case c.last.hasStep:
 		t.hooks.Step(t.Name, c.last.step, value)
-	case t.hooks.Aside != nil:
+	default:
 		t.hooks.Aside(t.Name, value)
 	}
 }

@@ -14,21 +14,17 @@ import (
 
 const ownFileRemedy = "have the program write the file in {trial.dir}, or append to it"
 
-// survey reads a file's metrics without telling the campaign of their steps.
-func (f *metricFile) survey(content io.Reader, unit func(name, printed string) (string, error)) []metric.Reading {
-	hooks := metric.Hooks{Unit: unit, Step: func(string, float64, float64) {}}
+// readAside reads a file's metrics without telling the campaign of their steps.
+func (f *metricFile) readAside(content io.Reader, hooks metric.Hooks) []metric.Reading {
 	reader, _ := metric.NewReader(f.specs, hooks)         // the configuration has compiled their expressions
 	_, _ = io.Copy(reader.Output(launch.Stdout), content) // the reading that counts reports such a fault
 	return reader.Close()
 }
 
-// asPrinted keeps a survey from settling the campaign's units.
-func asPrinted(_, printed string) (string, error) { return printed, nil }
-
 // refuseIfWholeDiffers is for a file that was rewritten with its old contents and more. The run's own rows may be
 // all of it, or only those after the old ones, which the readings are of.
 func (f *metricFile) refuseIfWholeDiffers(readings []metric.Reading, content io.Reader) {
-	for i, whole := range f.survey(content, f.hooks.Unit) {
+	for i, whole := range f.readAside(content, metric.Hooks{Unit: f.hooks.Unit}) {
 		part := readings[i]
 		isMissing := errors.Is(part.Err, metric.ErrMissing)
 		if whole.Err != nil || part.Err != nil && !isMissing || isSameResult(whole, part) {
@@ -47,7 +43,7 @@ func (f *metricFile) refuseIfWholeDiffers(readings []metric.Reading, content io.
 // refuseIfInherited is for a file that was read and then rewritten in some other way, so that old rows may stand
 // anywhere in it. A result that the old file gave too may be theirs, and a mean would take them in.
 func (f *metricFile) refuseIfInherited(readings []metric.Reading, content io.Reader) {
-	for i, now := range f.survey(content, asPrinted) {
+	for i, now := range f.readAside(content, metric.Hooks{}) {
 		old := f.oldReadings[i]
 		mayMix := f.specs[i].Take == metric.Mean && old.Err == nil
 		if readings[i].Err == nil && (mayMix || isSameResult(old, now)) {

@@ -67,7 +67,7 @@ func (p Program) openMetricFiles(e expander, hooks metric.Hooks) (metricFiles, e
 		f.name = p.shortName(p.path(shown))
 		var err error
 		f.baseline, err = filewatch.TakeBaseline(p.path(path), p.Slurm != nil, func(old io.Reader) {
-			f.oldReadings = f.survey(old, asPrinted)
+			f.oldReadings = f.readAside(old, metric.Hooks{})
 		})
 		if err != nil {
 			files.close()

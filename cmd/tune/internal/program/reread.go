@@ -162,7 +162,6 @@ func readLog(spec metric.Spec, log []byte, units map[string]string) metric.Readi
 			}
 			return printed, nil
 		},
-		Step: func(string, float64, float64) {},
 	})
 	if err != nil {
 		return metric.Reading{Err: err}
