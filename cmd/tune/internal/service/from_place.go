@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/cmd/tune/internal/config"
+	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/storage"
 )
@@ -74,13 +75,11 @@ func (l sourceLoader) locate(reference config.Reference) (place, error) {
 	return place{}, errors.New(missing)
 }
 
-// inFile reads FILE or FILE#part. Both may hold a #: the file's name is the longest that exists.
+// inFile reads FILE or FILE#part, with the longest name that is a file's.
 func inFile(reference config.Reference) (place, bool) {
-	name := reference.Text
-	for end := len(name); end > 0; end = strings.LastIndex(name[:end], "#") {
-		path := reference.Path(name[:end])
-		if isFile(path) {
-			return place{location: path, part: strings.TrimPrefix(name[end:], "#")}, true
+	for name, part := range sheet.Splits(reference.Text) {
+		if path := reference.Path(name); isFile(path) {
+			return place{location: path, part: part}, true
 		}
 	}
 	return place{}, false

@@ -81,11 +81,10 @@ func (f File) openWorksheet(from io.Reader, s search) (*grid, error) {
 
 // choose gives the sheets that the file's part leaves, and any column that it names.
 func (f File) choose(names []string) (left []string, column string, err error) {
-	for end := len(f.Part); end > 0; end = strings.LastIndex(f.Part[:end], "#") {
-		isWhole := end == len(f.Part)
-		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, f.Part[:end]) })
-		if i >= 0 && (isWhole || f.mayNameColumn) {
-			return names[i : i+1], strings.TrimPrefix(f.Part[end:], "#"), nil
+	for chosen, column := range Splits(f.Part) {
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, chosen) })
+		if i >= 0 && (chosen == f.Part || f.mayNameColumn) {
+			return names[i : i+1], column, nil
 		}
 	}
 	if f.Part != "" && !f.mayNameColumn {
