@@ -54,5 +54,5 @@ func (a *app) printAsked(study *service.Study, asked []service.Trial, out *outpu
 			predictions = append(predictions, trial.Predicted)
 		}
 	}
-	return a.writeAsked(out, asked, study.View().Asked(storedTrials(asked), predictions))
+	return a.writeAsked(out, asked, study.View().Asked(service.StoredTrials(asked), predictions))
 }

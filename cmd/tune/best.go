@@ -46,7 +46,8 @@ func (a *app) printBest(study *service.Study, best *service.Best, f format) erro
 	case best == nil:
 		return nil
 	case best.Recommendation == nil:
-		return write(a.stdout, f, best.Trials, study.View().Front(storedTrials(best.Trials), best.Feasible))
+		front := service.StoredTrials(best.Trials)
+		return write(a.stdout, f, best.Trials, study.View().Front(front, best.Feasible))
 	default:
 		defer a.noteSimpler(best.Trials[0])
 		return write(a.stdout, f, best.Trials, study.View().Best(*best.Recommendation, best.Feasible))

@@ -9,9 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/report"
-	"github.com/tune/tune/cmd/tune/internal/service"
 )
 
 // A format is a way to print results.
@@ -78,13 +76,4 @@ func write[Form any](to io.Writer, f format, forms []Form, presented report.Resu
 	}
 	_, err := io.WriteString(to, out.String())
 	return err
-}
-
-// storedTrials takes the trials out of their forms, to present them.
-func storedTrials(forms []service.Trial) []bayesopt.Trial {
-	trials := make([]bayesopt.Trial, len(forms))
-	for i, form := range forms {
-		trials[i] = form.Trial
-	}
-	return trials
 }

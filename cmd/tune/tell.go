@@ -39,7 +39,7 @@ func (a *app) tell() *cobra.Command {
 				return err
 			}
 			told := []service.Trial{trial}
-			return write(a.stdout, *format, told, study.View().Trials(storedTrials(told)))
+			return write(a.stdout, *format, told, study.View().Trials(service.StoredTrials(told)))
 		})
 	}
 	return cmd

@@ -22,7 +22,7 @@ func (a *app) trials() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.writeTrials(out, trials, study.View().Trials(storedTrials(trials)))
+			return a.writeTrials(out, trials, study.View().Trials(service.StoredTrials(trials)))
 		})
 	}
 	return cmd

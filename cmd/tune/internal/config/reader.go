@@ -3,6 +3,8 @@ package config
 import (
 	"strings"
 	"time"
+
+	"github.com/tune/tune/cmd/tune/internal/lists"
 )
 
 // A key is one setting of a T. The tables of keys are the one source of the validation, the flags,
@@ -27,11 +29,7 @@ const (
 )
 
 func names[T any](keys []key[T]) []string {
-	all := make([]string, len(keys))
-	for i, k := range keys {
-		all[i] = k.name
-	}
-	return all
+	return lists.Map(keys, func(k key[T]) string { return k.name })
 }
 
 // readAll reads a mapping in the order of the table.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/kernels"
 )
@@ -91,12 +92,11 @@ func (c *Campaign) StoredRecipe(earlier Recipe, salt string) Recipe {
 }
 
 // Space returns the campaign's parameters, as bayesopt.Open takes them.
-func (c *Campaign) Space() bayesopt.Space {
-	var space bayesopt.Space
-	for _, spec := range c.Params {
-		space = append(space, spec)
-	}
-	return space
+func (c *Campaign) Space() bayesopt.Space { return SpaceOf(c.Params) }
+
+// SpaceOf is Campaign.Space for any parameters.
+func SpaceOf(params []bayesopt.Spec) bayesopt.Space {
+	return lists.Map(params, func(spec bayesopt.Spec) bayesopt.Param { return spec })
 }
 
 // StudyOptions returns the options that open the campaign's study and store a recipe with it, but for

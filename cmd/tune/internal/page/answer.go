@@ -3,6 +3,7 @@ package page
 import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/analysis"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
 )
 
@@ -10,7 +11,7 @@ import (
 func NewAnswer(words report.Answer, trials []bayesopt.Trial, feasible bool) Answer {
 	a := Answer{
 		Heading:       words.Heading,
-		Rows:          mapped(trials, rowOf),
+		Rows:          lists.Map(trials, rowOf),
 		Feasible:      feasible,
 		Notes:         joined(words.Verdict, words.Remarks),
 		Workloads:     [][]string{},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 )
 
 const (
@@ -101,7 +102,7 @@ func (c Curve) thinned(most int) Curve {
 	slices.Sort(kept)
 	kept = slices.Compact(kept)
 	return Curve{
-		Steps:  mapped(kept, func(i int) float64 { return c.Steps[i] }),
-		Values: mapped(kept, func(i int) float64 { return c.Values[i] }),
+		Steps:  lists.Map(kept, func(i int) float64 { return c.Steps[i] }),
+		Values: lists.Map(kept, func(i int) float64 { return c.Values[i] }),
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/tune/tune/cmd/tune/internal/lists"
 )
 
 func TestCurvesAreThinnedOnlyPastTheBudget(t *testing.T) {
@@ -24,7 +26,7 @@ func TestCurvesAreThinnedOnlyPastTheBudget(t *testing.T) {
 			values := whole[i].Values
 			hasEnds := c.Steps[0] == 0 && c.Steps[len(c.Steps)-1] == float64(size.points-1)
 			hasExtremes := slices.Min(c.Values) == slices.Min(values) && slices.Max(c.Values) == slices.Max(values)
-			atSteps := mapped(c.Steps, func(step float64) float64 { return values[int(step)] })
+			atSteps := lists.Map(c.Steps, func(step float64) float64 { return values[int(step)] })
 			if !hasEnds || !hasExtremes || !slices.IsSorted(c.Steps) || !slices.Equal(c.Values, atSteps) {
 				t.Fatalf("%v became %v", whole[i], c)
 			}

@@ -234,20 +234,11 @@ func (n Number) MarshalJSON() ([]byte, error) {
 
 func rowOf(t bayesopt.Trial) int { return t.Number - 1 }
 
-// mapped never returns nil, which would be null in JSON.
-func mapped[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
-}
-
 // joined is slices.Concat, but never returns nil.
-func joined[T any](lists ...[]T) []T {
+func joined[T any](parts ...[]T) []T {
 	all := []T{}
-	for _, list := range lists {
-		all = append(all, list...)
+	for _, part := range parts {
+		all = append(all, part...)
 	}
 	return all
 }

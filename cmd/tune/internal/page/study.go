@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
 )
 
@@ -27,15 +28,15 @@ func NewStudy(f Findings) Study {
 		Goal:        f.Goal(),
 		Counts:      f.Tally.String(),
 		Objectives:  f.objectives(standings),
-		Constraints: mapped(f.Constraints, newConstraint),
-		Rules:       mapped(f.Rules, func(r bayesopt.Rule) string { return r.Text }),
+		Constraints: lists.Map(f.Constraints, newConstraint),
+		Rules:       lists.Map(f.Rules, func(r bayesopt.Rule) string { return r.Text }),
 		Columns:     f.columns(),
 		Standings:   standings,
 		Baseline:    f.baseline(),
 		Answer:      f.Answer,
-		Advice:      mapped(f.Analysis.Advice, func(a bayesopt.Advice) string { return a.Text }),
+		Advice:      lists.Map(f.Analysis.Advice, func(a bayesopt.Advice) string { return a.Text }),
 		Cost:        f.cost(),
-		Sources:     mapped(f.Analysis.Sources, newSourceHelp),
+		Sources:     lists.Map(f.Analysis.Sources, newSourceHelp),
 		Analyses:    f.analyses(),
 		Curves:      f.overviews(),
 	}
@@ -48,7 +49,7 @@ func NewStudy(f Findings) Study {
 func standingsOf(d bayesopt.Definition, trials []bayesopt.Trial) []Standing {
 	encoding := d.Encoding()
 	defaults := encoding.Baseline() // they may be recommended wherever they lie
-	return mapped(trials, func(t bayesopt.Trial) Standing {
+	return lists.Map(trials, func(t bayesopt.Trial) Standing {
 		switch {
 		case t.Excluded:
 			return Excluded
@@ -69,7 +70,7 @@ func standingsOf(d bayesopt.Definition, trials []bayesopt.Trial) []Standing {
 }
 
 func (f Findings) objectives(standings []Standing) []Objective {
-	objectives := mapped(f.Objectives, func(o bayesopt.Objective) Objective {
+	objectives := lists.Map(f.Objectives, func(o bayesopt.Objective) Objective {
 		return Objective{Metric: o.Name, Direction: directionOf(o), Match: o.Match, Records: f.records(o, standings)}
 	})
 	objectives[0].Target = f.Target
@@ -123,7 +124,7 @@ func (f Findings) cost() *Cost {
 	}
 	cost := &Cost{
 		Metric: f.Cost,
-		Each:   mapped(f.Trials, func(t bayesopt.Trial) float64 { return f.Spent([]bayesopt.Trial{t}) }),
+		Each:   lists.Map(f.Trials, func(t bayesopt.Trial) float64 { return f.Spent([]bayesopt.Trial{t}) }),
 		Spent:  f.Tally.Spent,
 		CutOff: []int{},
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/shell"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
@@ -128,7 +129,7 @@ func (p Program) readMakefiles() string {
 		names = append(names, p.makefiles(call)...)
 	}
 	var all []byte
-	for _, name := range union(names) {
+	for _, name := range lists.Union(names) {
 		content, _ := os.ReadFile(p.path(name)) // most are missing
 		all = append(all, content...)
 	}

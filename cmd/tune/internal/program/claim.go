@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -144,7 +145,7 @@ func (p Program) claimPaths(ctx context.Context, c *claim, dir string, run expan
 			names = append(names, "file-"+text.Digest(p.shortName(path)))
 		}
 	}
-	for _, name := range union(names) {
+	for _, name := range lists.Union(names) {
 		folderLock, err := p.folderLocks()
 		if err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 )
 
@@ -27,7 +28,7 @@ func (p Program) metricPaths() []string {
 			paths = append(paths, spec.File)
 		}
 	}
-	return union(paths)
+	return lists.Union(paths)
 }
 
 // metricsIn lists the metrics of one of those files or, given no path, those of the output.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tune/tune/cmd/tune/internal/launch"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 )
 
@@ -82,9 +83,14 @@ func (p *Program) ReadTemplates() error {
 		}
 		p.texts[source] = template{text: string(content), mode: info.Mode().Perm()}
 		names := slices.DeleteFunc(bracedNames(string(content)), func(name string) bool { return !isBuiltin(name) })
-		p.Placeholders[source] = union(names)
+		p.Placeholders[source] = lists.Union(names)
 	}
 	return nil
+}
+
+// MetricNames lists the metrics that are read from the program's output or its files.
+func (p Program) MetricNames() []string {
+	return lists.Map(p.Metrics, func(spec metric.Spec) string { return spec.Name })
 }
 
 // sources lists the templates, in order.
@@ -152,9 +158,4 @@ func (p Program) launcher() launch.Launcher {
 		return launch.Slurm{Options: p.Slurm}
 	}
 	return launch.Local{}
-}
-
-// union lists the texts of some lists in order, and each once.
-func union(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }

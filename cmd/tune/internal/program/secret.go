@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -25,7 +26,7 @@ func (p Program) variables(params []bayesopt.Spec) []string {
 			names = append(names, name)
 		}
 	}
-	return union(names)
+	return lists.Union(names)
 }
 
 // CheckVariables reports an {env.NAME} that could not be filled in now.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/simplify"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/numeral"
 )
@@ -13,10 +15,7 @@ import (
 func (s Study) Simplest(trial bayesopt.Recommendation, found bayesopt.Simplification) Result {
 	r := s.Best(trial, true)
 	short := s.Program.ShortCommandLine(s.Params, trial.Trial, found.Changes)
-	names := make([]string, len(found.Changes))
-	for i, change := range found.Changes {
-		names[i] = change.Name
-	}
+	names := lists.Map(found.Changes, func(change simplify.Change) string { return change.Name })
 	r.Header = append(r.Header, "trial.changed")
 	r.Rows[0] = append(r.Rows[0], strings.Join(names, " "))
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -54,9 +55,9 @@ func (t Tally) String() string {
 
 // Goal gives the objectives and the constraints in words.
 func (s Study) Goal() string {
-	goal := strings.Join(mapped(s.Objectives, bayesopt.Objective.String), " and ")
+	goal := strings.Join(lists.Map(s.Objectives, bayesopt.Objective.String), " and ")
 	if len(s.Constraints) > 0 {
-		goal += ", with " + strings.Join(mapped(s.Constraints, bayesopt.Constraint.String), " and ")
+		goal += ", with " + strings.Join(lists.Map(s.Constraints, bayesopt.Constraint.String), " and ")
 	}
 	return text.Plain(goal)
 }
@@ -90,7 +91,7 @@ func (s Study) AddStatus(r *Result, tally Tally, a bayesopt.Analysis) {
 	r.Header = header
 	r.Rows = append(r.Rows, row)
 
-	lines := mapped(s.statusLines(tally, a), text.Plain)
+	lines := lists.Map(s.statusLines(tally, a), text.Plain)
 	r.Text += strings.Join(lines, "\n  ") + "\n"
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/numeral"
@@ -51,7 +52,7 @@ func (t Table) Workbook() ([]byte, error) {
 		}
 		return cell
 	}
-	return sheet.Workbook(t.Header, mapped(t.Rows, func(row []any) []any { return mapped(row, typed) }))
+	return sheet.Workbook(t.Header, lists.Map(t.Rows, func(row []any) []any { return lists.Map(row, typed) }))
 }
 
 const (
@@ -109,11 +110,3 @@ func (t Table) cells(number func(float64) string, escape func(string) string) []
 
 // Number rounds to six digits for people, though never within the whole part.
 func Number(v float64) string { return numeral.Measured(v) }
-
-func mapped[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
-}

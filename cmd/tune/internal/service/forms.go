@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/report"
 )
@@ -46,6 +47,11 @@ type Trial struct {
 	FilesRemoved bool `json:"files_removed,omitzero"`
 	// Simplest is what a simplification has found, if one has ended. That may be another trial.
 	Simplest *Simplification `json:"simplest,omitempty"`
+}
+
+// StoredTrials takes the trials out of their forms, to present them.
+func StoredTrials(forms []Trial) []bayesopt.Trial {
+	return lists.Map(forms, func(form Trial) bayesopt.Trial { return form.Trial })
 }
 
 // A Prediction is the model's estimate of one metric.
@@ -110,13 +116,7 @@ func (s *Study) spelled(point bayesopt.Point) bayesopt.Point {
 	return spelled
 }
 
-func (s *Study) trialForms(trials []bayesopt.Trial) []Trial {
-	forms := make([]Trial, len(trials))
-	for i, trial := range trials {
-		forms[i] = s.trialForm(trial)
-	}
-	return forms
-}
+func (s *Study) trialForms(trials []bayesopt.Trial) []Trial { return lists.Map(trials, s.trialForm) }
 
 func (s *Study) recommendedForm(best bayesopt.Recommendation, feasible bool) Trial {
 	form := s.trialForm(best.Trial)

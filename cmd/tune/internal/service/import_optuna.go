@@ -164,16 +164,14 @@ func (s *Study) defineFrom(ctx context.Context, name string, from *optuna.Study,
 	if _, err := from.Trials(d); err != nil { // a file that is refused must not leave its definition behind
 		return fileError(err)
 	}
-	var space bayesopt.Space
 	for _, spec := range d.Params {
-		space = append(space, spec)
 		if spec.When != nil && spec.When.Holds == nil {
 			s.service.notifyf("Only some trials have %s, and they do not show why. Every suggestion will have it, "+
 				"until a configuration gives it a when.", spec.Name)
 		}
 	}
 	body, _ := json.Marshal(origin{Study: from.Name, Digest: digestOf(d)}) // it has only text
-	ledger, err := bayesopt.Open(ctx, space, bayesopt.Options{
+	ledger, err := bayesopt.Open(ctx, config.SpaceOf(d.Params), bayesopt.Options{
 		Name:        name,
 		Store:       s.store,
 		Objectives:  d.Objectives,

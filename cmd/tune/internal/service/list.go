@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -50,12 +51,8 @@ func (s *Study) metricNames(trials []bayesopt.Trial) []string {
 	for _, trial := range trials {
 		maps.Copy(measured, trial.Metrics)
 	}
-	names := slices.Concat(s.view.Metrics(), s.view.Derived(), slices.Collect(maps.Keys(measured)))
-	for _, spec := range s.view.Program.Metrics {
-		names = append(names, spec.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	declared := slices.Concat(s.view.Metrics(), s.view.Derived(), s.view.Program.MetricNames())
+	return lists.Union(declared, slices.Collect(maps.Keys(measured)))
 }
 
 // goalOf gives a metric's direction: an objective's own, or else away from the bound of its constraints.

@@ -63,10 +63,7 @@ func (s *Study) answer(ctx context.Context, trials []bayesopt.Trial) (page.Answe
 	case best == nil:
 		return page.Answer{}, err
 	case best.Recommendation == nil:
-		var front []bayesopt.Trial
-		for _, form := range best.Trials {
-			front = append(front, form.Trial)
-		}
+		front := StoredTrials(best.Trials)
 		return page.NewAnswer(s.view.FrontAnswer(front, best.Feasible), front, best.Feasible), nil
 	}
 	answer := page.BestAnswer(s.view, *best.Recommendation, best.Feasible)

@@ -10,6 +10,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/launch"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
@@ -92,15 +93,8 @@ func (s *Study) assign(result *bayesopt.Result, a Assignment, scales map[string]
 
 // optionalMetrics names those that a study keeps, though it does not need them.
 func (s *Study) optionalMetrics() []string {
-	names := slices.Clone(launch.Measured)
-	for _, spec := range s.view.Program.Metrics {
-		names = append(names, spec.Name)
-	}
-	for _, name := range s.view.CostInputs() { // a study that was made in Go has no program
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
+	names := slices.Concat(launch.Measured, s.view.Program.MetricNames())
+	names = lists.AppendNew(names, s.view.CostInputs()...) // a study that was made in Go has no program
 	needed := s.view.Required()
 	names = slices.DeleteFunc(names, func(name string) bool {
 		_, isParam := s.view.Param(name)

@@ -12,6 +12,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
 )
 
@@ -88,9 +89,5 @@ func (s *Study) Trial(number int) (Trial, error) {
 }
 
 func (s *Study) paramNames() []string {
-	var names []string
-	for _, spec := range s.view.Params {
-		names = append(names, spec.Name)
-	}
-	return names
+	return lists.Map(s.view.Params, func(spec bayesopt.Spec) string { return spec.Name })
 }

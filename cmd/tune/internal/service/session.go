@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
@@ -85,11 +86,7 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 	if err != nil {
 		s.study.service.notifyf("Only %d of %d trials are reserved: %v", len(runs), order.Count, err)
 	}
-	tasks := make([]Task, len(runs))
-	for i, run := range runs {
-		tasks[i] = s.task(run)
-	}
-	return tasks, nil
+	return lists.Map(runs, s.task), nil
 }
 
 func (s *Session) task(run bayesopt.Run) Task {

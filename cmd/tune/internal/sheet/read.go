@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -92,7 +93,6 @@ func newReader(g *grid, l *layout, d bayesopt.Definition, history History, metri
 	if err := g.readRows(l.places, width(d, l.places)); err != nil {
 		return nil, err
 	}
-	slices.Sort(metrics)
 	r := &reader{
 		grid:       g,
 		layout:     l,
@@ -101,7 +101,7 @@ func newReader(g *grid, l *layout, d bayesopt.Definition, history History, metri
 		params:     paramNames(d),
 		needed:     d.Required(),
 		history:    history,
-		metrics:    slices.Compact(metrics),
+		metrics:    lists.Union(metrics),
 		scales:     Scales(d, history),
 		levels:     levelsBySpelling(d),
 		percent:    map[string]bool{},
@@ -120,11 +120,7 @@ func newReader(g *grid, l *layout, d bayesopt.Definition, history History, metri
 }
 
 func paramNames(d bayesopt.Definition) []string {
-	var names []string
-	for _, spec := range d.Params {
-		names = append(names, spec.Name)
-	}
-	return names
+	return lists.Map(d.Params, func(spec bayesopt.Spec) string { return spec.Name })
 }
 
 // width is how many values a row stands for: a parameter has one even if it has no column.

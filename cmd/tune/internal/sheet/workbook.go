@@ -17,6 +17,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -94,11 +95,7 @@ func (f File) choose(names []string) (left []string, column string, err error) {
 }
 
 func listSheets(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return text.Clip(strings.Join(quoted, ", "), quotedSheets)
+	return text.Clip(strings.Join(lists.Map(names, strconv.Quote), ", "), quotedSheets)
 }
 
 // findSheet returns the sheet that fits better than all others, and its header.
