@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/service"
 )
 
@@ -48,6 +49,15 @@ func parseAssignments(args []string) ([]service.Assignment, error) {
 		assignments = append(assignments, service.Assignment{Name: name, Value: strings.TrimSpace(value)})
 	}
 	return assignments, nil
+}
+
+// parsePoint reads NAME=VALUE arguments as values of a study's parameters.
+func parsePoint(study *service.Study, args []string) (bayesopt.Point, error) {
+	assignments, err := parseAssignments(args)
+	if err != nil {
+		return nil, err
+	}
+	return study.ParsePoint(assignments)
 }
 
 const keepHistoryName = "keep-history"

@@ -20,12 +20,8 @@ A study with context parameters needs their values, and shows the setting that t
 	format := formatFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		assignments, err := parseAssignments(args)
-		if err != nil {
-			return err
-		}
 		return a.withStudy(cmd, service.Service.OpenToRead, func(study *service.Study) error {
-			given, err := study.ParsePoint(assignments)
+			given, err := parsePoint(study, args)
 			if err != nil {
 				return err
 			}

@@ -46,11 +46,7 @@ func confirmRequest(study *service.Study, args []string) (service.ConfirmRequest
 		trial, err := findTrial(study, args[0])
 		return service.ConfirmRequest{Trial: trial.Number}, err
 	}
-	assignments, err := parseAssignments(args)
-	if err != nil {
-		return service.ConfirmRequest{}, err
-	}
-	changes, err := study.ParsePoint(assignments)
+	changes, err := parsePoint(study, args)
 	return service.ConfirmRequest{Changes: changes}, err
 }
 

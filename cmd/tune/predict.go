@@ -19,11 +19,7 @@ func (a *app) predict() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.withStudy(cmd, service.Service.OpenToRead, func(study *service.Study) error {
-			assignments, err := parseAssignments(args)
-			if err != nil {
-				return err
-			}
-			point, err := study.ParsePoint(assignments)
+			point, err := parsePoint(study, args)
 			if err != nil {
 				return err
 			}

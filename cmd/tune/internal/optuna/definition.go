@@ -9,8 +9,8 @@ import (
 	"github.com/tune/tune/bayesopt/space"
 )
 
-// ErrEmpty reports a study that has no space yet, as no trial has asked for a parameter.
-var ErrEmpty = errors.New("none of the study's trials has a parameter")
+// errEmpty reports a study that has no space yet, as no trial has asked for a parameter.
+var errEmpty = errors.New("none of the study's trials has a parameter")
 
 // Definition gives the study's parameters, objectives and constraints. Its space holds every complete trial.
 func (s *Study) Definition() (bayesopt.Definition, error) {
@@ -27,7 +27,7 @@ func (s *Study) Widen(earlier bayesopt.Definition, trials []bayesopt.Trial) (bay
 		}
 	}
 	if len(params.specs) == 0 {
-		return bayesopt.Definition{}, ErrEmpty
+		return bayesopt.Definition{}, errEmpty
 	}
 	d := bayesopt.Definition{Objectives: earlier.Objectives, Constraints: slices.Clone(earlier.Constraints)}
 	for _, spec := range params.specs {

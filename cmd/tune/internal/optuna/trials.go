@@ -100,8 +100,8 @@ func setting(own bayesopt.Point, params []bayesopt.Spec) (bayesopt.Point, error)
 		case value == nil:
 		case spec.Contains(value):
 			point[spec.Name] = value
-		case value == none && spec.Contains("null"): // as YAML spells it
-			point[spec.Name] = "null"
+		case noneIn(spec, value) != nil:
+			point[spec.Name] = noneIn(spec, value)
 		default:
 			parsed, err := spec.Parse(bayesopt.Spec{}.Format(value))
 			if err != nil {

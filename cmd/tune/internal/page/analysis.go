@@ -111,7 +111,7 @@ func (f Findings) contour(found *bayesopt.Contour) *Contour {
 func (f Findings) sweep(param string, values []any) Sweep {
 	spec, _ := f.Param(param)
 	sweep := Sweep{Param: param, Texts: lists.Map(values, spec.Format)}
-	if isQuantitative(spec) {
+	if spec.Numeric() {
 		sweep.Numbers = lists.Map(values, func(value any) float64 {
 			number, _ := space.Number(value)
 			return number

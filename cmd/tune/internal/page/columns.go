@@ -54,7 +54,7 @@ func (f Findings) describeParam(c *Column, isTied bool) {
 		_, isNumber := space.Number(value)
 		return active && !isNumber
 	}
-	if isCurrent && !isQuantitative(spec) || slices.ContainsFunc(f.Trials, hasLabel) {
+	if isCurrent && !spec.Numeric() || slices.ContainsFunc(f.Trials, hasLabel) {
 		c.Kind = LabelKind
 		return
 	}
@@ -68,10 +68,6 @@ func (f Findings) describeParam(c *Column, isTied bool) {
 		})
 	}
 }
-
-// isQuantitative reports whether a parameter's values are numbers. Where a choice has both 3.1 and 3.10,
-// they are text.
-func isQuantitative(spec bayesopt.Spec) bool { return spec.Numeric() }
 
 func newParameter(spec bayesopt.Spec, isTied bool) *Parameter {
 	p := &Parameter{

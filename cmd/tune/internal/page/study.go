@@ -71,21 +71,11 @@ func standingsOf(d bayesopt.Definition, trials []bayesopt.Trial) []Standing {
 
 func (f Findings) objectives(standings []Standing) []Objective {
 	objectives := lists.Map(f.Objectives, func(o bayesopt.Objective) Objective {
-		return Objective{Metric: o.Name, Direction: directionOf(o), Match: o.Match, Records: f.records(o, standings)}
+		records := f.records(o, standings)
+		return Objective{Metric: o.Name, Direction: report.Direction(o), Match: o.Match, Records: records}
 	})
 	objectives[0].Target = f.Target
 	return objectives
-}
-
-func directionOf(o bayesopt.Objective) string {
-	switch {
-	case o.Match != nil:
-		return "match"
-	case o.Maximize:
-		return "maximize"
-	default:
-		return "minimize"
-	}
 }
 
 // records lists the rows that beat all before them, among those that may be recommended.

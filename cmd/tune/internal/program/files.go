@@ -111,9 +111,15 @@ func (t template) write(path, content string) error {
 	return os.WriteFile(path, []byte(content), t.mode|ownerWrites)
 }
 
-func isWithin(dir, path string) bool {
+// within gives a path as it is from a folder, if it lies in that.
+func within(dir, path string) (relative string, ok bool) {
 	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+func isWithin(dir, path string) bool {
+	_, ok := within(dir, path)
+	return ok
 }
 
 // keepOriginal saves what a template's destination holds, unless the study wrote it, and notes what it writes next.

@@ -19,9 +19,6 @@ type keptLog struct {
 	hasGap bool // the middle of a run was left out
 }
 
-// gapStart begins the line that stands for what a log leaves out.
-const gapStart = "\n[tune left out "
-
 // newKeptLog drops the broken lines on both sides of each gap.
 func newKeptLog(log []byte) keptLog {
 	before, after, hasGap := bytes.Cut(log, []byte(gapStart))

@@ -135,10 +135,13 @@ func (l *runLog) store(p []byte) {
 func (l *runLog) close() error {
 	unwritten := l.total - logPart
 	if unwritten > logPart {
-		l.store(fmt.Appendf(nil, "\n[tune left out %d bytes here]\n", unwritten-logPart))
+		l.store(fmt.Appendf(nil, "%s%d bytes here]\n", gapStart, unwritten-logPart))
 	}
 	if unwritten > 0 {
 		l.store(last(l.tail, int(min(unwritten, logPart))))
 	}
 	return errors.Join(l.err, l.file.Close())
 }
+
+// gapStart begins the line that stands for what a log leaves out.
+const gapStart = "\n[tune left out "

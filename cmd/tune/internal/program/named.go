@@ -163,8 +163,7 @@ func (p Program) lookUp(program string) string {
 
 // shortName is a path from the working directory, if it lies within that.
 func (p Program) shortName(path string) string {
-	relative, err := filepath.Rel(p.Dir, path)
-	if err == nil && filepath.IsLocal(relative) {
+	if relative, ok := within(p.Dir, path); ok {
 		return filepath.ToSlash(relative)
 	}
 	return path

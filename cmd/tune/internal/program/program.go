@@ -126,13 +126,7 @@ func (p Program) passed() []string {
 }
 
 // mentioned adds to passed what stands in the templates' destinations and in the paths of the metrics' files.
-func (p Program) mentioned() []string {
-	names := append(p.passed(), bracedNames(p.metricPaths()...)...)
-	for _, destination := range p.Templates {
-		names = append(names, bracedNames(destination)...)
-	}
-	return names
-}
+func (p Program) mentioned() []string { return append(p.passed(), bracedNames(p.writtenPaths()...)...) }
 
 // path finds a file as the trials do.
 func (p Program) path(name string) string {

@@ -79,8 +79,8 @@ func (r *Runner) unseenSteps(run placedRun, e expander, from string, seen []row)
 	}
 	for _, spelling := range r.program.metricPaths() {
 		path, active := e.text(spelling)
-		relative, err := filepath.Rel(run.dir, r.program.path(path))
-		if active && err == nil && filepath.IsLocal(relative) {
+		relative, isOwn := within(run.dir, r.program.path(path))
+		if active && isOwn {
 			specs := slices.DeleteFunc(r.program.metricsIn(spelling), func(s metric.Spec) bool { return s.Step == "" })
 			readSteps(filepath.Join(from, relative), specs, hooks)
 		}

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -34,7 +33,7 @@ func (p Program) roles(params []bayesopt.Spec) map[string]filewatch.Role {
 
 // knownOutputs lists the templates' destinations, the metrics' files, and those after > or >> in the steps' scripts.
 func (p Program) knownOutputs() []string {
-	paths := slices.AppendSeq(p.metricPaths(), maps.Values(p.Templates))
+	paths := p.writtenPaths()
 	for _, step := range p.steps() {
 		for _, call := range shell.Calls(step.Words) {
 			for _, name := range call.Writes {

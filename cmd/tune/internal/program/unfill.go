@@ -19,8 +19,8 @@ func (p Program) noteUnfilled(dir string, run expander) error {
 	texts := map[string][]byte{}
 	for source, template := range p.texts {
 		destination, active := run.text(p.Templates[source])
-		relative, err := filepath.Rel(dir, p.path(destination))
-		if active && p.holdsVariables(source) && err == nil && filepath.IsLocal(relative) {
+		relative, isOwn := within(dir, p.path(destination))
+		if active && p.holdsVariables(source) && isOwn {
 			texts[relative] = []byte(run.withVariables(unfilled).file(template.text))
 		}
 	}

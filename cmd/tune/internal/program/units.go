@@ -3,7 +3,6 @@ package program
 import (
 	"context"
 	"encoding/json"
-	"iter"
 	"sync"
 	"time"
 
@@ -45,7 +44,7 @@ func (p proposal) hasLapsed(setup string, changes map[int]int) bool {
 // or else the one that the given trial proposes, which it stores. A unit from NoTrial stays for good.
 func AgreeUnit(ctx context.Context, study *bayesopt.Study, trial int, metric, proposed string) (string, error) {
 	changes := map[int]int{}
-	for t := range eachTrial(study) {
+	for t := range History(study.Trial).All {
 		if unit, known := t.Units[metric]; known {
 			return unit, nil
 		}
@@ -77,18 +76,6 @@ func ImportedUnit(d bayesopt.Definition, metric string) string {
 		return ""
 	}
 	return p.Unit
-}
-
-// eachTrial yields the trials one at a time, for a search that ends at one of the first as a rule.
-func eachTrial(study *bayesopt.Study) iter.Seq[bayesopt.Trial] {
-	return func(yield func(bayesopt.Trial) bool) {
-		for number := 1; ; number++ {
-			t, err := study.Trial(number)
-			if err != nil || !yield(t) {
-				return
-			}
-		}
-	}
 }
 
 // storagePatience bounds a run's wait for the storage, so that its result can get to the spool.

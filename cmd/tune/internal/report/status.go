@@ -53,6 +53,18 @@ func (t Tally) String() string {
 	return total + ": " + strings.Join(parts, ", ")
 }
 
+// Direction is the key of the configuration that declares an objective.
+func Direction(o bayesopt.Objective) string {
+	switch {
+	case o.Match != nil:
+		return "match"
+	case o.Maximize:
+		return "maximize"
+	default:
+		return "minimize"
+	}
+}
+
 // Goal gives the objectives and the constraints in words.
 func (s Study) Goal() string {
 	goal := strings.Join(lists.Map(s.Objectives, bayesopt.Objective.String), " and ")

@@ -69,7 +69,7 @@ func (s *server) startFresh(ctx context.Context, id int, session *service.Sessio
 	runs := &freshRuns{}
 	runs.next, runs.stop = iter.Pull2(func(yield func(freshStep, error) bool) {
 		yield(call(study, func(_ context.Context, run bayesopt.Run) bayesopt.Result {
-			if !yield(freshStep{Run: new(study.FreshTask(run))}, nil) {
+			if !yield(freshStep{Run: new(study.TaskOf(run))}, nil) {
 				return bayesopt.Result{Err: bayesopt.ErrInterrupted}
 			}
 			return runs.result

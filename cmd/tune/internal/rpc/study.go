@@ -26,11 +26,6 @@ type (
 	drawn struct {
 		HTML string `json:"html"`
 	}
-	imported struct {
-		Fresh   int `json:"fresh"`
-		Known   int `json:"known"`
-		Waiting int `json:"waiting"`
-	}
 	copied struct {
 		Trials int `json:"trials"`
 	}
@@ -134,8 +129,7 @@ func (s *server) add(ctx context.Context, params object) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	counts, err := session.Add(ctx, result)
-	return importedForm(counts), err
+	return session.Add(ctx, result)
 }
 
 func (s *server) importFile(ctx context.Context, params object) (any, error) {
@@ -145,12 +139,7 @@ func (s *server) importFile(ctx context.Context, params object) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	counts, err := study.ImportFile(ctx, path, amend)
-	return importedForm(counts), err
-}
-
-func importedForm(counts service.Imported) imported {
-	return imported{Fresh: counts.Fresh, Known: counts.Known, Waiting: counts.Waiting}
+	return study.ImportFile(ctx, path, amend)
 }
 
 func (s *server) copyStudy(ctx context.Context, params object) (any, error) {

@@ -8,7 +8,6 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/cmd/tune/internal/config"
-	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/storage"
 )
 
@@ -156,10 +155,4 @@ func (s *Study) confirm(
 // SettleBy finds out whether the objective is noisy, with at most two runs that the caller makes.
 func (s *Study) SettleBy(ctx context.Context, evaluate bayesopt.Evaluator) (bayesopt.Noise, error) {
 	return s.ledger.Settle(ctx, evaluate)
-}
-
-// FreshTask is the form of a run that is no trial.
-func (s *Study) FreshTask(run bayesopt.Run) Task {
-	params := program.PointJSON(s.view.Params, run.Point)
-	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Workload: run.Workload}
 }

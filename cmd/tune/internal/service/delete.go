@@ -131,11 +131,6 @@ func (d *Deletion) add(folder string, isOwn bool) {
 	}
 }
 
-func isLink(path string) bool {
-	_, err := os.Readlink(path)
-	return err == nil
-}
-
 func (s Service) removeFolders(deletion Deletion) error {
 	for _, folder := range deletion.doubtful {
 		s.notifyf("%s stays, as it may hold the trials of another database's study.", folder)

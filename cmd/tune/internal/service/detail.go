@@ -11,8 +11,8 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/program"
 )
 
-// TrialDetail returns what the page shows of the trial of a number, with or without the end of its output.
-func (s *Study) TrialDetail(ctx context.Context, number int, withLog bool) (page.TrialDetail, error) {
+// trialDetail returns what the page shows of the trial of a number, with or without the end of its output.
+func (s *Study) trialDetail(ctx context.Context, number int, withLog bool) (page.TrialDetail, error) {
 	trial, err := s.Trial(number)
 	if err != nil {
 		return page.TrialDetail{}, err

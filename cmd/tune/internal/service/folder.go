@@ -52,11 +52,6 @@ func ownerOf(folder string) string {
 	return string(owner)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func newUseLock(folder string) *flock.Flock {
 	return flock.New(filepath.Join(folder, useLock), flock.SetPermissions(0o666))
 }

@@ -156,9 +156,7 @@ func (l sourceLoader) isHere(db store, at place) bool {
 		hasSameID := db.ID() != "" && db.ID() == l.here.ID()
 		return hasSameID || db.String() == l.here.String()
 	}
-	own, _ := os.Stat(l.campaign.Storage) // one that is not there is the same as no other
-	other, _ := os.Stat(at.location)
-	return os.SameFile(own, other)
+	return isSameFile(l.campaign.Storage, at.location)
 }
 
 // chooseSource returns the study that was chosen, even with an error, or else the only one.

@@ -11,11 +11,11 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
 
-// Imported counts the rows of a sheet.
+// Imported counts the rows of a sheet. Its JSON form is the protocol's.
 type Imported struct {
-	Fresh   int // results that were new, or corrections
-	Known   int // results that the study had already
-	Waiting int // rows without a result
+	Fresh   int `json:"fresh"`   // results that were new, or corrections
+	Known   int `json:"known"`   // results that the study had already
+	Waiting int `json:"waiting"` // rows without a result
 }
 
 // Import reads a sheet of results. With amend, it may correct finished trials.
@@ -84,7 +84,7 @@ type preImport struct {
 
 func (s *Study) beforeImport(rows sheet.Sheet, amend bool) preImport {
 	before := preImport{outcomes: map[int]string{}}
-	for trial := range sheet.History(s.ledger.Trial).All {
+	for trial := range program.History(s.ledger.Trial).All {
 		before.finished = append(before.finished, trial.Finished)
 	}
 	if !amend {
@@ -106,7 +106,7 @@ const mostSlips = 10
 func (s *Study) noteSlips(before preImport) {
 	earlier := map[string]int{} // the numbers of the trials that counted before, by their settings
 	slips := 0
-	for trial := range sheet.History(s.ledger.Trial).All {
+	for trial := range program.History(s.ledger.Trial).All {
 		isNew := trial.Number > len(before.finished)
 		if !isNew && !trial.Excluded {
 			earlier[s.view.Setting(trial.Point)] = trial.Number

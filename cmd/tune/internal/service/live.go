@@ -136,7 +136,7 @@ func (l *Live) Trial(ctx context.Context, name string, number int, seen Commit) 
 		}
 		study := *edition.study
 		study.store = db // its own is closed
-		return study.TrialDetail(ctx, number, true)
+		return study.trialDetail(ctx, number, true)
 	})
 }
 
@@ -219,7 +219,7 @@ func (l *Live) print(ctx context.Context, wanted state) (*edition, error) {
 	}
 	isIdle := func(t bayesopt.Trial) bool { return t.State != bayesopt.Running }
 	running := slices.DeleteFunc(study.ledger.Trials(), isIdle)
-	data, err := study.PageData(ctx)
+	data, err := study.pageData(ctx, study.ledger.Trials())
 	if err != nil {
 		return nil, err
 	}

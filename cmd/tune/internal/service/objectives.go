@@ -6,6 +6,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
+	"github.com/tune/tune/cmd/tune/internal/report"
 )
 
 // definitionAsWritten has the objectives in the order of the configuration file, by which users know them.
@@ -16,24 +17,11 @@ func (s *Study) definitionAsWritten() bayesopt.Definition {
 
 func asWritten(d bayesopt.Definition, campaign *config.Campaign) bayesopt.Definition {
 	d.Objectives = slices.Clone(d.Objectives)
-	isUnwritten := func(o bayesopt.Objective) bool { return campaign.LineOf(keyOf(o)) == 0 }
+	lineOf := func(o bayesopt.Objective) int { return campaign.LineOf(report.Direction(o)) }
+	isUnwritten := func(o bayesopt.Objective) bool { return lineOf(o) == 0 }
 	if slices.ContainsFunc(d.Objectives, isUnwritten) {
 		return d
 	}
-	slices.SortStableFunc(d.Objectives, func(a, b bayesopt.Objective) int {
-		return cmp.Compare(campaign.LineOf(keyOf(a)), campaign.LineOf(keyOf(b)))
-	})
+	slices.SortStableFunc(d.Objectives, func(a, b bayesopt.Objective) int { return cmp.Compare(lineOf(a), lineOf(b)) })
 	return d
-}
-
-// keyOf is the key of the configuration that declares an objective.
-func keyOf(o bayesopt.Objective) string {
-	switch {
-	case o.Match != nil:
-		return "match"
-	case o.Maximize:
-		return "maximize"
-	default:
-		return "minimize"
-	}
 }

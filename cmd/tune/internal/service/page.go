@@ -14,11 +14,7 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/shell"
 )
 
-// PageData returns what the page shows of the study, but for the details of its trials.
-func (s *Study) PageData(ctx context.Context) (page.Study, error) {
-	return s.pageData(ctx, s.ledger.Trials())
-}
-
+// pageData returns what the page shows of the study, but for the details of its trials.
 func (s *Study) pageData(ctx context.Context, trials []bayesopt.Trial) (page.Study, error) {
 	analysis, ofMetrics, err := bayesopt.AnalyzeMetrics(ctx, s.ledger)
 	if err != nil {

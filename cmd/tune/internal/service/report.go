@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/tune/tune/cmd/tune/internal/config"
@@ -116,20 +115,14 @@ func (s *Study) addTo(ctx context.Context, file *page.File, withLogs bool) error
 	return file.Add(data, details)
 }
 
-// CheckPagePath refuses a file for the report that is one of the study's Sources.
+// CheckPagePath refuses a file for the report that is the study's storage or its configuration.
 func (s *Study) CheckPagePath(path string) error { return checkPagePath(path, s.campaign) }
 
 func checkPagePath(path string, campaign *config.Campaign) error {
-	for _, source := range sourcesOf(campaign) {
+	for _, source := range []string{campaign.Storage, campaign.File} {
 		if isSameFile(path, source) {
 			return Usagef("the report would overwrite %s", source)
 		}
 	}
 	return nil
-}
-
-func isSameFile(first, second string) bool {
-	firstInfo, firstErr := os.Stat(first)
-	secondInfo, secondErr := os.Stat(second)
-	return firstErr == nil && secondErr == nil && os.SameFile(firstInfo, secondInfo)
 }

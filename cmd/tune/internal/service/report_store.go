@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
@@ -21,11 +20,7 @@ type screenedStore struct {
 
 // screened returns the store from which to read a study for a report.
 func (s Service) screened(ctx context.Context, db store, name string, withLogs bool) (store, error) {
-	latest, err := latestDefinition(ctx, db, name)
-	if err != nil {
-		return nil, err
-	}
-	recipe, err := config.RecipeOf(latest)
+	latest, recipe, err := latestRecipe(ctx, db, name)
 	if err != nil {
 		return nil, err
 	}

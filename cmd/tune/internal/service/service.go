@@ -71,11 +71,6 @@ func (s *Study) View() report.Study { return s.view }
 // Storage names where the study is kept, without any password.
 func (s *Study) Storage() string { return s.store.String() }
 
-// Sources are the places of the storage and of the configuration, which no output may overwrite.
-func (s *Study) Sources() []string { return sourcesOf(s.campaign) }
-
-func sourcesOf(campaign *config.Campaign) []string { return []string{campaign.Storage, campaign.File} }
-
 // Trials lists every trial.
 func (s *Study) Trials() []Trial { return s.trialForms(s.ledger.Trials()) }
 

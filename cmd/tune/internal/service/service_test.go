@@ -84,9 +84,9 @@ func TestAStudyWithoutStorageLeavesNoFile(t *testing.T) {
 	if !strings.HasPrefix(string(encoded), want) {
 		t.Errorf("the status is %s", encoded)
 	}
-	page, err := study.PageData(t.Context())
-	if err != nil || !strings.Contains(page.Counts, "9 complete") {
-		t.Errorf("the page counts %q: %v", page.Counts, err)
+	page, err := study.Page(t.Context())
+	if err != nil || !strings.Contains(string(page), "9 complete") {
+		t.Errorf("the page does not count 9 complete trials: %v", err)
 	}
 
 	if files, _ := os.ReadDir("."); len(files) > 0 {

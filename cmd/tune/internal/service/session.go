@@ -91,8 +91,15 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 
 func (s *Session) task(run bayesopt.Run) Task {
 	s.resume(run)
-	params := program.PointJSON(s.study.view.Params, run.Point)
-	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Workload: run.Workload, Limit: run.Limit}
+	task := s.study.TaskOf(run)
+	task.Limit = run.Limit
+	return task
+}
+
+// TaskOf is the form of a run, without any limit.
+func (s *Study) TaskOf(run bayesopt.Run) Task {
+	params := program.PointJSON(s.view.Params, run.Point)
+	return Task{Number: run.Trial, Params: params, Seed: run.Seed, Workload: run.Workload}
 }
 
 func (s *Session) askPending(ctx context.Context, batch bayesopt.Batch) ([]bayesopt.Run, error) {

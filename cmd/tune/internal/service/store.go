@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/storage"
 )
 
@@ -56,6 +57,16 @@ func latestDefinition(ctx context.Context, db store, study string) (bayesopt.Def
 		return bayesopt.Definition{}, err
 	}
 	return versions[len(versions)-1], nil
+}
+
+// latestRecipe is latestDefinition, with the recipe in it.
+func latestRecipe(ctx context.Context, db store, study string) (bayesopt.Definition, config.Recipe, error) {
+	latest, err := latestDefinition(ctx, db, study)
+	if err != nil {
+		return latest, config.Recipe{}, err
+	}
+	recipe, err := config.RecipeOf(latest)
+	return latest, recipe, err
 }
 
 type memory struct{ bayesopt.MemoryStore }

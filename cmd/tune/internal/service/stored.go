@@ -65,11 +65,7 @@ func chooseStudy(ctx context.Context, db store, campaign *config.Campaign) (stri
 func (s Service) readStudy(
 	ctx context.Context, db store, campaign *config.Campaign, name string, edited *config.Campaign,
 ) (*Study, error) {
-	latest, err := latestDefinition(ctx, db, name)
-	if err != nil {
-		return nil, err
-	}
-	recipe, err := config.RecipeOf(latest)
+	_, recipe, err := latestRecipe(ctx, db, name)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -41,11 +40,6 @@ func offerSuccessor(ctx context.Context, db store, campaign *config.Campaign, er
 		conflict.Successor.From = "#" + old
 	}
 	return err
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 // smallSuffix is what nameAfter adds. A longer number is likelier to be a year or a size.

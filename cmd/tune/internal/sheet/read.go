@@ -10,6 +10,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/cmd/tune/internal/lists"
+	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
@@ -19,7 +20,7 @@ type reader struct {
 	layout     *layout
 	definition bayesopt.Definition
 	encoding   *space.Encoding
-	history    History
+	history    program.History
 	params     []string
 	needed     []string                  // the objectives and the constrained metrics
 	metrics    []string                  // those that are needed and the optional ones, in order
@@ -50,7 +51,7 @@ var errOwnNumbers = errors.New("its column trial has the numbers of trials from 
 
 // Read reads the results for a study. optional names metrics to keep if the sheet has them.
 // Objectives that the sheet only numbers are taken in the definition's order.
-func Read(from File, d bayesopt.Definition, history History, optional []string) (Sheet, error) {
+func Read(from File, d bayesopt.Definition, history program.History, optional []string) (Sheet, error) {
 	metrics := slices.Concat(d.Required(), optional)
 	g, l, err := readLayout(from, d, newVocabulary(d, metrics))
 	if err != nil {
@@ -60,7 +61,7 @@ func Read(from File, d bayesopt.Definition, history History, optional []string) 
 	return s, g.blame(err)
 }
 
-func readResults(g *grid, l *layout, d bayesopt.Definition, history History, metrics []string) (Sheet, error) {
+func readResults(g *grid, l *layout, d bayesopt.Definition, history program.History, metrics []string) (Sheet, error) {
 	for _, name := range d.Required() {
 		if !l.has(name) {
 			return Sheet{}, g.noColumn(name)
@@ -89,7 +90,7 @@ func readLayout(from File, d bayesopt.Definition, v vocabulary) (*grid, *layout,
 }
 
 // newReader reads the rows, and learns what they tell only together.
-func newReader(g *grid, l *layout, d bayesopt.Definition, history History, metrics []string) (*reader, error) {
+func newReader(g *grid, l *layout, d bayesopt.Definition, history program.History, metrics []string) (*reader, error) {
 	if err := g.readRows(l.places, width(d, l.places)); err != nil {
 		return nil, err
 	}

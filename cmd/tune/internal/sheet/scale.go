@@ -16,7 +16,7 @@ type Scale struct {
 }
 
 // Scales gives that of each metric that a study needs.
-func Scales(d bayesopt.Definition, history History) map[string]Scale {
+func Scales(d bayesopt.Definition, history program.History) map[string]Scale {
 	scales := map[string]Scale{}
 	for _, name := range d.Required() {
 		scales[name] = Scale{percent: program.ImportedUnit(d, name) == "%", known: map[float32]bool{}}

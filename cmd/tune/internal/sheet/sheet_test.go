@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/program"
 )
 
 var lab = bayesopt.Definition{
@@ -22,7 +23,7 @@ var lab = bayesopt.Definition{
 	Objectives: []bayesopt.Objective{{Name: "yield"}},
 }
 
-func historyOf(trials ...bayesopt.Trial) History {
+func historyOf(trials ...bayesopt.Trial) program.History {
 	return func(number int) (bayesopt.Trial, error) {
 		if number < 1 || number > len(trials) {
 			return bayesopt.Trial{}, fmt.Errorf("there is no trial %d", number)

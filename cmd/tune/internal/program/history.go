@@ -1,4 +1,4 @@
-package sheet
+package program
 
 import "github.com/tune/tune/bayesopt"
 
