@@ -30,7 +30,7 @@ type Live struct {
 	campaign *config.Campaign
 	first    string
 	storage  *liveStorage
-	press    *press
+	cache    *pageCache
 }
 
 // OpenLive refuses what OpenToRead does, but for a storage of several studies of which none is named.
@@ -57,7 +57,7 @@ func (s Service) OpenLive(ctx context.Context) (*Live, error) {
 		first:    first,
 		storage:  &liveStorage{location: campaign.Storage, name: db.String(), lock: make(chan struct{}, 1)},
 	}
-	live.press = newPress(live.print)
+	live.cache = newPageCache(live.render)
 	return live, nil
 }
 
@@ -104,18 +104,18 @@ type LiveStudy struct {
 // Study returns a study as it is now. seen is the commit that the reader has, if any.
 func (l *Live) Study(ctx context.Context, name string, seen Commit) (LiveStudy, error) {
 	asked := time.Now()
-	edition, asOf, err := l.edition(ctx, name)
+	version, asOf, err := l.version(ctx, name)
 	if err != nil {
 		return LiveStudy{}, err
 	}
-	continues := seen == edition.commit
+	continues := seen == version.commit
 	if !continues {
 		continues, err = l.holds(ctx, name, seen)
 	}
 	return LiveStudy{
-		JSON:      edition.json,
-		Digest:    edition.digest,
-		Commit:    edition.commit,
+		JSON:      version.json,
+		Digest:    version.digest,
+		Commit:    version.commit,
 		Continues: continues,
 		Lag:       max(0, asked.Sub(asOf)),
 	}, err
@@ -124,7 +124,7 @@ func (l *Live) Study(ctx context.Context, name string, seen Commit) (LiveStudy, 
 // Trial returns the details of a trial, with the end of its log. If the reader has seen a commit, it is the trial of
 // that study or else ErrReplaced.
 func (l *Live) Trial(ctx context.Context, name string, number int, seen Commit) (page.TrialDetail, error) {
-	edition, _, err := l.edition(ctx, name)
+	version, _, err := l.version(ctx, name)
 	if err != nil {
 		return page.TrialDetail{}, err
 	}
@@ -134,30 +134,30 @@ func (l *Live) Trial(ctx context.Context, name string, number int, seen Commit) 
 				return page.TrialDetail{}, err
 			}
 		}
-		study := *edition.study
+		study := *version.study
 		study.store = db // its own is closed
 		return study.trialDetail(ctx, number, true)
 	})
 }
 
-// edition returns the best edition of a study that can be had soon, and when that was last true.
-func (l *Live) edition(ctx context.Context, name string) (*edition, time.Time, error) {
-	now, err := consult(ctx, l.storage, func(ctx context.Context, db *storage.DB) (state, error) {
+// version returns the best version of a study that can be had soon, and when that was last true.
+func (l *Live) version(ctx context.Context, name string) (*pageVersion, time.Time, error) {
+	now, err := consult(ctx, l.storage, func(ctx context.Context, db *storage.DB) (studyState, error) {
 		return l.stateOf(ctx, db, name, l.edited(name))
 	})
 	if err != nil {
 		return nil, time.Time{}, err
 	}
-	edition, asOf, err := l.press.latest(ctx, now)
-	if err != nil || edition.commit == now.commit {
-		return edition, asOf, err
+	version, asOf, err := l.cache.latest(ctx, now)
+	if err != nil || version.commit == now.commit {
+		return version, asOf, err
 	}
 	// Another state of this very study will do for now, but not another study that had its name.
-	isSameStudy, err := l.holds(ctx, name, edition.commit)
+	isSameStudy, err := l.holds(ctx, name, version.commit)
 	if err == nil && !isSameStudy {
 		err = ErrNotReady
 	}
-	return edition, asOf, err
+	return version, asOf, err
 }
 
 // edited is the configuration's campaign, if that defines this study of this storage.
@@ -169,8 +169,8 @@ func (l *Live) edited(name string) *config.Campaign {
 	return edited
 }
 
-func (l *Live) stateOf(ctx context.Context, db *storage.DB, name string, edited *config.Campaign) (state, error) {
-	now := state{name: name, edited: edited, taken: time.Now()}
+func (l *Live) stateOf(ctx context.Context, db *storage.DB, name string, edited *config.Campaign) (studyState, error) {
+	now := studyState{name: name, edited: edited, taken: time.Now()}
 	if edited != nil {
 		edits, _ := json.Marshal([]any{edited.Definition(), edited.Options.Target}) // they are valid, so they encode
 		now.edits = string(edits)
@@ -194,12 +194,12 @@ func checkHolds(ctx context.Context, db *storage.DB, name string, commit Commit)
 	return err
 }
 
-// printPatience is far more than the largest study takes to read and to analyse.
-const printPatience = 2 * time.Minute
+// renderPatience is far more than the largest study takes to read and to analyse.
+const renderPatience = 2 * time.Minute
 
-// print makes an edition of a study as it is by now. It has a connection of its own, so that no poll waits for it.
-func (l *Live) print(ctx context.Context, wanted state) (*edition, error) {
-	ctx, cancel := context.WithTimeout(ctx, printPatience)
+// render makes a version of a study as it is by now. It has a connection of its own, so that no poll waits for it.
+func (l *Live) render(ctx context.Context, wanted studyState) (*pageVersion, error) {
+	ctx, cancel := context.WithTimeout(ctx, renderPatience)
 	defer cancel()
 	db, err := l.storage.open(ctx)
 	if err != nil {
@@ -227,11 +227,11 @@ func (l *Live) print(ctx context.Context, wanted state) (*edition, error) {
 	if err != nil {
 		return nil, fmt.Errorf("study %q: %w", now.name, err)
 	}
-	return &edition{
-		state:   now,
-		study:   study,
-		json:    encoded,
-		digest:  fmt.Sprintf("%s-%x", now.commit.Token, sha256.Sum256(encoded)),
-		running: running,
+	return &pageVersion{
+		studyState: now,
+		study:      study,
+		json:       encoded,
+		digest:     fmt.Sprintf("%s-%x", now.commit.Token, sha256.Sum256(encoded)),
+		running:    running,
 	}, nil
 }
