@@ -98,6 +98,16 @@ func TestMaximizeBeatsAFineGridInAnyUnits(t *testing.T) {
 	}
 }
 
+func TestANegativeEffortIsAnError(t *testing.T) {
+	flat := func([]float64, [][]float64, [][]float64) {}
+	box := acquisition.Box{Lower: []float64{0}, Upper: []float64{1}}
+	for _, options := range []acquisition.Options{{Samples: -1}, {Starts: -1}, {Steps: -1}} {
+		if _, err := acquisition.Maximize(t.Context(), flat, box, options); err == nil {
+			t.Errorf("accepted %+v", options)
+		}
+	}
+}
+
 func ExampleMaximize() {
 	ctx := context.Background()
 	x := [][]float64{{0}, {1}, {2}, {4}, {5}, {6}}

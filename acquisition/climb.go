@@ -1,6 +1,7 @@
 package acquisition
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tune/tune/internal/lbfgs"
@@ -60,6 +61,10 @@ type climber struct {
 }
 
 func newClimber(start []float64, box Box) climber {
+	if len(box.Lower) != len(start) || len(box.Upper) != len(start) {
+		panic(fmt.Sprintf("acquisition: a start has %d coordinates, and its box %d lower and %d upper bounds",
+			len(start), len(box.Lower), len(box.Upper)))
+	}
 	rows := xslices.Matrix(3, len(start))
 	unitStart, lower, upper := rows[0], rows[1], rows[2]
 	for k, v := range start {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -32,9 +33,17 @@ const (
 	defaultSteps   = 60
 )
 
+func (o Options) check() error {
+	if min(o.Samples, o.Starts, o.Steps) < 0 {
+		return fmt.Errorf("acquisition: there are %d samples, %d starts and %d steps: none may be negative",
+			o.Samples, o.Starts, o.Steps)
+	}
+	return nil
+}
+
 // Maximize finds the highest point of a surface, by multistart: it climbs from the best of many random points.
 func Maximize(ctx context.Context, surface Surface, box Box, options Options) (Peak, error) {
-	if err := box.check(); err != nil {
+	if err := cmp.Or(box.check(), options.check()); err != nil {
 		return Peak{}, err
 	}
 	rng := rand.New(rand.NewPCG(options.Seed, 0))

@@ -104,6 +104,9 @@ func WithPrior(k Kernel, name string, prior Prior) Kernel {
 
 // edit returns k with a change made to every hyperparameter that has the name.
 func edit(k Kernel, name string, change func(*Hyper)) Kernel {
+	if k == nil {
+		panic(fmt.Sprintf("kernels: the kernel is nil, so it has no hyperparameter named %q", name))
+	}
 	hypers := k.Hypers()
 	found := false
 	for i := range hypers {

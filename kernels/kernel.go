@@ -8,6 +8,7 @@
 package kernels
 
 import (
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -39,6 +40,9 @@ type Kernel interface {
 
 // Matrix returns k(x[i], y[j]) for every i and j.
 func Matrix(k Kernel, x, y [][]float64) (*mat.Dense, error) {
+	if k == nil {
+		return nil, errors.New("the kernel is nil")
+	}
 	if len(x) == 0 || len(y) == 0 {
 		return nil, tile.ErrEmpty
 	}

@@ -1,8 +1,10 @@
 package kernels_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -87,5 +89,26 @@ func TestKernelsAreImmutable(t *testing.T) {
 	kernels.Fixed(k, "length")
 	if k.String() != "RBF(length=[1 2])" || k.Hypers()[0].Fixed {
 		t.Errorf("the kernel has become %v", k)
+	}
+}
+
+func TestACallersMistakeIsNamed(t *testing.T) {
+	x := [][]float64{{1, 2}, {3}}
+	if _, err := kernels.Matrix(nil, x[:1], x[:1]); err == nil {
+		t.Error("a nil kernel has a matrix")
+	}
+	for want, call := range map[string]func(){
+		"the kernel is nil":      func() { kernels.Fixed(nil, "length") },
+		"at least one point":     func() { kernels.ScaleOf(nil, 1) },
+		"all of the same length": func() { kernels.ScaleOf(x, 1) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+					t.Errorf("the panic is %q", got)
+				}
+			}()
+			call()
+		})
 	}
 }

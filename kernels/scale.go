@@ -37,7 +37,11 @@ const (
 )
 
 // ScaleOf measures points, for targets of the given variance. An input that does not vary has a spread of 1.
+// It panics if there are no points, or they differ in length.
 func ScaleOf(x [][]float64, variance float64) Scale {
+	if len(x) == 0 || slices.ContainsFunc(x, func(point []float64) bool { return len(point) != len(x[0]) }) {
+		panic("kernels: ScaleOf needs at least one point, and all of the same length")
+	}
 	inputs := make([]spreads, len(x[0]))
 	scale := Scale{Spreads: make([]float64, len(inputs)), Variance: variance}
 	column := make([]float64, len(x))

@@ -117,7 +117,8 @@ func (c *Classifier) Probabilities(x []float64) []float64 {
 
 // ProbabilitiesTo is Probabilities for many points, and far faster for each. It panics if lengths do not match.
 func (c *Classifier) ProbabilitiesTo(dst, x [][]float64) {
-	mustMatch("results", len(dst), len(x))
+	c.mustHaveData()
+	mustHaveRows("probabilities", dst, len(x), len(c.classes))
 	for i, m := range c.models {
 		class := c.firstModelled() + i
 		m.eachGroup(x, 1, func(w *worker, first, end int) {
@@ -128,7 +129,8 @@ func (c *Classifier) ProbabilitiesTo(dst, x [][]float64) {
 			}
 		})
 	}
-	for _, p := range dst {
+	for _, row := range dst {
+		p := row[:len(c.classes)]
 		if c.isBinary() {
 			p[0] = 1 - p[1]
 		} else {

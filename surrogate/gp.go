@@ -40,7 +40,10 @@ func newGP(ctx context.Context, x [][]float64, y []float64, options Options, tra
 func packageError(err error) error { return fmt.Errorf("surrogate: %w", err) }
 
 // output is the GP's only one.
-func (gp *GP) output() *output { return &gp.outputs[0] }
+func (gp *GP) output() *output {
+	gp.mustHaveData()
+	return &gp.outputs[0]
+}
 
 // Add returns the GP conditioned on further observations, in O(n²) for each. The hyperparameters and the
 // standardization stay. variances is nil, or each new sample's own noise as in [Noise.Plus]. An exact robust GP takes

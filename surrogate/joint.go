@@ -98,6 +98,9 @@ func SamplePrior(k kernels.Kernel, x [][]float64, count int, rng *rand.Rand) ([]
 
 // sample draws from a multivariate normal distribution, as means + scale·Uᵀz for white noise z (GPML, section A.2).
 func sample(means []float64, scale float64, covariance panelFunc, count int, rng *rand.Rand) ([][]float64, error) {
+	if err := checkCount("samples", count); err != nil {
+		return nil, packageError(err)
+	}
 	if err := checkMemory(len(means), exactMatrices, useFewerPoints); err != nil {
 		return nil, packageError(err)
 	}

@@ -11,12 +11,13 @@ import (
 // LeaveOneOut predicts each observation from all the others. The deviations include that observation's noise,
 // but not the excess that an outlier was given.
 func (gp *GP) LeaveOneOut() (means, stds []float64) {
+	o := gp.output()
 	held := gp.leaveOneOut(context.Background())
 	stds = make([]float64, gp.data.n)
 	for i, variance := range held.variances {
-		stds[i] = gp.output().scale * math.Sqrt(variance)
+		stds[i] = o.scale * math.Sqrt(variance)
 	}
-	return gp.inUnits(gp.output(), held.means[0]), stds
+	return gp.inUnits(o, held.means[0]), stds
 }
 
 // inUnits turns standardized values at the training points into values of an output.

@@ -18,6 +18,7 @@ func (r *regression) LogPosterior() float64 { return r.logLikelihood + r.logPrio
 // LikelihoodGradient differentiates LogMarginalLikelihood by the logarithm of each of the kernel's
 // values, in the order of its Hypers, and last by that of the noise variance.
 func (r *regression) LikelihoodGradient() []float64 {
+	r.mustHaveData()
 	inverse := spareInverses.Get().(*linalg.Inverse)
 	defer spareInverses.Put(inverse)
 	return r.likelihoodGradient(context.Background(), inverse)

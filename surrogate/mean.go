@@ -50,8 +50,13 @@ func MeanFunc(name string, f func(x []float64) float64) Mean {
 
 var registeredMeans sync.Map // names to values of Mean
 
-// RegisterMean lets saved models that use a [MeanFunc] of this name be loaded.
-func RegisterMean(m Mean) { registeredMeans.Store(m.name, m) }
+// RegisterMean lets saved models that use a [MeanFunc] of this name be loaded. It panics if m is of another kind.
+func RegisterMean(m Mean) {
+	if m.kind != ownMean {
+		panic("surrogate: RegisterMean takes what MeanFunc returns: other means need no registering")
+	}
+	registeredMeans.Store(m.name, m)
+}
 
 // A meanFunction is a Mean that is adapted to the data. It is the user's function, or a sum of terms with
 // coefficients: 1, and then each input, standardized.

@@ -40,6 +40,9 @@ const (
 
 // Minimize implements Optimizer.
 func (o LBFGS) Minimize(ctx context.Context, problem Problem) ([]float64, error) {
+	if err := checkCount("evaluations", o.Evaluations); err != nil {
+		return nil, err
+	}
 	search := lbfgs.New(problem.Start, lbfgs.Settings{
 		Lower:     problem.Lower,
 		Upper:     problem.Upper,

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -35,11 +36,12 @@ type Options struct {
 
 // check reports a count that is out of range.
 func (o Options) check() error {
-	if o.Restarts < 0 {
-		return fmt.Errorf("the number of restarts is %d: it must not be negative", o.Restarts)
-	}
-	if o.Inducing < 0 {
-		return fmt.Errorf("the number of inducing points is %d: it must not be negative", o.Inducing)
+	return cmp.Or(checkCount("restarts", o.Restarts), checkCount("inducing points", o.Inducing))
+}
+
+func checkCount(what string, count int) error {
+	if count < 0 {
+		return fmt.Errorf("the number of %s is %d: it must not be negative", what, count)
 	}
 	return nil
 }

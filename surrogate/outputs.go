@@ -66,8 +66,11 @@ func columnsOf(y [][]float64, n int) ([][]float64, error) {
 // Len is the number of outputs.
 func (m *Outputs) Len() int { return len(m.outputs) }
 
-// Output returns output j as a GP, which shares the model's memory.
+// Output returns output j as a GP, which shares the model's memory. It panics if there is no such output.
 func (m *Outputs) Output(j int) *GP {
+	if j < 0 || j >= m.Len() {
+		panic(fmt.Sprintf("surrogate: there is no output %d: the model has %d, counted from 0", j, m.Len()))
+	}
 	gp := &GP{m.regression}
 	gp.outputs = slices.Clone(m.outputs[j : j+1])
 	gp.logLikelihood = gp.output().logLikelihood
@@ -109,10 +112,11 @@ func (m *Outputs) Predict(x []float64) (means, stds []float64) {
 // PredictTo is Predict for many points, and writes output j at x[i] to means[i][j] and stds[i][j].
 // All outputs cost about as much as one. A nil stds skips the deviations. It panics if lengths do not match.
 func (m *Outputs) PredictTo(means, stds, x [][]float64) {
+	m.mustHaveData()
 	solves := 0
-	mustMatch("means", len(means), len(x))
+	mustHaveRows("means", means, len(x), m.Len())
 	if stds != nil {
-		mustMatch("deviations", len(stds), len(x))
+		mustHaveRows("deviations", stds, len(x), m.Len())
 		solves++
 	}
 	alphas := m.alphas()

@@ -35,8 +35,8 @@ func (gp *GP) GradientsTo(means, stds []float64, meanSlopes, stdSlopes, x [][]fl
 		solves++
 	}
 	if wantGradients {
-		mustMatch("gradients of means", len(meanSlopes), len(x))
-		mustMatch("gradients of deviations", len(stdSlopes), len(x))
+		mustHaveRows("gradients of means", meanSlopes, len(x), gp.dim)
+		mustHaveRows("gradients of deviations", stdSlopes, len(x), gp.dim)
 		solves++
 	}
 
@@ -62,7 +62,7 @@ func (gp *GP) GradientsTo(means, stds []float64, meanSlopes, stdSlopes, x [][]fl
 // MeanGradientsTo is GradientsTo for the means alone, which take O(n) a point.
 func (gp *GP) MeanGradientsTo(means []float64, slopes, x [][]float64) {
 	mustMatch("means", len(means), len(x))
-	mustMatch("gradients of means", len(slopes), len(x))
+	mustHaveRows("gradients of means", slopes, len(x), gp.dim)
 	o := gp.output()
 	gp.eachGroup(x, 0, func(w *worker, first, end int) {
 		mean := gp.means(w)
@@ -94,13 +94,6 @@ func (gp *GP) writeGradients(w *worker, std *simd.Row, meanSlopes, stdSlopes, x 
 			}
 		}
 		gp.mean.addGradient(meanSlopes[l][:gp.dim], o, x[l])
-	}
-}
-
-// mustMatch panics unless there is room for as many results as there are points.
-func mustMatch(what string, have, points int) {
-	if have != points {
-		panic(fmt.Sprintf("surrogate: there is room for %d %s, and there are %d points", have, what, points))
 	}
 }
 

@@ -203,7 +203,10 @@ func (r *regression) subset(indexes []int) *regression {
 }
 
 // Kernel returns the kernel, with its fitted hyperparameters.
-func (r *regression) Kernel() kernels.Kernel { return r.currentKernel() }
+func (r *regression) Kernel() kernels.Kernel {
+	r.mustHaveData()
+	return r.currentKernel()
+}
 
 // Jitter is the share by which the diagonal of K was raised to make it positive definite. It is usually zero.
 // In a sparse model it is that of the inducing points' covariance, and at least 1e-8.
