@@ -33,7 +33,7 @@ func exercise(t *testing.T, data []byte) error {
 	binding := tile.Bind(3, k.Values(kernel.Hypers()))
 	byHyper, byInput := make([]simd.Row, len(binding.Values)+1), make(tile.Group, 4)
 	binding.Gradient = byHyper[:len(binding.Values)]
-	evaluator := kernel.Evaluator(binding)
+	evaluator := kernel.(tile.Kernel).Evaluator(binding)
 	group := tile.Groups(x)[0]
 	weights := slices.Repeat([]simd.Row{group[0]}, simd.Strip)
 	evaluator.Fill(group, group, simd.Strip)

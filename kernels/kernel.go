@@ -32,8 +32,6 @@ type Kernel interface {
 	// Adapt checks the kernel against data of the given scale, and fills in the values and bounds
 	// that it leaves open. Models do this themselves.
 	Adapt(data Scale) (Kernel, error)
-	// Evaluator is how this module's models compute an adapted kernel.
-	Evaluator(b tile.Binding) tile.Evaluator
 
 	root() *node
 }
@@ -54,7 +52,7 @@ func Matrix(k Kernel, x, y [][]float64) (*mat.Dense, error) {
 		return nil, err
 	}
 
-	evaluator := k.Evaluator(tile.Bind(len(x[0]), Values(k.Hypers())))
+	evaluator := k.root().Evaluator(tile.Bind(len(x[0]), Values(k.Hypers())))
 	matrix := mat.NewDense(len(x), len(y), nil)
 	yGroups := tile.Groups(y)
 	for i, xGroup := range tile.Groups(x) {

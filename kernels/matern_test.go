@@ -16,7 +16,7 @@ import (
 
 // atDistance returns k(0, r) and its derivative by r, for a kernel on one input whose values are all given.
 func atDistance(kernel k.Kernel, r float64) (value, slope float64) {
-	evaluator := kernel.Evaluator(tile.Bind(1, k.Values(kernel.Hypers())))
+	evaluator := kernel.(tile.Kernel).Evaluator(tile.Bind(1, k.Values(kernel.Hypers())))
 	x, y := tile.Groups([][]float64{{0}})[0], tile.Groups([][]float64{{r}})[0]
 	value = evaluator.Fill(x, y, simd.Strip)[0][0]
 	weights := make([]simd.Row, simd.Strip)

@@ -105,6 +105,7 @@ func (n *node) With(hypers []Hyper) Kernel {
 	return changed
 }
 
+// Evaluator implements tile.Kernel.
 func (n *node) Evaluator(b tile.Binding) tile.Evaluator {
 	switch n.kind {
 	case KindAdditive:

@@ -59,7 +59,7 @@ func newGram(ctx context.Context, k kernels.Kernel, x [][]float64, variance floa
 	newWorker := func() *worker {
 		binding := tile.Bind(dim, values)
 		return &worker{
-			Evaluator: k.Evaluator(binding),
+			Evaluator: k.(tile.Kernel).Evaluator(binding),
 			gradient:  binding.Gradient,
 			queries:   make(tile.Group, dim),
 		}

@@ -4,6 +4,11 @@ import (
 	"github.com/tune/tune/internal/simd"
 )
 
+// A Kernel can be computed. What kernels.Kernel.Adapt returns is one, though that public interface does not say so.
+type Kernel interface {
+	Evaluator(b Binding) Evaluator
+}
+
 // An Evaluator computes one kernel for one goroutine.
 type Evaluator interface {
 	// Fill returns the tile whose row i and lane l hold k(xᵢ, yₗ), for the first rows points of x.
