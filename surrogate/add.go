@@ -33,8 +33,8 @@ func (r *regression) add(x, columns [][]float64, sampleNoise []float64) (*regres
 	return grown, grown.conditionAndScreen(ctx, r.data.n)
 }
 
-// strangeness is how many times the old points' average a new one must leave unexplained, to lie outside their range.
-const strangeness = 20
+// A new point lies outside the old ones' range if it leaves extrapolationRatio times their average unexplained.
+const extrapolationRatio = 20
 
 // extendSparse follows withData, and conditions a sparse model on its observations from the given one on.
 // If some lie where no inducing point does, it tries new inducing points, and keeps those with the better bound.
@@ -44,7 +44,7 @@ func (r *regression) extendSparse(ctx context.Context, first int) (*regression, 
 	if err != nil {
 		return nil, err
 	}
-	if added.worst > max(strangeness*oldAverage, 1) { // less than the noise does no harm
+	if added.worst > max(extrapolationRatio*oldAverage, 1) { // less than the noise does no harm
 		moved := *r
 		moved.outputs = slices.Clone(r.outputs)
 		if err := moved.chooseInducing(ctx, 0); err != nil {
@@ -114,8 +114,8 @@ func (r *regression) withData(ctx context.Context, x, columns [][]float64, sampl
 		}
 		y = o.standardized(y)
 		if r.isRobust() {
-			wildest := wildestBeside(o.y, r.Outliers())
-			y = clamped(y, -wildest, wildest)
+			limit := clippingLimit(o.y, r.Outliers())
+			y = clamped(y, -limit, limit)
 		}
 		grown.outputs[j].y = slices.Concat(o.y, y)
 	}

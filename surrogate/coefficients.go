@@ -16,25 +16,25 @@ import (
 // The coefficients of a mean function's terms H have a vague normal prior about their values by least squares, and are
 // integrated out (GPML, section 2.7). Their posterior has the precision G = HᵀK⁻¹H + I/τ², for a prior deviation τ.
 
-// vagueness is τ, in deviations of the targets.
-const vagueness = 100
+// coefficientDeviation is τ, in deviations of the targets.
+const coefficientDeviation = 100
 
-// A doubt is one principal direction of the coefficients' posterior, at the length of its deviation. It is how much
-// the posterior mean would move with the coefficients: by the terms, less what the data then takes back.
-// The squares of all doubts add to the variance of a prediction (GPML, equation 2.41).
-type doubt struct {
+// A trendComponent is a principal component of the coefficients' posterior, at the length of its deviation. Its value
+// at a point is how much the posterior mean would move with the coefficients: by the terms, less what the data then
+// takes back. The squares of those values add to the variance of a prediction (GPML, equation 2.41).
+type trendComponent struct {
 	coefficients []float64
 	alpha        []float64
 	alphaRows    []simd.Row
 }
 
-// doubts are all those of a mean function. There are none if it has no coefficients.
-type doubts struct {
-	mean meanFunction
-	each []doubt
+// A trendCovariance is that of a mean function's coefficients. It has a component for each of them.
+type trendCovariance struct {
+	mean       meanFunction
+	components []trendComponent
 }
 
-// inferCoefficients gives each output its coefficients, by generalized least squares, and finds their doubts.
+// inferCoefficients gives each output its coefficients, by generalized least squares, and finds their covariance.
 // The solution's columns are the outputs' and then the terms'. It returns what each output's -2·ln p(y) changes by.
 func (r *regression) inferCoefficients(solved solution) (changes []float64) {
 	first := len(r.outputs) // the column of the first term
@@ -42,11 +42,11 @@ func (r *regression) inferCoefficients(solved solution) (changes []float64) {
 	product := func(a, b int) float64 { return solved.product(first+a, first+b) }
 	directions, logDet := principalDeviations(r.mean.termCount(), product, 1/(tau*tau))
 
-	r.doubts = doubts{mean: r.mean}
+	r.trend = trendCovariance{mean: r.mean}
 	for _, direction := range directions {
 		alpha := withoutTerms(make([]float64, r.n), solved.alphas[first:], direction)
-		d := doubt{coefficients: direction, alpha: alpha, alphaRows: linalg.RowsOf(alpha)}
-		r.doubts.each = append(r.doubts.each, d)
+		c := trendComponent{coefficients: direction, alpha: alpha, alphaRows: linalg.RowsOf(alpha)}
+		r.trend.components = append(r.trend.components, c)
 	}
 	for j := range r.outputs {
 		o := &r.outputs[j]
@@ -62,21 +62,21 @@ func (r *regression) inferCoefficients(solved solution) (changes []float64) {
 	return changes
 }
 
-// fill leaves each doubt's value at the points in the worker, whose panel holds their k*.
-func (d *doubts) fill(w *worker, points tile.Group) {
-	w.doubts = slices.Grow(w.doubts[:0], len(d.each))[:len(d.each)]
-	for t, doubt := range d.each {
+// fill leaves each component's value at the points in the worker, whose panel holds their k*.
+func (c *trendCovariance) fill(w *worker, points tile.Group) {
+	w.trend = slices.Grow(w.trend[:0], len(c.components))[:len(c.components)]
+	for t, component := range c.components {
 		for l := range lanes {
-			w.doubts[t][l] = d.mean.sum(doubt.coefficients, func(k int) float64 { return points[k][l] })
+			w.trend[t][l] = c.mean.sum(component.coefficients, func(k int) float64 { return points[k][l] })
 		}
-		simd.Combine(&w.doubts[t], doubt.alpha, w.panel[:len(doubt.alpha)])
+		simd.Combine(&w.trend[t], component.alpha, w.panel[:len(component.alpha)])
 	}
 }
 
-// addVariances follows fill, and adds what the doubts add to the variances.
-func (d *doubts) addVariances(w *worker, variances *simd.Row) {
-	for t := range d.each {
-		for l, v := range &w.doubts[t] {
+// addVariances follows fill, and adds what the trend add to the variances.
+func (c *trendCovariance) addVariances(w *worker, variances *simd.Row) {
+	for t := range c.components {
+		for l, v := range &w.trend[t] {
 			variances[l] += v * v
 		}
 	}
@@ -84,14 +84,14 @@ func (d *doubts) addVariances(w *worker, variances *simd.Row) {
 
 // addGradients follows fill, and differentiates half that variance by the points. What comes through the terms is added
 // to the gradient, and the weights of ∂k* to the worker's panel.
-func (d *doubts) addGradients(w *worker, gradient tile.Group) {
-	for t, doubt := range d.each {
-		values := w.doubts[t][:]
-		for i, alpha := range doubt.alpha {
+func (c *trendCovariance) addGradients(w *worker, gradient tile.Group) {
+	for t, component := range c.components {
+		values := w.trend[t][:]
+		for i, alpha := range component.alpha {
 			floats.AddScaled(w.panel[i][:], alpha, values)
 		}
-		for k, coefficient := range doubt.coefficients[1:] {
-			floats.AddScaled(gradient[k][:], coefficient/d.mean.spreads[k], values)
+		for k, coefficient := range component.coefficients[1:] {
+			floats.AddScaled(gradient[k][:], coefficient/c.mean.spreads[k], values)
 		}
 	}
 }

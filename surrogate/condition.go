@@ -81,13 +81,13 @@ func (r *regression) alphas() [][]float64 {
 	return alphas
 }
 
-// In the likelihood's gradient, each doubt about the coefficients counts as a further column, once for every output.
+// In the likelihood's gradient, each trendComponent counts as a further column, once for every output.
 
-// gradientAlphas lists the α of each output, and then of each doubt.
+// gradientAlphas lists the α of each output, and then of each trendComponent.
 func (r *regression) gradientAlphas() [][]float64 {
 	alphas := r.alphas()
-	for _, d := range r.doubts.each {
-		alphas = append(alphas, floats.ScaleTo(make([]float64, r.n), math.Sqrt(float64(len(r.outputs))), d.alpha))
+	for _, c := range r.trend.components {
+		alphas = append(alphas, floats.ScaleTo(make([]float64, r.n), math.Sqrt(float64(len(r.outputs))), c.alpha))
 	}
 	return alphas
 }
@@ -96,8 +96,8 @@ func (r *regression) gradientAlphas() [][]float64 {
 func (r *regression) gradientColumns() [][]float64 {
 	columns := r.residualColumns()
 	terms := r.mean.terms(r.data.n, r.data.coordinate)
-	for _, d := range r.doubts.each {
-		column := withoutTerms(make([]float64, r.data.n), terms, d.coefficients)
+	for _, c := range r.trend.components {
+		column := withoutTerms(make([]float64, r.data.n), terms, c.coefficients)
 		floats.Scale(math.Sqrt(float64(len(r.outputs))), column)
 		columns = append(columns, column)
 	}

@@ -35,7 +35,7 @@ type worker struct {
 	queries  tile.Group // the points to predict at
 	panel    []simd.Row // k* for each query, and what the solves make of it
 	second   []simd.Row // what a sparse model's second factor makes of that
-	doubts   []simd.Row // the value of each doubt about the mean's coefficients, at the queries
+	trend    []simd.Row // the value of each trendComponent at the queries
 	sums     simd.Row
 }
 

@@ -42,18 +42,18 @@ func (gp *GP) Covariance(x [][]float64) *mat.SymDense {
 type panelFunc func(j int, panel []simd.Row, jitter float64)
 
 // jointCovariance returns the standardized posterior covariance at x, as K** - VᵀV + WᵀW with V = U⁻ᵀK*.
-// W holds the doubts about a mean's coefficients, and a sparse model's L⁻ᵀV. One product takes both terms.
+// W holds the components of a mean's coefficients, and a sparse model's L⁻ᵀV. One product takes both terms.
 func (gp *GP) jointCovariance(x [][]float64) panelFunc {
 	left := make([][]simd.Row, linalg.Panels(len(x))) // V over -W
 	right := make([][]simd.Row, len(left))            // V over W
 	gp.eachGroup(x, 1, func(w *worker, first, _ int) {
 		j := first / lanes
 		gp.crossCovariances(w, w.panel, w.queries)
-		gp.doubts.fill(w, w.queries)
+		gp.trend.fill(w, w.queries)
 		gp.whiten(w)
-		right[j] = slices.Concat(w.panel, w.doubts)
+		right[j] = slices.Concat(w.panel, w.trend)
 		if gp.inner != nil {
-			gp.uncertainVariances(w)
+			gp.inducingVariances(w)
 			right[j] = append(right[j], w.second...)
 		}
 		left[j] = right[j]

@@ -79,8 +79,8 @@ func (r *regression) holdOutByInverse(ctx context.Context) heldOut {
 		return held
 	}
 	for i, precision := range inverse.Diagonal() {
-		for _, d := range r.doubts.each {
-			precision -= d.alpha[i] * d.alpha[i]
+		for _, c := range r.trend.components {
+			precision -= c.alpha[i] * c.alpha[i]
 		}
 		held.variances[i] = 1 / precision
 		for j := range r.outputs {
@@ -101,14 +101,14 @@ func (r *regression) holdOutByLeverage(ctx context.Context) heldOut {
 		fitted := make([]simd.Row, len(r.outputs))
 		for g := firstGroup; g < endGroup && ctx.Err() == nil; g++ {
 			r.severalMeans(w, fitted, alphas, r.data.groups[g])
-			r.doubts.fill(w, r.data.groups[g])
+			r.trend.fill(w, r.data.groups[g])
 			r.whiten(w)
 			var irreducible simd.Row
 			reducible := r.unexplainedVariances(w, r.data.groups[g])
 			if r.inner != nil {
-				irreducible, reducible = reducible, r.uncertainVariances(w)
+				irreducible, reducible = reducible, r.inducingVariances(w)
 			}
-			r.doubts.addVariances(w, &reducible)
+			r.trend.addVariances(w, &reducible)
 			for l := range linalg.Width(r.data.n, g) {
 				i := g*lanes + l
 				leverage := min(reducible[l]/r.noiseAt(i), mostLeverage)

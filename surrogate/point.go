@@ -18,8 +18,8 @@ func (p *posterior) atPoint(x []float64) (mean, variance float64) {
 		v[g] = w.Fill(w.queries, group, 1)[0]
 	}
 	mean = -w.dot(v, p.minusAlpha)
-	for _, d := range p.doubts.each {
-		move := w.dot(v, d.alphaRows) + p.doubts.mean.sum(d.coefficients, func(k int) float64 { return x[k] })
+	for _, c := range p.trend.components {
+		move := w.dot(v, c.alphaRows) + p.trend.mean.sum(c.coefficients, func(k int) float64 { return x[k] })
 		variance += move * move
 	}
 

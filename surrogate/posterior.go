@@ -12,7 +12,7 @@ import (
 
 // A posterior is the Gaussian distribution of a latent function, given the data. Its mean is k*ᵀα, and its variance
 // k** - |U⁻ᵀSk*|² (GPML, algorithms 2.1 and 3.2). The diagonal matrix S is the identity in regression.
-// A sparse model stands on its inducing points, and adds |L⁻ᵀU⁻ᵀk*|² for its doubt about the values there.
+// A sparse model stands on its inducing points, and adds |L⁻ᵀU⁻ᵀk*|² for the variance of the values there.
 //
 // A prediction takes up to three steps on one worker, each using what the last has left in its panel:
 // means, deviations and gradients.
@@ -22,8 +22,8 @@ type posterior struct {
 	inner         *linalg.Cholesky // L, the factor of a sparse model's B; or nil
 	alpha         []float64
 	minusAlpha    []simd.Row // as addOuter takes it
-	doubts        doubts     // about the coefficients of a mean function
-	rowScales     []float64  // S, or nil
+	trend         trendCovariance
+	rowScales     []float64 // S, or nil
 	logLikelihood float64
 }
 
@@ -100,9 +100,9 @@ func (p *posterior) unexplainedVariances(w *worker, points tile.Group) simd.Row 
 	return variances
 }
 
-// uncertainVariances follows whiten in a sparse model, and gives the variance that comes from its doubt about the
-// inducing points' values. It leaves L⁻ᵀU⁻ᵀk* in the worker's second panel.
-func (p *posterior) uncertainVariances(w *worker) simd.Row {
+// inducingVariances follows whiten in a sparse model, and gives what the posterior covariance of the inducing
+// points' values adds. It leaves L⁻ᵀU⁻ᵀk* in the worker's second panel.
+func (p *posterior) inducingVariances(w *worker) simd.Row {
 	w.second = append(w.second[:0], w.panel...)
 	p.inner.Forward(w.second)
 	w.sums = simd.Row{}
@@ -110,8 +110,8 @@ func (p *posterior) uncertainVariances(w *worker) simd.Row {
 	return w.sums
 }
 
-// discount follows uncertainVariances, and turns the v in the worker's panel into v - B⁻¹v.
-func (p *posterior) discount(w *worker) {
+// subtractInnerSolve follows inducingVariances, and turns the v in the worker's panel into v - B⁻¹v.
+func (p *posterior) subtractInnerSolve(w *worker) {
 	p.inner.Backward(w.second)
 	simd.Affine(w.second, w.second, -1, 0)
 	simd.Add(w.panel, w.panel, w.second)
@@ -119,15 +119,15 @@ func (p *posterior) discount(w *worker) {
 
 // deviations follows means, and gives the standard deviation at the queries.
 func (p *posterior) deviations(w *worker) (stds simd.Row) {
-	p.doubts.fill(w, w.queries)
+	p.trend.fill(w, w.queries)
 	p.whiten(w)
-	var uncertain simd.Row
+	var added simd.Row
 	if p.inner != nil {
-		uncertain = p.uncertainVariances(w)
+		added = p.inducingVariances(w)
 	}
-	p.doubts.addVariances(w, &uncertain)
+	p.trend.addVariances(w, &added)
 	for l, unexplained := range p.unexplainedVariances(w, w.queries) {
-		variance := unexplained + uncertain[l]
+		variance := unexplained + added[l]
 		if variance <= 0 { // rounding can do that; a NaN goes on, and stays one
 			continue
 		}
@@ -148,11 +148,11 @@ func (p *posterior) gradients(w *worker) (ofMean, ofHalfVariance tile.Group) {
 	w.Backward(ones, ofHalfVariance)
 
 	if p.inner != nil {
-		p.discount(w)
+		p.subtractInnerSolve(w)
 	}
 	p.factor.Backward(w.panel)
 	simd.Affine(w.panel, w.panel, -1, 0) // -K⁻¹k*
-	p.doubts.addGradients(w, ofHalfVariance)
+	p.trend.addGradients(w, ofHalfVariance)
 	for i := range p.groups {
 		p.addMeanGradient(w, i, ofMean)
 		w.Backward(w.panel[i*lanes:][:p.tileHeight(i)], ofHalfVariance)

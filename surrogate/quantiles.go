@@ -30,9 +30,9 @@ func withMediansAt(y []float64, indexes []int) []float64 {
 	return replaced
 }
 
-// wildestBeside is the size to which a robust model holds a stand-in such as 1e308 for a failed measurement, beside
+// clippingLimit is the size to which a robust model clips a stand-in such as 1e308 for a failed measurement, given
 // the targets that are not outliers. There it is an outlier all the same, and leaves the others half their digits.
-func wildestBeside(y []float64, outliers []int) float64 {
+func clippingLimit(y []float64, outliers []int) float64 {
 	const factor = 1e8
 	largest := 0.0
 	for i, v := range y {

@@ -110,7 +110,7 @@ func (r *regression) setOutputs(ctx context.Context, given observations, options
 		if len(terms) > 0 {
 			o.leastSquares = leastSquares(terms, usual)
 			_, deviation := standardization(usual, true)
-			r.mean.priorDeviation = max(r.mean.priorDeviation, vagueness*deviation)
+			r.mean.priorDeviation = max(r.mean.priorDeviation, coefficientDeviation*deviation)
 		}
 		residuals := withoutTerms(usual, terms, o.leastSquares)
 		variance := floats.Dot(residuals, residuals) / float64(len(y))
@@ -142,8 +142,8 @@ func newOutput(y []float64, outliers []int, options Options) (o output, usual []
 	o.y = o.standardized(y)
 	usual = o.standardized(usual)
 	if options.Robust {
-		wildest := wildestBeside(usual, nil)
-		o.y = clamped(o.y, -wildest, wildest)
+		limit := clippingLimit(usual, nil)
+		o.y = clamped(o.y, -limit, limit)
 	}
 	return o, usual
 }

@@ -28,7 +28,7 @@ const (
 	mostPasses = 80
 	// An excess has settled once a pass changes it by less than this factor.
 	settledFactor = 2
-	// mostRefits are made under each standard, as a fit and its outliers mostly agree after one or two.
+	// mostRefits are made under each cutoff, as a fit and its outliers mostly agree after one or two.
 	mostRefits = 3
 	// negligibleShare of the outliers may come or go without a new fit.
 	negligibleShare = 0.01
@@ -36,14 +36,14 @@ const (
 	medianScore = 0.6745
 )
 
-// A standard gives the score beyond which a sample is an outlier, from the number of scores and their robust deviation.
-type standard func(count int, deviation float64) (limit float64)
+// A cutoff gives the score beyond which a sample is an outlier, from the number of scores and their robust deviation.
+type cutoff func(count int, deviation float64) (limit float64)
 
-// suspicious measures scores against each other. It finds outliers that have inflated the fitted noise, and so hide.
-func suspicious(_ int, deviation float64) float64 { return suspiciousScore * deviation }
+// robustCutoff measures scores against each other. It finds outliers that mask themselves by inflating the noise.
+func robustCutoff(_ int, deviation float64) float64 { return suspiciousScore * deviation }
 
-// fair asks for a score that is unlikely among so many, both under the model and beside the others.
-func fair(count int, deviation float64) float64 {
+// universalCutoff asks for a score that is unlikely among so many, both under the model and beside the others.
+func universalCutoff(count int, deviation float64) float64 {
 	return (math.Sqrt(2*math.Log(float64(count))) + scoreMargin) * max(deviation, 1)
 }
 
@@ -53,15 +53,15 @@ func (r *regression) pursueOutliers(ctx context.Context, options Options) error 
 	if err := r.condition(ctx); err != nil {
 		return err
 	}
-	if _, err := r.screen(ctx, suspicious, 0); err != nil {
+	if _, err := r.screen(ctx, robustCutoff, 0); err != nil {
 		return err
 	}
 	if err := r.maximizeLikelihood(ctx, options); err != nil {
 		return err
 	}
-	for _, judge := range []standard{suspicious, fair} {
+	for _, limitOf := range []cutoff{robustCutoff, universalCutoff} {
 		for range mostRefits {
-			changed, err := r.screen(ctx, judge, 0)
+			changed, err := r.screen(ctx, limitOf, 0)
 			if err != nil {
 				return err
 			}
@@ -82,20 +82,20 @@ func (r *regression) conditionAndScreen(ctx context.Context, firstNew int) error
 	if err := r.condition(ctx); err != nil || !r.isRobust() {
 		return err
 	}
-	_, err := r.screen(ctx, fair, firstNew)
+	_, err := r.screen(ctx, universalCutoff, firstNew)
 	return err
 }
 
 // screen follows condition, and revises the outliers until they agree with their scores.
 // It leaves the model conditioned, and reports whether they are now other ones.
-func (r *regression) screen(ctx context.Context, judge standard, firstNew int) (changed bool, err error) {
+func (r *regression) screen(ctx context.Context, limitOf cutoff, firstNew int) (changed bool, err error) {
 	before := r.excessNoise
 	for range mostPasses {
 		held := r.leaveOneOut(ctx)
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		revised := r.revisedExcess(held, judge, firstNew)
+		revised := r.revisedExcess(held, limitOf, firstNew)
 		if slices.EqualFunc(revised, r.excessNoise, hasSettled) {
 			break
 		}
@@ -117,7 +117,7 @@ func (r *regression) screen(ctx context.Context, judge standard, firstNew int) (
 func hasSettled(a, b float64) bool { return max(a, b) <= settledFactor*min(a, b) }
 
 // revisedExcess gives each outlier the square of its error, with which the likelihood is about greatest.
-func (r *regression) revisedExcess(held heldOut, judge standard, firstNew int) []float64 {
+func (r *regression) revisedExcess(held heldOut, limitOf cutoff, firstNew int) []float64 {
 	n := r.data.n
 	scores := make([]float64, n) // as shares of the limit, and the highest over the outputs
 	squares := make([]float64, n)
@@ -128,7 +128,7 @@ func (r *regression) revisedExcess(held heldOut, judge standard, firstNew int) [
 			sizes[i] = math.Abs(e) / math.Sqrt(held.variances[i])
 			squares[i] = max(squares[i], e*e)
 		}
-		limit := judge(n*len(r.outputs), quantiles(sizes, 0.5)[0]/medianScore)
+		limit := limitOf(n*len(r.outputs), quantiles(sizes, 0.5)[0]/medianScore)
 		for i, size := range sizes {
 			scores[i] = max(scores[i], size/(limit+simd.Tiny))
 		}

@@ -103,8 +103,8 @@ func (r *regression) addInducingDerivatives(
 		}
 		r.whiten(w)
 		inverseFactor := slices.Clone(w.panel) // panel j of U⁻ᵀ
-		r.uncertainVariances(w)
-		r.discount(w)
+		r.inducingVariances(w)
+		r.subtractInnerSolve(w)
 		simd.Affine(mixing[j][:r.n], w.panel, -count, 0)
 		simd.Affine(mixing[j][r.n:], alphas[j], -1, 0)
 

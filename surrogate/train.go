@@ -34,7 +34,7 @@ func fitHypers(ctx context.Context, given observations, options Options) (*regre
 		return nil, err
 	}
 	if len(r.Outliers()) > 0 {
-		return r.orBestRival(ctx, given, options)
+		return r.selectOutliers(ctx, given, options)
 	}
 	return r, nil
 }

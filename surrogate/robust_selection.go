@@ -10,30 +10,30 @@ import (
 )
 
 // Suspects that predict each other are no outliers but a feature, such as a narrow peak. The likelihood cannot tell:
-// it gains from setting the peak aside, as the rest is then so much smoother. So a robust fit has rivals that set
-// fewer suspects aside, and the errors of their left-out predictions decide.
+// it gains from setting the peak aside, as the rest is then so much smoother. So a robust fit has alternatives that
+// set fewer suspects aside, and the errors of their left-out predictions decide.
 const (
-	// Each rival also sets aside the suspects that the last one mispredicted by this share of its worst error.
+	// Each alternative also sets aside the suspects that the last one mispredicted by this share of its worst error.
 	worstShare = 0.3
-	// mostRivals are enough for wild values of several sizes.
-	mostRivals = 8
-	// A rival must gain this share of the errors of the suspects that it keeps. For true outliers it gains nothing.
+	// mostAlternatives are enough for wild values of several sizes.
+	mostAlternatives = 8
+	// One must gain this share of the errors of the suspects that it keeps. For true outliers it gains nothing.
 	leastGainShare = 0.25
 )
 
-// orBestRival returns the fitted robust model r, or the rival that predicts the observations best.
-func (r *regression) orBestRival(ctx context.Context, given observations, options Options) (*regression, error) {
+// selectOutliers returns the fitted robust model r, or the alternative that predicts the observations best.
+func (r *regression) selectOutliers(ctx context.Context, given observations, options Options) (*regression, error) {
 	own := r.heldOutErrors(ctx, given)
 	ownSizes := r.errorSizes(own)
 	best, bestGain := r, 0.0
 	kept := r.Outliers()
-	for range mostRivals {
-		sizes := ownSizes // if wild values keep the rival from being fitted at all
-		if rival, err := fitRival(ctx, given, options, own); err == nil {
-			sizes = r.errorSizes(rival.heldOutErrors(ctx, given))
+	for range mostAlternatives {
+		sizes := ownSizes // if wild values keep the alternative from being fitted at all
+		if alternative, err := fitWithOutliers(ctx, given, options, own); err == nil {
+			sizes = r.errorSizes(alternative.heldOutErrors(ctx, given))
 			gain := sumWithout(ownSizes, given.outliers) - sumWithout(sizes, given.outliers)
 			if gain > max(bestGain, leastGainShare*sumWithout(xslices.Pick(ownSizes, kept), nil)) {
-				best, bestGain = rival, gain
+				best, bestGain = alternative, gain
 			} else if best != r {
 				break
 			}
@@ -49,8 +49,8 @@ func (r *regression) orBestRival(ctx context.Context, given observations, option
 	return best, ctx.Err()
 }
 
-// fitRival fits a model whose outliers are the given ones. Their excess of noise is the square of the errors.
-func fitRival(ctx context.Context, given observations, options Options, errors [][]float64) (*regression, error) {
+// fitWithOutliers fits a model whose outliers are the given ones. Their excess of noise is the square of the errors.
+func fitWithOutliers(ctx context.Context, given observations, options Options, errors [][]float64) (*regression, error) {
 	options.Robust = false
 	r, err := newRegression(ctx, given, options)
 	if err != nil {
@@ -58,10 +58,10 @@ func fitRival(ctx context.Context, given observations, options Options, errors [
 	}
 	r.excessNoise = make([]float64, r.data.n)
 	for j, o := range r.outputs {
-		wildest := wildestBeside(o.y, given.outliers)
+		limit := clippingLimit(o.y, given.outliers)
 		for _, i := range given.outliers {
-			o.y[i] = xmath.Clamp(o.y[i], -wildest, wildest)
-			size := min(math.Abs(errors[j][i])/o.scale, wildest)
+			o.y[i] = xmath.Clamp(o.y[i], -limit, limit)
+			size := min(math.Abs(errors[j][i])/o.scale, limit)
 			r.excessNoise[i] = max(r.excessNoise[i], size*size)
 		}
 	}
