@@ -13,7 +13,6 @@ import (
 	"github.com/tune/tune/internal/parallel"
 	"github.com/tune/tune/internal/simd"
 	"github.com/tune/tune/internal/tile"
-	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/internal/xslices"
 )
 
@@ -40,11 +39,6 @@ func (r *regression) chooseInducing(ctx context.Context, seed uint64) error {
 	}
 	remote := r.leastExplained(ctx, 1+r.inducing/pointsPerRemote)
 	return r.drawInducing(ctx, rng, union(candidates, remote))
-}
-
-// union returns the indexes of both lists, each once and in ascending order.
-func union(a, b []int) []int {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 // leastExplained follows factorInducing, and lists training points where the inducing points leave the most variance.
@@ -135,34 +129,3 @@ func drawPivots(ctx context.Context, rng *rand.Rand, candidates gram, m int) ([]
 
 // memoryBoundFlops take about as long as reading a number that is not in the cache.
 const memoryBoundFlops = 16
-
-// drawWeighted draws an index with a probability in proportion to its weight, unless their sum is not finite.
-func drawWeighted(rng *rand.Rand, weights []float64) (index int, ok bool) {
-	total := floats.Sum(weights)
-	if !xmath.IsFinite(total) {
-		return 0, false
-	}
-	rest := rng.Float64() * total
-	for i, weight := range weights {
-		if weight > 0 {
-			index = i // the last that has weight, should rounding leave some of the rest
-		}
-		rest -= weight
-		if rest < 0 {
-			break
-		}
-	}
-	return index, true
-}
-
-// drawIndexes draws up to count of the indexes below n, one from each of as many equal stretches.
-// So the draw is even over data that is sorted, and does not fall in step with data that repeats.
-func drawIndexes(rng *rand.Rand, n, count int) []int {
-	indexes := make([]int, min(n, count))
-	for i := range indexes {
-		first := i * n / len(indexes)
-		end := (i + 1) * n / len(indexes)
-		indexes[i] = first + rng.IntN(end-first)
-	}
-	return indexes
-}

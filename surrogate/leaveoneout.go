@@ -20,18 +20,6 @@ func (gp *GP) LeaveOneOut() (means, stds []float64) {
 	return gp.inUnits(o, held.means[0]), stds
 }
 
-// inUnits turns standardized values at the training points into values of an output.
-func (r *regression) inUnits(o *output, standardized []float64) []float64 {
-	values := make([]float64, len(standardized))
-	for i, z := range standardized {
-		values[i] = o.shift + o.scale*z
-		if r.mean.kind == ownMean {
-			values[i] += r.mean.own(r.data.point(i))
-		}
-	}
-	return values
-}
-
 // heldOut tells how each observation is predicted from the others, in standardized units.
 type heldOut struct {
 	means     [][]float64 // for each output

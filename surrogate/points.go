@@ -3,11 +3,9 @@ package surrogate
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/tune/tune/internal/tile"
-	"github.com/tune/tune/internal/xslices"
 )
 
 // pack is tile.Groups, for points that may be too many to pack without heeding ctx.
@@ -21,15 +19,6 @@ func pack(ctx context.Context, x [][]float64) ([]tile.Group, error) {
 		groups = append(groups, tile.Groups(chunk)...)
 	}
 	return groups, nil
-}
-
-// scaleSample returns as many of the items as it takes to measure their scale, which is all of them in an exact model.
-func scaleSample[T any](items []T) []T {
-	const enough = 1 << 16
-	if len(items) <= enough {
-		return items
-	}
-	return xslices.Pick(items, drawIndexes(rand.New(rand.NewPCG(0, 0)), len(items), enough))
 }
 
 // on returns the gram of the same kernel on other points.

@@ -162,26 +162,6 @@ func (r *regression) stackGroup(w *worker, block [][]simd.Row, top int, columns 
 	return sum
 }
 
-// transpose writes row i of a tile to lane i of dst.
-func transpose(dst *[lanes]simd.Row, tile []simd.Row) {
-	for i := range min(len(tile), lanes) {
-		for l, v := range &tile[i] {
-			dst[l][i] = v
-		}
-	}
-}
-
-// subtractSquare takes XᵀX from dst, where X is the first rows of the panels.
-func subtractSquare(dst linalg.Upper, panels [][]simd.Row, rows int) {
-	for j, right := range panels {
-		panel := dst.Panel(j)
-		for i, left := range panels[:j+1] {
-			tile := panel[i*lanes : min((i+1)*lanes, len(panel))]
-			linalg.SubtractProduct(tile, left, right[:rows])
-		}
-	}
-}
-
 // unstack cuts the negated product of the stack into the sums of a projection onto m points.
 func unstack(negated linalg.Upper, m int) projection {
 	sum := func(a, b int) float64 {

@@ -50,7 +50,9 @@ func (r *regression) selectOutliers(ctx context.Context, given observations, opt
 }
 
 // fitWithOutliers fits a model whose outliers are the given ones. Their excess of noise is the square of the errors.
-func fitWithOutliers(ctx context.Context, given observations, options Options, errors [][]float64) (*regression, error) {
+func fitWithOutliers(
+	ctx context.Context, given observations, options Options, errors [][]float64,
+) (*regression, error) {
 	options.Robust = false
 	r, err := newRegression(ctx, given, options)
 	if err != nil {
@@ -100,9 +102,4 @@ func sumWithout(values []float64, indexes []int) float64 {
 		}
 	}
 	return sum
-}
-
-func contains(ascending []int, i int) bool {
-	_, found := slices.BinarySearch(ascending, i)
-	return found
 }

@@ -20,7 +20,7 @@ func negatedRowsOf(v []float64) []simd.Row {
 // addOuter adds tile (i, j) of a·bᵀ to dst. The micro-kernel subtracts, so it takes -a.
 func addOuter(dst, minusA, b []simd.Row, i, j int) { subtractProduct(dst, minusA[i:], b[j:j+1]) }
 
-// subtractProduct takes AᵀB from a tile, where B is all of b, and A as many rows of a.
+// subtractProduct is linalg.SubtractProduct without its blocking and prefetching, which a few rows do not repay.
 func subtractProduct(dst, a, b []simd.Row) {
 	for top := 0; top < len(dst); top += simd.Strip {
 		simd.SubMulT(dst[top:], a, top, b)
@@ -54,5 +54,25 @@ func scaleTile(dst, scales []simd.Row, i, j int) {
 	simd.ScaleRows(dst, dst, scales[i][:])
 	for r := range dst {
 		simd.Mul(dst[r:r+1], dst[r:], scales[j:])
+	}
+}
+
+// transpose writes row i of a tile to lane i of dst.
+func transpose(dst *[lanes]simd.Row, tile []simd.Row) {
+	for i := range min(len(tile), lanes) {
+		for l, v := range &tile[i] {
+			dst[l][i] = v
+		}
+	}
+}
+
+// subtractSquare takes XᵀX from dst, where X is the first rows of the panels.
+func subtractSquare(dst linalg.Upper, panels [][]simd.Row, rows int) {
+	for j, right := range panels {
+		panel := dst.Panel(j)
+		for i, left := range panels[:j+1] {
+			tile := panel[i*lanes : min((i+1)*lanes, len(panel))]
+			linalg.SubtractProduct(tile, left, right[:rows])
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"context"
 	"fmt"
 	"math"
 
@@ -56,4 +57,71 @@ func (o *output) standardized(y []float64) []float64 {
 		z[i] = (v/2 - o.shift/2) / o.scale * 2 // the difference of halves cannot overflow
 	}
 	return z
+}
+
+// leastVariance is what rounding can leave of standardized targets that the mean function fits exactly.
+const leastVariance = 1e-20
+
+// setOutputs standardizes the targets. It returns the mean square of what the mean function leaves of them,
+// or 1 if that is nothing.
+func (r *regression) setOutputs(ctx context.Context, given observations, options Options) (float64, error) {
+	terms := r.mean.terms(len(given.x), func(i, k int) float64 { return given.x[i][k] })
+	sum, varying := 0.0, 0
+	for _, column := range given.columns {
+		y, err := r.mean.subtractOwn(ctx, given.x, column)
+		if err != nil {
+			return 0, err
+		}
+		o, usual := newOutput(y, given.outliers, options)
+		if len(terms) > 0 {
+			o.leastSquares = leastSquares(terms, usual)
+			_, deviation := standardization(usual, true)
+			r.mean.priorDeviation = max(r.mean.priorDeviation, coefficientDeviation*deviation)
+		}
+		residuals := withoutTerms(usual, terms, o.leastSquares)
+		variance := floats.Dot(residuals, residuals) / float64(len(y))
+		o.flat = !options.Raw && variance <= leastVariance
+		if !o.flat {
+			sum += variance
+			varying++
+		}
+		r.outputs = append(r.outputs, o)
+	}
+	if sum == 0 {
+		return 1, ctx.Err()
+	}
+	return sum / float64(varying), ctx.Err()
+}
+
+// newOutput standardizes y. It also returns its usual values, which are those without any wild ones.
+func newOutput(y []float64, outliers []int, options Options) (o output, usual []float64) {
+	usual = y
+	if options.Robust {
+		usual = winsorized(y)
+	} else if len(outliers) > 0 {
+		usual = withMediansAt(y, outliers)
+	}
+	o = output{scale: 1}
+	if !options.Raw {
+		o.shift, o.scale = standardization(usual, options.Mean.kind != ownMean)
+	}
+	o.y = o.standardized(y)
+	usual = o.standardized(usual)
+	if options.Robust {
+		limit := clippingLimit(usual, nil)
+		o.y = clamped(o.y, -limit, limit)
+	}
+	return o, usual
+}
+
+// inUnits turns standardized values at the training points into values of an output.
+func (r *regression) inUnits(o *output, standardized []float64) []float64 {
+	values := make([]float64, len(standardized))
+	for i, z := range standardized {
+		values[i] = o.shift + o.scale*z
+		if r.mean.kind == ownMean {
+			values[i] += r.mean.own(r.data.point(i))
+		}
+	}
+	return values
 }

@@ -153,3 +153,10 @@ func (c *Cholesky) Correlate(z []float64) []float64 {
 	}
 	return x
 }
+
+// SolveUpper returns U⁻¹b. If ctx ends, it soon returns something else.
+func (c *Cholesky) SolveUpper(ctx context.Context, b []float64) []float64 {
+	x := slices.Clone(b)
+	c.backwardVector(ctx, x)
+	return x
+}
