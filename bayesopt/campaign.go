@@ -116,13 +116,23 @@ func (c *campaign) work(running, starting context.Context, worker int) error {
 			return err
 		}
 		// There is nothing to start, but the trials of others are ours if their workers are lost.
-		if !read(c.study.replica, c.study.holder.othersAreRunning) {
+		if !read(c.study.replica, c.mayTakeOver) {
 			return nil
 		}
 		c.wait(starting, pause)
 		pause = min(2*pause, longestPause)
 	}
 	return nil
+}
+
+// mayTakeOver reports whether another worker runs a trial that would be this campaign's if that worker were lost.
+// One of another context never is, and may stay marked as running for good.
+func (c *campaign) mayTakeOver(l *ledger) bool {
+	holder := c.study.holder
+	isOfThisContext := func(t *Trial) bool {
+		return !t.Excluded && !holder.holds(t) && l.schema.encoding.IsInContext(t.Point, c.given)
+	}
+	return holder.othersAreRunning(l) && slices.ContainsFunc(l.unfinishedOf(FromOptimize), isOfThisContext)
 }
 
 const waitingForOthers = "waiting for the trials of other workers"

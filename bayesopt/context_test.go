@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	b "github.com/tune/tune/bayesopt"
 )
@@ -254,5 +256,51 @@ func TestContextMayMultiplyTheOutcome(t *testing.T) {
 	best, err := study.BestIn(t.Context(), b.Point{"damp": 10})
 	if err != nil || math.Abs(dose.Of(best[0].Point)-0.3) > 0.04 {
 		t.Errorf("%v, %v", best, err)
+	}
+}
+
+func TestALostTrialWaitsForItsContextAndHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dry, wet := b.Point{"damp": 0}, b.Point{"damp": 90}
+		store := &b.MemoryStore{}
+		laptop := &sleeper{Store: store}
+		lost := must(openInContext(t, b.Options{Store: laptop}, dose, damp).NewWorker(t.Context()))
+		must(lost.StartWith(t.Context(), dry))
+		laptop.asleep.Store(true)
+		wantError(t, lost.Close(t.Context()), "asleep")
+
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		study := openInContext(t, b.Options{Store: store, Trials: 3}, dose, damp)
+		evaluate := func(_ context.Context, run b.Run) b.Result { return measured(dampLoss(run.Point)) }
+		check(t, study.OptimizeIn(ctx, wet, evaluate))
+		worker := must(study.NewWorker(ctx))
+		must(worker.BeginIn(ctx, wet, b.Limits{Trials: 3}))
+		if _, err := worker.Next(ctx); !errors.Is(err, b.ErrDone) || states(study) != "rcc" {
+			t.Errorf("the states are %s, and a worker is told: %v", states(study), err)
+		}
+		check(t, worker.Close(ctx))
+
+		check(t, study.OptimizeIn(ctx, dry, evaluate))
+		if states(study) != "ccc" || damp.Of(study.Trials()[0].Point) != 0 {
+			t.Errorf("the trials are %+v", study.Trials())
+		}
+	})
+}
+
+func TestARunIsStoppedOnlyByThoseOfItsContext(t *testing.T) {
+	study := openInContext(t, b.Options{EarlyStopping: &b.EarlyStopping{Grace: 2}}, dose, damp)
+	for _, c := range []struct{ damp, level float64 }{{0, 1}, {0, 2}, {0, 3}, {90, 12}, {90, 11}, {90, 10}, {90, 13}} {
+		trial := must(study.AskWith(t.Context(), b.Point{"damp": c.damp}))
+		var err error
+		for step := 0; step < 10 && err == nil; step++ {
+			err = study.Report(t.Context(), trial.Number, c.level)
+		}
+		if !errors.Is(err, b.ErrStopped) {
+			check(t, errors.Join(err, study.Tell(t.Context(), trial.Number, c.level)))
+		}
+	}
+	if states(study) != "ccscccs" {
+		t.Errorf("the states are %s", states(study))
 	}
 }

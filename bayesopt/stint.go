@@ -102,7 +102,7 @@ func (w *Worker) Next(ctx context.Context) (Run, error) {
 }
 
 func (w *Worker) whyIdle(ctx context.Context) error {
-	if !read(w.study.replica, w.study.holder.othersAreRunning) {
+	if !read(w.study.replica, w.campaign.mayTakeOver) {
 		return ErrDone
 	}
 	w.stint.idle = cmp.Or(w.stint.idle, time.Now())
