@@ -204,3 +204,28 @@ func TestAPrunerGetsANewSnapshotOnlyAfterAResult(t *testing.T) {
 		t.Errorf("there were %d snapshots, and the last has %+v", len(seen), seen[len(seen)-1].Trials[0])
 	}
 }
+
+// A quick program may have printed further steps, or have finished, by the time that it is told.
+func TestOnlyARunThatHeedsItsVerdictHasItsCurveEndThere(t *testing.T) {
+	atThree := prunerFunc(func(_ *b.Snapshot, step b.Step) error {
+		if step.Curve().Reported() == 3 {
+			return b.ErrStopped
+		}
+		return nil
+	})
+	s := must(b.Open(t.Context(), plane, b.Options{Pruner: atThree, Trials: 2}))
+	check(t, s.Optimize(t.Context(), func(ctx context.Context, run b.Run) b.Result {
+		var err error
+		for _, value := range []float64{5, 4, 3, 2, 1} {
+			err = b.Report(ctx, value)
+		}
+		if run.Trial == 1 {
+			return measured(1)
+		}
+		return b.Result{Err: err}
+	}))
+	finished, stopped := s.Trials()[0].Curves["value"].Values, s.Trials()[1].Curves["value"].Values
+	if got := fmt.Sprint(states(s), finished, stopped); got != "cs[5 4 3 2 1] [5 4 3]" {
+		t.Errorf("the states and the curves are %s", got)
+	}
+}

@@ -114,24 +114,29 @@ type curveRecorder struct {
 	trial   Trial // with the curves so far
 	seam    seam
 	verdict error
-	ended   bool
+	// atVerdict has the curves as they were then. A run may go on, or be finished before it is told.
+	atVerdict map[string]Curve
+	ended     bool
 }
 
 func (r *curveRecorder) report(step progress) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.ended || (r.verdict != nil && !step.isEarlier) {
+	if r.ended {
 		return r.verdict
 	}
 	grown := r.seam.extend(r.study.schema, &r.trial, step)
-	if r.judged && len(grown) > 0 {
-		r.verdict = r.study.judge(r.trial, grown)
+	if r.judged && r.verdict == nil && len(grown) > 0 {
+		if r.verdict = r.study.judge(r.trial, grown); r.verdict != nil {
+			r.atVerdict = cloneCurves(r.trial.Curves)
+		}
 	}
 	return r.verdict
 }
 
 // record makes a run, and returns its result and its curves. A metric that came only once has no curve.
-// A run that heeded a verdict gets that as its error, and the last values of its curves as its metrics.
+// A run that heeded a verdict gets that as its error, and the last values of its curves as its metrics. Its curves end
+// at the verdict, as how far it got after that depends on timing.
 func (r *curveRecorder) record(ctx context.Context, evaluate Evaluator, run Run) (Result, map[string]Curve) {
 	curves := map[string]Curve{}
 	r.trial.Curves = curves
@@ -140,8 +145,12 @@ func (r *curveRecorder) record(ctx context.Context, evaluate Evaluator, run Run)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ended = true
+	isStopped := r.verdict != nil && result.Err != nil
+	if isStopped {
+		maps.Copy(curves, r.atVerdict)
+	}
 	maps.DeleteFunc(curves, func(_ string, curve Curve) bool { return curve.Length() <= 1 })
-	if r.verdict != nil && result.Err != nil {
+	if isStopped {
 		result.Err = r.verdict
 		result.Metrics = merged(lastValues(curves), result.Metrics)
 	}
