@@ -90,7 +90,7 @@ func upsertTrials(study string, revision int64, trials []bayesopt.Trial) (statem
 		}
 		n := len(args)
 		tuples = append(tuples, fmt.Sprintf("($1, $2, $%d, $%d, $%d, $%d, $%d)", n+1, n+2, n+3, n+4, n+5))
-		args = append(args, r.number, r.state, string(r.params), string(r.metrics), string(r.detail))
+		args = append(args, r.number, r.state, r.params, r.metrics, r.detail)
 	}
 	text := `INSERT INTO tune_trials VALUES ` + strings.Join(tuples, ", ") + `
 		ON CONFLICT (study, number) DO UPDATE SET revision = excluded.revision, state = excluded.state,

@@ -70,17 +70,17 @@ func (s session) definitions(ctx context.Context, study string, since int64) ([]
 
 func (s session) trials(ctx context.Context, study string, since int64) ([]bayesopt.Trial, error) {
 	const find = `SELECT number, state, params, metrics, detail FROM tune_trials WHERE study = $1 AND revision > $2`
-	var rows []row
+	var decoded decoder
 	var r row
 	columns := []any{&r.number, &r.state, &r.params, &r.metrics, &r.detail}
 	err := s.query(ctx, find, []any{study, since}, columns, func() error {
-		rows = append(rows, r)
+		decoded.add(r)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return decodeAll(rows)
+	return decoded.finish()
 }
 
 // hasCommit reports whether a revision was committed under a token.
