@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tune/tune/cmd/tune/internal/lists"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A key is one setting of a T. The tables of keys are the one source of the validation, the flags,
@@ -29,7 +29,7 @@ const (
 )
 
 func names[T any](keys []key[T]) []string {
-	return lists.Map(keys, func(k key[T]) string { return k.name })
+	return xslices.Map(keys, func(k key[T]) string { return k.name })
 }
 
 // readAll reads a mapping in the order of the table.

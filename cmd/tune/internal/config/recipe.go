@@ -8,8 +8,8 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -96,7 +96,7 @@ func (c *Campaign) Space() bayesopt.Space { return SpaceOf(c.Params) }
 
 // SpaceOf is Campaign.Space for any parameters.
 func SpaceOf(params []bayesopt.Spec) bayesopt.Space {
-	return lists.Map(params, func(spec bayesopt.Spec) bayesopt.Param { return spec })
+	return xslices.Map(params, func(spec bayesopt.Spec) bayesopt.Param { return spec })
 }
 
 // StudyOptions returns the options that open the campaign's study and store a recipe with it, but for

@@ -1,6 +1,10 @@
 package metric
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tune/tune/internal/xmath"
+)
 
 // A span is a part of a line, such as a word or a table's cell.
 type span struct{ start, end int }
@@ -91,7 +95,7 @@ func (m *mention) readCell(cell []byte) {
 // readStep reads the cell of a curve's axis. Of 3/10 that is 3.
 func (m *mention) readStep(cell []byte) {
 	step, _, err := readNumber(cell)
-	m.step, m.hasStep = step, err == nil && isFinite(step)
+	m.step, m.hasStep = step, err == nil && xmath.IsFinite(step)
 }
 
 // isRule reports whether a line is only drawn, as under a header.

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A cursor follows one metric in one output. A progress bar that redraws its line with carriage
@@ -203,7 +204,7 @@ func (c *cursor) step() {
 
 // takeLast converts the last mention and, if it is finite, counts it towards the result.
 func (c *cursor) takeLast() (float64, error) {
-	if c.last.err != nil || !isFinite(c.last.value) {
+	if c.last.err != nil || !xmath.IsFinite(c.last.value) {
 		return c.last.value, c.last.err
 	}
 	value, err := c.metric.convert(&c.last.mention)
@@ -249,7 +250,7 @@ func (c *cursor) reading() Reading {
 	}
 	r := Reading{Name: c.metric.Name, Value: c.result, Unit: c.metric.keptUnit, Line: c.last.excerpt(), Err: c.err}
 	r.Count = c.finite
-	if !isFinite(c.last.value) { // the run has diverged, however good it was before
+	if !xmath.IsFinite(c.last.value) { // the run has diverged, however good it was before
 		r.Value = c.last.value
 	} else if c.source.text != nil {
 		r.Line = c.source.excerpt()

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // jsonFormat reads documents, on one line or many. It accounts for one that has its metric or has several lines,
@@ -150,7 +152,7 @@ func (f *jsonFormat) take(r *jsonReading, isRecord bool) {
 
 // placeInLine returns where the metric's key is in a document of a line, or else where that starts.
 func placeInLine(l *line, start int) int {
-	start = min(max(0, start), len(l.text))
+	start = xmath.Clamp(start, 0, len(l.text))
 	for _, place := range l.places {
 		if place > start && isQuote(l.text[place-1]) {
 			return place

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A jsonReading is a metric's value in one document, or in one record of it.
@@ -113,7 +115,7 @@ func (q *jsonQuery) scalar(s *jsonScanner, text []byte) {
 func (q *jsonQuery) noteStep(s *jsonScanner, text []byte) {
 	scope := len(s.frames)
 	step, err := readScalar(text)
-	if err != nil || !isFinite(step.value) {
+	if err != nil || !xmath.IsFinite(step.value) {
 		return
 	}
 	if last := len(q.steps) - 1; last >= 0 && q.steps[last].scope == scope {

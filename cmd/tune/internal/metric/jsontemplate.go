@@ -3,6 +3,8 @@ package metric
 import (
 	"bytes"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A jsonTemplate is a line of JSON with holes for its numbers. A log's lines differ in little else, and one that fits
@@ -95,7 +97,7 @@ func (f *jsonFormat) readByTemplate(l *line) bool {
 
 func plainNumber(text []byte) (float64, bool) {
 	value, n, err := readNumber(text)
-	return value, err == nil && n == len(text) && n <= longestToken && isFinite(value)
+	return value, err == nil && n == len(text) && n <= longestToken && xmath.IsFinite(value)
 }
 
 // learn makes a template of the line whose document has just given a reading, if that is all that the line has.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // nameValue is the format of "name: 1", "name=1", "'name': 1" and "name 1", anywhere in a line.
@@ -285,7 +287,7 @@ func stepIn(text, name []byte) (float64, bool) {
 		if errors.Is(err, errComma) { // as in "epoch=3,4"
 			continue
 		}
-		return step, isFinite(step)
+		return step, xmath.IsFinite(step)
 	}
 	return 0, false
 }

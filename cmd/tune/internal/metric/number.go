@@ -16,8 +16,6 @@ var (
 		"print a point (LC_NUMERIC=C), or give the metric a regex")
 )
 
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
 // readNumber reads the number that s starts with, and returns its length.
 func readNumber(s []byte) (value float64, n int, err error) {
 	if value, n = readShortDecimal(s); n > 0 {

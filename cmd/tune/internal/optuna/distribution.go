@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A distribution is what one value of a parameter was drawn from.
@@ -164,5 +165,5 @@ func clampedCoordinate(axis *space.Axis, value any) float64 {
 	if math.IsNaN(u) {
 		return 0
 	}
-	return min(max(u, 0), 1)
+	return xmath.Clamp(u, 0, 1)
 }

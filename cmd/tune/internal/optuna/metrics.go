@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A naming gives the numbers of Optuna's trials the names that they have under a definition.
@@ -72,9 +73,7 @@ func (s *Study) nameValues(d bayesopt.Definition, attributes []string) []string 
 		}
 	}
 	found := slices.Concat(names, attributes, d.Derived())
-	unmatched := slices.DeleteFunc(slices.Clone(d.Objectives), func(o bayesopt.Objective) bool {
-		return slices.Contains(found, o.Name)
-	})
+	unmatched := xslices.Filter(d.Objectives, func(o bayesopt.Objective) bool { return !slices.Contains(found, o.Name) })
 	s.pairUnnamed(names, unmatched)
 
 	for i := range names {
@@ -111,12 +110,8 @@ func (s *Study) pairUnnamed(names []string, unmatched []bayesopt.Objective) {
 		return
 	}
 	for _, maximize := range []bool{false, true} {
-		own := slices.DeleteFunc(slices.Clone(unnamed), func(i int) bool {
-			return s.objectives[i].maximize != maximize
-		})
-		wanted := slices.DeleteFunc(slices.Clone(unmatched), func(o bayesopt.Objective) bool {
-			return o.Maximize != maximize
-		})
+		own := xslices.Filter(unnamed, func(i int) bool { return s.objectives[i].maximize == maximize })
+		wanted := xslices.Filter(unmatched, func(o bayesopt.Objective) bool { return o.Maximize == maximize })
 		if len(own) != len(wanted) {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/prune"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A sighting is a trial under the present definition.
@@ -111,7 +112,7 @@ func (s *Sampler) setResult(result *bayesopt.Trial, t *liveTrial, earlier *bayes
 	if !t.isRefused && t.isFruitless(len(names.values)) {
 		result.State = bayesopt.Failed
 	}
-	maps.DeleteFunc(result.Metrics, func(_ string, value float64) bool { return !isFinite(value) })
+	maps.DeleteFunc(result.Metrics, func(_ string, value float64) bool { return !xmath.IsFinite(value) })
 	s.addExcesses(result.Metrics, t)
 }
 
@@ -119,7 +120,7 @@ func (s *Sampler) setResult(result *bayesopt.Trial, t *liveTrial, earlier *bayes
 // from such a trial, as from one that failed.
 func (t *liveTrial) isFruitless(objectives int) bool {
 	for i := range objectives {
-		if value, has := t.values[i]; !has || !isFinite(value) {
+		if value, has := t.values[i]; !has || !xmath.IsFinite(value) {
 			return true
 		}
 	}
@@ -130,8 +131,6 @@ func (t *liveTrial) isFruitless(objectives int) bool {
 	}
 	return t.state == bayesopt.Stopped && len(t.forecast) == 0
 }
-
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // isFeasible judges a trial by the constraints that it has, unless it has none where others do.
 func (s *Sampler) isFeasible(t *liveTrial) bool {

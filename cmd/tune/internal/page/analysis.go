@@ -3,7 +3,7 @@ package page
 import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
-	"github.com/tune/tune/cmd/tune/internal/lists"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // An Analysis is what a model of one metric shows.
@@ -54,17 +54,17 @@ type Check struct {
 	Predicted Estimate `json:"predicted"`
 }
 
-func (f Findings) analyses() []Analysis { return lists.Map(f.MetricAnalyses, f.analysis) }
+func (f Findings) analyses() []Analysis { return xslices.Map(f.MetricAnalyses, f.analysis) }
 
 func (f Findings) analysis(found bayesopt.MetricAnalysis) Analysis {
 	a := Analysis{
 		Metric: found.Metric,
 		Notes:  joined(found.Notes),
-		Importances: lists.Map(found.Importances, func(i bayesopt.Importance) Importance {
+		Importances: xslices.Map(found.Importances, func(i bayesopt.Importance) Importance {
 			return Importance{Param: i.Param, Main: Number(i.Main), Total: Number(i.Total)}
 		}),
-		Effects: lists.Map(found.Effects, f.effect),
-		Checks: lists.Map(found.Checks, func(c bayesopt.Check) Check {
+		Effects: xslices.Map(found.Effects, f.effect),
+		Checks: xslices.Map(found.Checks, func(c bayesopt.Check) Check {
 			return Check{Row: c.Trial - 1, Measured: Number(c.Measured), Predicted: newEstimate(c.Predicted)}
 		}),
 		Agreement: Number(found.Agreement),
@@ -110,9 +110,9 @@ func (f Findings) contour(found *bayesopt.Contour) *Contour {
 
 func (f Findings) sweep(param string, values []any) Sweep {
 	spec, _ := f.Param(param)
-	sweep := Sweep{Param: param, Texts: lists.Map(values, spec.Format)}
+	sweep := Sweep{Param: param, Texts: xslices.Map(values, spec.Format)}
 	if spec.Numeric() {
-		sweep.Numbers = lists.Map(values, func(value any) float64 {
+		sweep.Numbers = xslices.Map(values, func(value any) float64 {
 			number, _ := space.Number(value)
 			return number
 		})

@@ -3,15 +3,15 @@ package page
 import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/analysis"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // NewAnswer has the words that go with some recommended trials, of which there may be none.
 func NewAnswer(words report.Answer, trials []bayesopt.Trial, feasible bool) Answer {
 	a := Answer{
 		Heading:       words.Heading,
-		Rows:          lists.Map(trials, rowOf),
+		Rows:          xslices.Map(trials, rowOf),
 		Feasible:      feasible,
 		Notes:         joined(words.Verdict, words.Remarks),
 		Workloads:     [][]string{},

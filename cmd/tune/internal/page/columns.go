@@ -7,19 +7,19 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/bayesopt/space/rule"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
+	"github.com/tune/tune/internal/xslices"
 )
 
 func (f Findings) columns() []Column {
 	tied := tiedParams(f.Rules)
-	return lists.Map(f.Columns(f.Trials), func(source report.Column) Column {
+	return xslices.Map(f.Columns(f.Trials), func(source report.Column) Column {
 		c := Column{
 			Name:  source.Title,
 			Role:  source.Role,
 			Kind:  NumberKind,
-			Texts: lists.Map(f.Trials, func(t bayesopt.Trial) *string { return textOf(source.Cell(t)) }),
+			Texts: xslices.Map(f.Trials, func(t bayesopt.Trial) *string { return textOf(source.Cell(t)) }),
 		}
 		switch source.Role {
 		case report.OtherRole:
@@ -60,7 +60,7 @@ func (f Findings) describeParam(c *Column, isTied bool) {
 	}
 	if spec.Unit != "" {
 		c.Units = spec.Measures().Units()
-		c.Amounts = lists.Map(f.Trials, func(t bayesopt.Trial) *float64 {
+		c.Amounts = xslices.Map(f.Trials, func(t bayesopt.Trial) *float64 {
 			if amount, isNumber := space.Number(t.Point[c.Name]); isNumber {
 				return &amount
 			}
@@ -73,7 +73,7 @@ func newParameter(spec bayesopt.Spec, isTied bool) *Parameter {
 	p := &Parameter{
 		Log:     spec.Log || spec.Factor != 0,
 		Unit:    spec.Unit,
-		Levels:  lists.Map(spec.Levels(), spec.Format),
+		Levels:  xslices.Map(spec.Levels(), spec.Format),
 		Ordered: spec.Ordered,
 		Context: spec.Context,
 		Tied:    isTied,

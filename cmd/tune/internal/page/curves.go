@@ -7,7 +7,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/history"
-	"github.com/tune/tune/cmd/tune/internal/lists"
+	"github.com/tune/tune/internal/xslices"
 )
 
 const (
@@ -102,7 +102,7 @@ func (c Curve) thinned(most int) Curve {
 	slices.Sort(kept)
 	kept = slices.Compact(kept)
 	return Curve{
-		Steps:  lists.Map(kept, func(i int) float64 { return c.Steps[i] }),
-		Values: lists.Map(kept, func(i int) float64 { return c.Values[i] }),
+		Steps:  xslices.Map(kept, func(i int) float64 { return c.Steps[i] }),
+		Values: xslices.Map(kept, func(i int) float64 { return c.Values[i] }),
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tune/tune/cmd/tune/internal/lists"
+	"github.com/tune/tune/internal/xslices"
 )
 
 func TestCurvesAreThinnedOnlyPastTheBudget(t *testing.T) {
@@ -26,7 +26,7 @@ func TestCurvesAreThinnedOnlyPastTheBudget(t *testing.T) {
 			values := whole[i].Values
 			hasEnds := c.Steps[0] == 0 && c.Steps[len(c.Steps)-1] == float64(size.points-1)
 			hasExtremes := slices.Min(c.Values) == slices.Min(values) && slices.Max(c.Values) == slices.Max(values)
-			atSteps := lists.Map(c.Steps, func(step float64) float64 { return values[int(step)] })
+			atSteps := xslices.Map(c.Steps, func(step float64) float64 { return values[int(step)] })
 			if !hasEnds || !hasExtremes || !slices.IsSorted(c.Steps) || !slices.Equal(c.Values, atSteps) {
 				t.Fatalf("%v became %v", whole[i], c)
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/space"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Detailer makes the details of one study's trials.
@@ -59,7 +59,7 @@ func (d Detailer) faults(t bayesopt.Trial) (notes []string) {
 
 // changes tell of the outcomes that are not, or no longer, the trial's.
 func (d Detailer) changes(t bayesopt.Trial) []string {
-	return lists.Map(t.Changes, func(c history.Change) string {
+	return xslices.Map(t.Changes, func(c history.Change) string {
 		other := bayesopt.Trial{Outcome: c.Outcome}
 		outcome := d.study.Outcome(other)
 		if !other.IsAt(t.Point) && other.Point != nil {

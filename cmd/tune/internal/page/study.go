@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Findings are what the commands know of a study.
@@ -28,15 +28,15 @@ func NewStudy(f Findings) Study {
 		Goal:        f.Goal(),
 		Counts:      f.Tally.String(),
 		Objectives:  f.objectives(standings),
-		Constraints: lists.Map(f.Constraints, newConstraint),
-		Rules:       lists.Map(f.Rules, func(r bayesopt.Rule) string { return r.Text }),
+		Constraints: xslices.Map(f.Constraints, newConstraint),
+		Rules:       xslices.Map(f.Rules, func(r bayesopt.Rule) string { return r.Text }),
 		Columns:     f.columns(),
 		Standings:   standings,
 		Baseline:    f.baseline(),
 		Answer:      f.Answer,
-		Advice:      lists.Map(f.Analysis.Advice, func(a bayesopt.Advice) string { return a.Text }),
+		Advice:      xslices.Map(f.Analysis.Advice, func(a bayesopt.Advice) string { return a.Text }),
 		Cost:        f.cost(),
-		Sources:     lists.Map(f.Analysis.Sources, newSourceHelp),
+		Sources:     xslices.Map(f.Analysis.Sources, newSourceHelp),
 		Analyses:    f.analyses(),
 		Curves:      f.overviews(),
 	}
@@ -49,7 +49,7 @@ func NewStudy(f Findings) Study {
 func standingsOf(d bayesopt.Definition, trials []bayesopt.Trial) []Standing {
 	encoding := d.Encoding()
 	defaults := encoding.Baseline() // they may be recommended wherever they lie
-	return lists.Map(trials, func(t bayesopt.Trial) Standing {
+	return xslices.Map(trials, func(t bayesopt.Trial) Standing {
 		switch {
 		case t.Excluded:
 			return Excluded
@@ -70,7 +70,7 @@ func standingsOf(d bayesopt.Definition, trials []bayesopt.Trial) []Standing {
 }
 
 func (f Findings) objectives(standings []Standing) []Objective {
-	objectives := lists.Map(f.Objectives, func(o bayesopt.Objective) Objective {
+	objectives := xslices.Map(f.Objectives, func(o bayesopt.Objective) Objective {
 		records := f.records(o, standings)
 		return Objective{Metric: o.Name, Direction: report.Direction(o), Match: o.Match, Records: records}
 	})
@@ -114,7 +114,7 @@ func (f Findings) cost() *Cost {
 	}
 	cost := &Cost{
 		Metric: f.Cost,
-		Each:   lists.Map(f.Trials, func(t bayesopt.Trial) float64 { return f.Spent([]bayesopt.Trial{t}) }),
+		Each:   xslices.Map(f.Trials, func(t bayesopt.Trial) float64 { return f.Spent([]bayesopt.Trial{t}) }),
 		Spent:  f.Tally.Spent,
 		CutOff: []int{},
 	}

@@ -16,9 +16,9 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/shell"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // varies reports whether a text passes on something of the trial's setting.
@@ -129,7 +129,7 @@ func (p Program) readMakefiles() string {
 		names = append(names, p.makefiles(call)...)
 	}
 	var all []byte
-	for _, name := range lists.Union(names) {
+	for _, name := range xslices.Union(names) {
 		content, _ := os.ReadFile(p.path(name)) // most are missing
 		all = append(all, content...)
 	}

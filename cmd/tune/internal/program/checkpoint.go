@@ -11,6 +11,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // The checkpoint lies in the run's folder, beside its journal. When that folder is moved aside after an interruption,
@@ -47,7 +48,7 @@ type ancestry struct {
 // ancestryOf sets a run apart from those of another study, set-up, setting or repeat, and from those that have failed.
 func ancestryOf(study *bayesopt.Study, database string, run bayesopt.Run) ancestry {
 	trial, _ := study.Trial(run.Trial) // it is under way
-	retries := len(slices.DeleteFunc(trial.Changes, func(c bayesopt.Change) bool { return !isRetry(c) }))
+	retries := len(xslices.Filter(trial.Changes, isRetry))
 	d := study.Definition()
 	identity := fmt.Sprintf("%q %q %d %d %s", database, d.Setup, run.Seed, retries, PointJSON(d.Params, run.Point))
 	return ancestry{label: []byte(text.Digest(identity) + "\n"), wasInterrupted: trial.Interruptions > 0}

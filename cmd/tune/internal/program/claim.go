@@ -16,8 +16,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Runs are kept apart by locks on files in the working directory. They hold between all the processes that use
@@ -145,7 +145,7 @@ func (p Program) claimPaths(ctx context.Context, c *claim, dir string, run expan
 			names = append(names, "file-"+text.Digest(p.shortName(path)))
 		}
 	}
-	for _, name := range lists.Union(names) {
+	for _, name := range xslices.Union(names) {
 		folderLock, err := p.folderLocks()
 		if err != nil {
 			return err

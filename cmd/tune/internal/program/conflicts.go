@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 	"github.com/tune/tune/cmd/tune/internal/shell"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A comparison holds a program against the one that a study has stored.
@@ -88,7 +88,7 @@ func (c comparison) credentials() (differences []string) {
 
 func (c comparison) variables() (differences []string) {
 	earlier := slices.Concat(slices.Collect(maps.Keys(c.was.Env)), c.was.Withheld)
-	for _, name := range lists.Union(earlier, slices.Collect(maps.Keys(c.live.Env))) {
+	for _, name := range xslices.Union(earlier, slices.Collect(maps.Keys(c.live.Env))) {
 		value, kept := c.live.Env[name]
 		switch {
 		case c.live.ignores(name):
@@ -127,7 +127,7 @@ func (c comparison) sameVariable(name string) bool {
 func format1Digest(content string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(content))) }
 
 func (c comparison) templates() (differences []string) {
-	for _, source := range lists.Union(c.was.sources(), c.is.sources()) {
+	for _, source := range xslices.Union(c.was.sources(), c.is.sources()) {
 		was, had := c.was.Templates[source]
 		is, has := c.is.Templates[source]
 		switch {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/metric"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // followPause is the time between two looks at a file: short against an epoch, and no load on a file server.
@@ -28,12 +28,12 @@ func (p Program) metricPaths() []string {
 			paths = append(paths, spec.File)
 		}
 	}
-	return lists.Union(paths)
+	return xslices.Union(paths)
 }
 
 // metricsIn lists the metrics of one of those files or, given no path, those of the output.
 func (p Program) metricsIn(path string) []metric.Spec {
-	return slices.DeleteFunc(slices.Clone(p.Metrics), func(spec metric.Spec) bool { return spec.File != path })
+	return xslices.Filter(p.Metrics, func(spec metric.Spec) bool { return spec.File == path })
 }
 
 // A metricFile is a file that some metrics of one run are read from. While the run goes on, it is followed for their

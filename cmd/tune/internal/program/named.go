@@ -10,8 +10,8 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/shell"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // NewWatch watches a program's files, but for the database. Closing that would drop this process's locks on it.
@@ -66,7 +66,7 @@ func (p Program) stepSpellings(words []string, params []bayesopt.Spec) (all []st
 		}
 		all = append(all, p.makefiles(call)...)
 	}
-	return lists.Union(all)
+	return xslices.Union(all)
 }
 
 // makefiles ends with the one that a call of make reads. Those before it are missing, which may be a change.
@@ -126,7 +126,7 @@ func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
 // no file that the trials share.
 func (p Program) choices(spelling string, params []bayesopt.Spec) []string {
 	points := []bayesopt.Point{{}}
-	for _, name := range lists.Union(bracedNames(spelling)) {
+	for _, name := range xslices.Union(bracedNames(spelling)) {
 		if !isPlaceholder(name, params) {
 			continue
 		}

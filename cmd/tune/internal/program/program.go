@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/tune/tune/cmd/tune/internal/launch"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/metric"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Program tells how to run a trial. A study keeps it as JSON, in the form that Stored gives.
@@ -82,15 +82,15 @@ func (p *Program) ReadTemplates() error {
 			return blame(err, "templates", source)
 		}
 		p.texts[source] = template{text: string(content), mode: info.Mode().Perm()}
-		names := slices.DeleteFunc(bracedNames(string(content)), func(name string) bool { return !isBuiltin(name) })
-		p.Placeholders[source] = lists.Union(names)
+		names := xslices.Filter(bracedNames(string(content)), isBuiltin)
+		p.Placeholders[source] = xslices.Union(names)
 	}
 	return nil
 }
 
 // MetricNames lists the metrics that are read from the program's output or its files.
 func (p Program) MetricNames() []string {
-	return lists.Map(p.Metrics, func(spec metric.Spec) string { return spec.Name })
+	return xslices.Map(p.Metrics, func(spec metric.Spec) string { return spec.Name })
 }
 
 // sources lists the templates, in order.

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A part is a run's way from its start, or from an interruption, to its end or to the next one.
@@ -183,7 +183,7 @@ func (p *part) reportCounted(ctx context.Context, steps []row) {
 func withEarlier(reading metric.Reading, take metric.Take, earlier []row) metric.Reading {
 	var values []float64
 	for _, step := range earlier {
-		if isFinite(step.value) {
+		if xmath.IsFinite(step.value) {
 			values = append(values, step.value)
 		}
 	}
@@ -191,10 +191,10 @@ func withEarlier(reading metric.Reading, take metric.Take, earlier []row) metric
 	case len(values) == 0:
 	case errors.Is(reading.Err, metric.ErrMissing): // the program had nothing left to do
 		reading = metric.Reading{Name: reading.Name, Value: take.Of(values), Line: "(before the interruption)"}
-		if end := earlier[len(earlier)-1].value; !isFinite(end) {
+		if end := earlier[len(earlier)-1].value; !xmath.IsFinite(end) {
 			reading.Value = end
 		}
-	case reading.Err != nil || !isFinite(reading.Value):
+	case reading.Err != nil || !xmath.IsFinite(reading.Value):
 	case take == metric.Mean:
 		earlierShare := float64(len(values)) / float64(len(values)+reading.Count)
 		reading.Value += earlierShare * (take.Of(values) - reading.Value)
@@ -203,5 +203,3 @@ func withEarlier(reading metric.Reading, take metric.Take, earlier []row) metric
 	}
 	return reading
 }
-
-func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Secrets reach a program in three ways. A constant under env is never shown or stored, whatever its name.
@@ -26,7 +26,7 @@ func (p Program) variables(params []bayesopt.Spec) []string {
 			names = append(names, name)
 		}
 	}
-	return lists.Union(names)
+	return xslices.Union(names)
 }
 
 // CheckVariables reports an {env.NAME} that could not be filled in now.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Best presents a recommendation. Unless it is feasible, it is only the nearest trial.
@@ -73,7 +73,7 @@ func said(sentences ...string) []string {
 
 // lines puts each sentence on a line.
 func lines(sentences ...string) string {
-	return strings.Join(lists.Map(sentences, func(words string) string { return words + "\n" }), "")
+	return strings.Join(xslices.Map(sentences, func(words string) string { return words + "\n" }), "")
 }
 
 // values lists a recommendation's metrics and then its parameters. An empty first column indents them.
@@ -117,7 +117,7 @@ func commandText(command string) string {
 	if command == "" {
 		return ""
 	}
-	return "\n" + lines(lists.Map(strings.Split(command, "\n"), text.Plain)...)
+	return "\n" + lines(xslices.Map(strings.Split(command, "\n"), text.Plain)...)
 }
 
 func (s Study) needs(t bayesopt.Trial) string {
@@ -205,7 +205,7 @@ func verdict(best bayesopt.Recommendation) []string {
 	if v.Text == "" && v.Notes == nil && !v.Confirmable {
 		return nil
 	}
-	sentences := lists.Map(append([]string{v.Text}, v.Notes...), sentence)
+	sentences := xslices.Map(append([]string{v.Text}, v.Notes...), sentence)
 	switch {
 	case best.Noise.Kind == bayesopt.Unsettled && v.Confirmable:
 		sentences = append(sentences, "To settle it, set noisy to true or false, or make fresh runs: tune confirm")

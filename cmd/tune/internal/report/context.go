@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Untried stands for the trial that a setting would be, where a command line or a row needs one.
@@ -22,7 +22,7 @@ func (s Study) BestIn(predictions []bayesopt.Prediction, feasible bool) Result {
 		settings = append(settings, s.Untried(p.Point))
 		estimates = append(estimates, p.Estimates)
 	}
-	r := Result{Table: tabulate(lists.Map(s.Params, paramColumn), settings)}
+	r := Result{Table: tabulate(xslices.Map(s.Params, paramColumn), settings)}
 	s.addPredictions(&r.Table, estimates)
 
 	heading := inContextHeading(len(predictions), feasible) + "\n"

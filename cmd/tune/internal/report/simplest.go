@@ -6,16 +6,16 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/simplify"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/numeral"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Simplest presents what a simplification has found as Best does, with the changes and the short command.
 func (s Study) Simplest(trial bayesopt.Recommendation, found bayesopt.Simplification) Result {
 	r := s.Best(trial, true)
 	short := s.Program.ShortCommandLine(s.Params, trial.Trial, found.Changes)
-	names := lists.Map(found.Changes, func(change simplify.Change) string { return change.Name })
+	names := xslices.Map(found.Changes, func(change simplify.Change) string { return change.Name })
 	r.Header = append(r.Header, "trial.changed")
 	r.Rows[0] = append(r.Rows[0], strings.Join(names, " "))
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // states are in the order in which they are counted out.
@@ -67,9 +67,9 @@ func Direction(o bayesopt.Objective) string {
 
 // Goal gives the objectives and the constraints in words.
 func (s Study) Goal() string {
-	goal := strings.Join(lists.Map(s.Objectives, bayesopt.Objective.String), " and ")
+	goal := strings.Join(xslices.Map(s.Objectives, bayesopt.Objective.String), " and ")
 	if len(s.Constraints) > 0 {
-		goal += ", with " + strings.Join(lists.Map(s.Constraints, bayesopt.Constraint.String), " and ")
+		goal += ", with " + strings.Join(xslices.Map(s.Constraints, bayesopt.Constraint.String), " and ")
 	}
 	return text.Plain(goal)
 }
@@ -103,7 +103,7 @@ func (s Study) AddStatus(r *Result, tally Tally, a bayesopt.Analysis) {
 	r.Header = header
 	r.Rows = append(r.Rows, row)
 
-	lines := lists.Map(s.statusLines(tally, a), text.Plain)
+	lines := xslices.Map(s.statusLines(tally, a), text.Plain)
 	r.Text += strings.Join(lines, "\n  ") + "\n"
 }
 

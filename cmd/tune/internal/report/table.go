@@ -7,10 +7,10 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/numeral"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Table has cells that are nil, a string, a bool, an int, a float64 or a Numeral.
@@ -52,7 +52,7 @@ func (t Table) Workbook() ([]byte, error) {
 		}
 		return cell
 	}
-	return sheet.Workbook(t.Header, lists.Map(t.Rows, func(row []any) []any { return lists.Map(row, typed) }))
+	return sheet.Workbook(t.Header, xslices.Map(t.Rows, func(row []any) []any { return xslices.Map(row, typed) }))
 }
 
 const (

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/numeral"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Study is what is needed to present trials.
@@ -75,7 +75,7 @@ func (s Study) contentColumns(trials []bayesopt.Trial) []Column {
 
 // paramColumns are those of today's parameters, and then of former ones that the trials have.
 func (s Study) paramColumns(trials []bayesopt.Trial) []Column {
-	columns := lists.Map(s.Params, paramColumn)
+	columns := xslices.Map(s.Params, paramColumn)
 	for _, name := range keysOf(trials, func(t bayesopt.Trial) bayesopt.Point { return t.Point }) {
 		if _, isCurrent := s.Param(name); !isCurrent {
 			columns = append(columns, paramColumn(bayesopt.Spec{Name: name}))
@@ -126,7 +126,7 @@ func (s Study) metricColumns(trials []bayesopt.Trial) []Column {
 
 // neededMetrics are the objectives and the constrained metrics, and then what those and the cost are computed from.
 func (s Study) neededMetrics() []string {
-	return lists.AppendNew(s.Metrics(), slices.Concat(s.Required(), s.CostInputs())...)
+	return xslices.AppendNew(s.Metrics(), slices.Concat(s.Required(), s.CostInputs())...)
 }
 
 func metricColumn(title, name string, of func(bayesopt.Trial) bayesopt.Metrics) Column {
@@ -149,7 +149,7 @@ func keysOf[M ~map[string]V, V any](trials []bayesopt.Trial, of func(bayesopt.Tr
 }
 
 func tabulate(columns []Column, trials []bayesopt.Trial) Table {
-	table := Table{Header: lists.Map(columns, func(c Column) string { return c.Title })}
+	table := Table{Header: xslices.Map(columns, func(c Column) string { return c.Title })}
 	for _, t := range trials {
 		row := make([]any, len(columns))
 		for i, c := range columns {

@@ -9,6 +9,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/page"
 	"github.com/tune/tune/cmd/tune/internal/program"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // trialDetail returns what the page shows of the trial of a number, with or without the end of its output.
@@ -69,7 +70,7 @@ func (s *Study) newLogReader(ctx context.Context, trials int) logReader {
 	return logReader{
 		study:  s,
 		places: s.places(ctx),
-		size:   min(max(logBudget/max(trials, 1), shortestLogEnd), longestLogEnd),
+		size:   xmath.Clamp(logBudget/max(trials, 1), shortestLogEnd, longestLogEnd),
 		scrub:  s.service.scrubber(s.view.Program, s.view.Params),
 	}
 }

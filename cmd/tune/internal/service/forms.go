@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/report"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Trial is a stored trial, with what a command adds to it.
@@ -51,7 +51,7 @@ type Trial struct {
 
 // StoredTrials takes the trials out of their forms, to present them.
 func StoredTrials(forms []Trial) []bayesopt.Trial {
-	return lists.Map(forms, func(form Trial) bayesopt.Trial { return form.Trial })
+	return xslices.Map(forms, func(form Trial) bayesopt.Trial { return form.Trial })
 }
 
 // A Prediction is the model's estimate of one metric.
@@ -116,7 +116,7 @@ func (s *Study) spelled(point bayesopt.Point) bayesopt.Point {
 	return spelled
 }
 
-func (s *Study) trialForms(trials []bayesopt.Trial) []Trial { return lists.Map(trials, s.trialForm) }
+func (s *Study) trialForms(trials []bayesopt.Trial) []Trial { return xslices.Map(trials, s.trialForm) }
 
 func (s *Study) recommendedForm(best bayesopt.Recommendation, feasible bool) Trial {
 	form := s.trialForm(best.Trial)

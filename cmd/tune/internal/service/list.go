@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Listing tells which trials to list, and in what order. The zero value lists all, by number.
@@ -52,7 +52,7 @@ func (s *Study) metricNames(trials []bayesopt.Trial) []string {
 		maps.Copy(measured, trial.Metrics)
 	}
 	declared := slices.Concat(s.view.Metrics(), s.view.Derived(), s.view.Program.MetricNames())
-	return lists.Union(declared, slices.Collect(maps.Keys(measured)))
+	return xslices.Union(declared, slices.Collect(maps.Keys(measured)))
 }
 
 // goalOf gives a metric's direction: an objective's own, or else away from the bound of its constraints.

@@ -6,13 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/page"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/storage"
 )
 
@@ -217,9 +217,9 @@ func (l *Live) render(ctx context.Context, wanted studyState) (*pageVersion, err
 	if err := checkHolds(ctx, db, now.name, now.commit); err != nil { // or its trials would pass for the old one's
 		return nil, err
 	}
-	isIdle := func(t bayesopt.Trial) bool { return t.State != bayesopt.Running }
-	running := slices.DeleteFunc(study.ledger.Trials(), isIdle)
-	data, err := study.pageData(ctx, study.ledger.Trials())
+	trials := study.ledger.Trials()
+	running := xslices.Filter(trials, func(t bayesopt.Trial) bool { return t.State == bayesopt.Running })
+	data, err := study.pageData(ctx, trials)
 	if err != nil {
 		return nil, err
 	}

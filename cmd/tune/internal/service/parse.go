@@ -10,9 +10,9 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/launch"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // An Assignment gives a parameter or a metric a value, as a person writes it.
@@ -94,7 +94,7 @@ func (s *Study) assign(result *bayesopt.Result, a Assignment, scales map[string]
 // optionalMetrics names those that a study keeps, though it does not need them.
 func (s *Study) optionalMetrics() []string {
 	names := slices.Concat(launch.Measured, s.view.Program.MetricNames())
-	names = lists.AppendNew(names, s.view.CostInputs()...) // a study that was made in Go has no program
+	names = xslices.AppendNew(names, s.view.CostInputs()...) // a study that was made in Go has no program
 	needed := s.view.Required()
 	names = slices.DeleteFunc(names, func(name string) bool {
 		_, isParam := s.view.Param(name)

@@ -9,6 +9,7 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/page"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/storage"
 )
 
@@ -97,9 +98,8 @@ func (r ReportRequest) others(chosen string, known []string) ([]string, error) {
 			return nil, Usagef("there is no study %q: %s", name, text.Suggest(name, known))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(known), func(name string) bool {
-		return name == chosen || !r.All && !slices.Contains(r.With, name)
-	}), nil
+	isWanted := func(name string) bool { return name != chosen && (r.All || slices.Contains(r.With, name)) }
+	return xslices.Filter(known, isWanted), nil
 }
 
 func (s *Study) addTo(ctx context.Context, file *page.File, withLogs bool) error {

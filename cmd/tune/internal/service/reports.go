@@ -1,12 +1,12 @@
 package service
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 	"github.com/tune/tune/cmd/tune/internal/program"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // reports are what a client has reported of one run. Unlike its stored curves, they have every step.
@@ -38,7 +38,7 @@ func newReports(trial bayesopt.Trial, earlier []program.Step, step float64, metr
 func (r *reports) add(step float64, metrics bayesopt.Metrics) {
 	r.lastStep = step
 	for name, value := range metrics {
-		if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		if xmath.IsFinite(value) {
 			r.values[name] = append(r.values[name], value)
 		}
 	}

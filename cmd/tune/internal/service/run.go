@@ -9,6 +9,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/storage"
 )
 
@@ -231,8 +232,7 @@ func (s *Study) lastOutput(trial, lines int) Output {
 
 // isLastWorkerInTime reports whether this worker ran the campaign's last trial to finish, and has time left.
 func (r *Run) isLastWorkerInTime() bool {
-	isExtra := func(t bayesopt.Trial) bool { return t.Origin != bayesopt.FromOptimize }
-	ran := slices.DeleteFunc(r.ledger.Trials(), isExtra)
+	ran := xslices.Filter(r.ledger.Trials(), func(t bayesopt.Trial) bool { return t.Origin == bayesopt.FromOptimize })
 	if len(ran) == 0 || hasState(ran, bayesopt.Running) {
 		return false
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/report"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Source gives the configuration, as config.Flags and config.Document do.
@@ -84,5 +84,5 @@ func (s *Study) Trial(number int) (Trial, error) {
 }
 
 func (s *Study) paramNames() []string {
-	return lists.Map(s.view.Params, func(spec bayesopt.Spec) string { return spec.Name })
+	return xslices.Map(s.view.Params, func(spec bayesopt.Spec) string { return spec.Name })
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Session is a study that stays open for a client, which runs the trials itself.
@@ -86,7 +86,7 @@ func (s *Session) Ask(ctx context.Context, order Order) ([]Task, error) {
 	if err != nil {
 		s.study.service.notifyf("Only %d of %d trials are reserved: %v", len(runs), order.Count, err)
 	}
-	return lists.Map(runs, s.task), nil
+	return xslices.Map(runs, s.task), nil
 }
 
 func (s *Session) task(run bayesopt.Run) Task {

@@ -5,12 +5,12 @@ package sheet
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // The limits of a file of descriptors.
@@ -133,7 +133,7 @@ func (t *descriptorTable) number(cell string) (float64, error) {
 		return 0, err
 	}
 	number, err := ParseMetric(plain)
-	if math.IsNaN(number) || math.IsInf(number, 0) {
+	if !xmath.IsFinite(number) {
 		return 0, fmt.Errorf("%s is not a finite number", cell)
 	}
 	return number, err

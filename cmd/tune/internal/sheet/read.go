@@ -9,9 +9,9 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A reader turns the rows of a grid into a study's entries.
@@ -102,7 +102,7 @@ func newReader(g *grid, l *layout, d bayesopt.Definition, history program.Histor
 		params:     paramNames(d),
 		needed:     d.Required(),
 		history:    history,
-		metrics:    lists.Union(metrics),
+		metrics:    xslices.Union(metrics),
 		scales:     Scales(d, history),
 		levels:     levelsBySpelling(d),
 		percent:    map[string]bool{},
@@ -121,7 +121,7 @@ func newReader(g *grid, l *layout, d bayesopt.Definition, history program.Histor
 }
 
 func paramNames(d bayesopt.Definition) []string {
-	return lists.Map(d.Params, func(spec bayesopt.Spec) string { return spec.Name })
+	return xslices.Map(d.Params, func(spec bayesopt.Spec) string { return spec.Name })
 }
 
 // width is how many values a row stands for: a parameter has one even if it has no column.

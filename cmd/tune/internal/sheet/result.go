@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xmath"
 )
 
 var errPartlyFilled = errors.New("the cell is empty, and the row's other results are not: " +
@@ -56,7 +56,7 @@ func (r *reader) fateOf(metrics bayesopt.Metrics) (fate, error) {
 		value, measured := metrics[name]
 		if !measured {
 			missing = append(missing, name)
-		} else if math.IsNaN(value) || math.IsInf(value, 0) {
+		} else if !xmath.IsFinite(value) {
 			found = failed
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // ReadSource reads the results that a study can learn from, with notes for people. The file's part may end with
@@ -38,7 +39,7 @@ func readSource(g *grid, l *layout, d bayesopt.Definition, metrics []string) (ba
 		return bayesopt.Source{}, nil, err
 	}
 	r.foreign = map[string]error{}
-	r.needed = slices.DeleteFunc(slices.Clone(r.metrics), func(name string) bool { return !l.has(name) })
+	r.needed = xslices.Filter(r.metrics, l.has)
 	results, err := r.outcomes()
 	if err != nil {
 		return bayesopt.Source{}, nil, err

@@ -17,8 +17,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/tune/tune/cmd/tune/internal/lists"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A workbook is what its sheets have in common.
@@ -95,7 +95,7 @@ func (f File) choose(names []string) (left []string, column string, err error) {
 }
 
 func listSheets(names []string) string {
-	return text.Clip(strings.Join(lists.Map(names, strconv.Quote), ", "), quotedSheets)
+	return text.Clip(strings.Join(xslices.Map(names, strconv.Quote), ", "), quotedSheets)
 }
 
 // findSheet returns the sheet that fits better than all others, and its header.

@@ -5,7 +5,6 @@ package sheet
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/tune/tune/internal/numeral"
+	"github.com/tune/tune/internal/xmath"
 )
 
 // writtenSheet is the name of the only sheet.
@@ -118,7 +118,7 @@ func setCell(file *excelize.File, column, row int, cell any) error {
 	case nil:
 		return nil
 	case float64:
-		if !math.IsNaN(value) && !math.IsInf(value, 0) { // excelize would cut a float's digits
+		if xmath.IsFinite(value) { // excelize would cut a float's digits
 			return file.SetCellDefault(writtenSheet, name, Exact(value))
 		}
 	case string:

@@ -1,5 +1,4 @@
-// Package lists has what package slices lacks.
-package lists
+package xslices
 
 import "slices"
 
@@ -21,6 +20,7 @@ func Union(lists ...[]string) []string {
 
 // AppendNew adds to a list, in order, the items that it lacks.
 func AppendNew[T comparable](list []T, items ...T) []T {
+	list = slices.Clone(list)
 	for _, item := range items {
 		if !slices.Contains(list, item) {
 			list = append(list, item)
