@@ -76,8 +76,8 @@ func slowDigests(salt string, secrets map[string]string) map[string]string {
 	return digests
 }
 
-// Revived turns a stored program into one that can run, with its constants from the environment.
-func (p Program) Revived() (Program, error) {
+// Restored turns a stored program into one that can run, with its constants from the environment.
+func (p Program) Restored() (Program, error) {
 	for _, key := range slices.Sorted(maps.Keys(p.Digests)) {
 		if isCredentialKey(key) {
 			return p, fmt.Errorf("%s is not stored", key)

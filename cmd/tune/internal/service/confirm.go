@@ -23,7 +23,7 @@ func (s Service) OpenToConfirm(ctx context.Context) (*Study, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := errors.Join(stored.revive(campaign), stored.Close()); err != nil {
+		if err := errors.Join(stored.restoreInto(campaign), stored.Close()); err != nil {
 			return nil, err
 		}
 	}
@@ -33,13 +33,13 @@ func (s Service) OpenToConfirm(ctx context.Context) (*Study, error) {
 	return s.openDefined(ctx, campaign, storage.OpenExisting, toRun)
 }
 
-// revive gives a campaign the stored study's definition and program.
-func (s *Study) revive(campaign *config.Campaign) error {
+// restoreInto gives a campaign the stored study's definition and program.
+func (s *Study) restoreInto(campaign *config.Campaign) error {
 	recipe, err := config.RecipeOf(s.view.Definition)
 	if err != nil {
 		return err
 	}
-	recipe.Program, err = s.view.Program.Revived()
+	recipe.Program, err = s.view.Program.Restored()
 	if err != nil {
 		return &WithheldError{error: &UsageError{Err: err}}
 	}

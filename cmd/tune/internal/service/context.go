@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/program"
@@ -66,19 +65,6 @@ func (r *Run) SetContext(assignments []Assignment) error {
 	r.given = given
 	r.tracker.context = r.ledger.Snapshot().Encoding.ContextOf(given)
 	return nil
-}
-
-// summaryInContext has the model's best setting in the run's context, if there are results enough for a model.
-func (r *Run) summaryInContext(ctx context.Context) (Summary, error) {
-	best, err := r.BestIn(ctx, r.given)
-	if !errors.Is(err, bayesopt.ErrTooFew) {
-		return Summary{InContext: best}, err
-	}
-	if !hasState(r.ledger.Trials(), bayesopt.Complete) {
-		return Summary{}, bayesopt.ErrNoResult
-	}
-	r.service.notifyf("No setting is recommended yet, as %v.", err)
-	return Summary{}, nil
 }
 
 // byContext groups trials by the context that they were given, as only those of a group can be ranked.

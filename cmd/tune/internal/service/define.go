@@ -7,8 +7,6 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/config"
-	"github.com/tune/tune/cmd/tune/internal/filewatch"
-	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/cmd/tune/internal/report"
 	"github.com/tune/tune/storage"
 )
@@ -62,10 +60,10 @@ func (s Service) define(ctx context.Context, db store, campaign *config.Campaign
 		campaign.Folder = claimFolder(campaign.FolderOf(campaign.Options.Name), db.ID())
 	}
 	if use == byHand {
-		return s.settle(ctx, db, campaign, use)
+		return s.redefineAmongWorkers(ctx, db, campaign, use)
 	}
 	hold := holdFolder(ctx, campaign.Folder)
-	study, err := s.settle(ctx, db, campaign, use)
+	study, err := s.redefineAmongWorkers(ctx, db, campaign, use)
 	if err != nil {
 		return nil, errors.Join(err, hold.Close())
 	}
@@ -73,8 +71,10 @@ func (s Service) define(ctx context.Context, db store, campaign *config.Campaign
 	return study, nil
 }
 
-// settle is redefine among other workers.
-func (s Service) settle(ctx context.Context, db store, campaign *config.Campaign, use purpose) (*Study, error) {
+// redefineAmongWorkers is redefine, but tries again if another worker was first.
+func (s Service) redefineAmongWorkers(
+	ctx context.Context, db store, campaign *config.Campaign, use purpose,
+) (*Study, error) {
 	study, err := s.redefine(ctx, db, campaign, use)
 	if conflict, ok := errors.AsType[*bayesopt.ConflictError](err); ok && conflict.Setup {
 		study, err = s.redefine(ctx, db, campaign, use) // another worker has stored a set-up since this one looked
@@ -129,51 +129,4 @@ func (s Service) redefine(ctx context.Context, db store, campaign *config.Campai
 	}
 	view := report.Study{Name: ledger.Name(), Definition: ledger.Definition(), Program: campaign.Program}
 	return &Study{service: s, campaign: campaign, store: db, ledger: ledger, view: view, watch: next.watch}, nil
-}
-
-// A setup is what a study's results depend on besides their settings: the program, and its files.
-type setup struct {
-	name        string             // for bayesopt.Options.Setup
-	recipe      config.Recipe      // in the form to store
-	watch       *filewatch.Watch   // nil for a study by hand
-	differences []string           // from the stored set-up
-	rereading   *program.Rereading // nil unless the logs of format 1 had to be read again
-}
-
-// nextSetup returns the set-up that a campaign gives a stored study. It keeps the stored name if nothing differs.
-func nextSetup(
-	ctx context.Context, db store, campaign *config.Campaign, stored bayesopt.Definition, use purpose,
-) (setup, error) {
-	was, err := config.RecipeOf(stored)
-	if err != nil {
-		return setup{}, err
-	}
-	salt := was.Salt
-	if salt == "" {
-		salt = db.ID() + campaign.Options.Name // random, and the same for workers that start together
-	}
-	next := setup{name: stored.Setup, recipe: campaign.StoredRecipe(was, salt)}
-	next.differences = campaign.Conflicts(next.recipe.Program, was.Program, campaign.Params, stored.Params)
-
-	if use == toRun {
-		next.watch = program.NewWatch(campaign.Program, campaign.Params, salt, campaign.Storage)
-		changedFiles, err := next.watch.Conflicts(stored)
-		if err != nil {
-			return setup{}, err
-		}
-		next.differences = append(next.differences, changedFiles...)
-	}
-	if use == toRun && needsRereading(stored) {
-		next.rereading, err = reread(ctx, db, campaign, stored)
-		if err != nil {
-			return setup{}, err
-		}
-		next.differences = append(next.differences, next.rereading.Misreadings...)
-	}
-
-	isFirstProgram := campaign.Command != nil && was.Command == nil && stored.Program == nil
-	if len(next.differences) > 0 || isFirstProgram {
-		next.name = next.recipe.SetupAfter(stored.Setup)
-	}
-	return next, nil
 }

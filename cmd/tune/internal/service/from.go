@@ -196,18 +196,3 @@ func (l sourceLoader) readSheet(reference config.Reference, at place) (bayesopt.
 	}
 	return source, err
 }
-
-// noteSources names the sources of a run. If the configuration names none, a user may not expect any.
-func (s *Study) noteSources() {
-	var names []string
-	for _, source := range s.view.Sources {
-		names = append(names, source.Name)
-	}
-	switch {
-	case names == nil:
-	case s.campaign.From == nil:
-		s.service.notifyf("Learning from %s, as before. To stop that, give from: [].", strings.Join(names, ", "))
-	default:
-		s.service.notifyf("Learning from %s.", strings.Join(names, ", "))
-	}
-}

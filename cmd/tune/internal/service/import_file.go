@@ -2,22 +2,11 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/optuna"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
 )
-
-// Add records an earlier result, unless the study has it already.
-func (s *Session) Add(ctx context.Context, result bayesopt.Result) (Imported, error) {
-	fresh, err := s.study.ledger.Import(ctx, []bayesopt.Entry{{Result: result}})
-	if refused, ok := errors.AsType[*bayesopt.EntryError](err); ok {
-		return Imported{}, &UsageError{Err: refused.Err}
-	}
-	return Imported{Fresh: fresh, Known: 1 - fresh}, err
-}
 
 // ImportFile imports a sheet, or a study of Optuna's SQLite file, into a study that is open.
 func (s *Study) ImportFile(ctx context.Context, path string, amend bool) (Imported, error) {

@@ -51,19 +51,19 @@ func (s *sweeper) sweep(ctx context.Context) {
 		return
 	}
 	start := time.Now()
-	doomed := s.choose(ctx)
+	removable := s.choose(ctx)
 	s.spent += time.Since(start)
 
-	for _, trial := range doomed {
-		isDoomed := true
+	for _, trial := range removable {
+		mayRemove := true
 		err := study.view.Program.RemoveFiles(trial.Number, func() bool {
-			isDoomed = isDoomed && s.isAsItWas(ctx, trial)
-			return isDoomed
+			mayRemove = mayRemove && s.isAsItWas(ctx, trial)
+			return mayRemove
 		})
 		if err != nil {
 			study.service.notifyf("Some files of trial %d could not be removed: %v", trial.Number, err)
 		}
-		if isDoomed {
+		if mayRemove {
 			s.swept[trial.Number] = trial.Finished
 		}
 	}
@@ -78,23 +78,23 @@ func (s *sweeper) choose(ctx context.Context) []bayesopt.Trial {
 			finished = append(finished, *trial)
 		}
 	}
-	var doomed []bayesopt.Trial
+	var removable []bayesopt.Trial
 	for _, peers := range s.study.byContext(finished) {
 		ranked, others := rank(view.Definition, peers, view.Objectives[0])
-		doomed = append(doomed, slices.Concat(others, ranked[min(view.Program.Keep, len(ranked)):])...)
+		removable = append(removable, slices.Concat(others, ranked[min(view.Program.Keep, len(ranked)):])...)
 	}
-	doomed = slices.DeleteFunc(doomed, func(t bayesopt.Trial) bool {
+	removable = slices.DeleteFunc(removable, func(t bayesopt.Trial) bool {
 		when, isSwept := s.swept[t.Number]
 		return isSwept && when.Equal(t.Finished)
 	})
-	if !hasState(doomed, bayesopt.Complete) { // none could be recommended
-		return doomed
+	if !hasState(removable, bayesopt.Complete) { // none could be recommended
+		return removable
 	}
 	recommended := s.recommended(ctx)
 	if ctx.Err() != nil {
 		return nil
 	}
-	return slices.DeleteFunc(doomed, func(t bayesopt.Trial) bool { return recommended[t.Number] })
+	return slices.DeleteFunc(removable, func(t bayesopt.Trial) bool { return recommended[t.Number] })
 }
 
 // recommended has the numbers of the front and of the recommendation or, if no trial is feasible, of the nearest.

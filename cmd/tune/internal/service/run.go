@@ -8,7 +8,6 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/program"
-	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/storage"
 )
@@ -80,34 +79,6 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	return r.summarize(context.WithoutCancel(ctx), err)
 }
 
-// wideRange is the ratio of a range's ends from which a log scale is suggested.
-const wideRange = 1000
-
-// noteStart says where the campaign stands, or what may be a slip in a new one.
-func (s *Study) noteStart(start Progress) {
-	if start.Done == 0 {
-		for _, spec := range s.view.Params {
-			if !spec.Log && spec.Step == 0 && spec.Min > 0 && spec.Max >= wideRange*spec.Min {
-				s.service.notifyf("The range of %s spans three powers of ten or more. "+
-					"If its ratios matter, as for a rate, make it log.", spec.Name)
-			}
-		}
-		return
-	}
-	if s.campaign.Options.RetryFailed || !hasState(s.ledger.Trials(), bayesopt.Complete) {
-		return // failed trials will run again
-	}
-	done := text.Count(start.Done, "trial")
-	switch {
-	case start.Done >= start.Budget:
-		s.service.notifyf("The budget is spent: %s done. To go on, raise trials above that.", done)
-	case start.Budget == bayesopt.Unlimited:
-		s.service.notifyf("Resuming after %s.", done)
-	default:
-		s.service.notifyf("Resuming: %d of %d trials are done.", start.Done, start.Budget)
-	}
-}
-
 func hasState(trials []bayesopt.Trial, state bayesopt.State) bool {
 	return slices.ContainsFunc(trials, func(t bayesopt.Trial) bool { return t.State == state })
 }
@@ -160,74 +131,6 @@ func (s *Study) follow(ctx context.Context, timeLeft time.Duration) (*Study, err
 	campaign.Options.RetryFailed = false
 	campaign.Options.Time = timeLeft
 	return s.service.define(ctx, s.store, &campaign, toRun)
-}
-
-// fewTrials is how many trials may all run to their ends under early stopping, before that is remarked on.
-const fewTrials = 5
-
-// advise passes on what the trials suggest doing next.
-func (r *Run) advise(ctx context.Context) {
-	analysis, _ := r.ledger.Analyze(ctx) // it fails only if the run was stopped
-	for _, advice := range analysis.Advice {
-		if advice.Kind != bayesopt.PoorModel { // that is about the report
-			r.service.notify(advice.Text)
-		}
-	}
-	if r.options.EarlyStopping == nil {
-		return
-	}
-	trials := r.ledger.Trials()
-	if len(trials) > fewTrials && !hasState(trials, bayesopt.Stopped) {
-		r.service.notifyf("No trial was stopped early. That needs %s printed at each step.", r.view.Objectives[0].Name)
-	}
-}
-
-// A Summary is what a run has come to.
-type Summary struct {
-	// Best is nil if no trial has succeeded.
-	Best *Best
-	// InContext takes its place in a study with context parameters.
-	InContext *BestInContext
-}
-
-func (r *Run) summary(ctx context.Context) (Summary, error) {
-	if r.HasContext() {
-		return r.summaryInContext(ctx)
-	}
-	best, err := r.Best(ctx)
-	return Summary{Best: best}, err
-}
-
-func (r *Run) summarize(ctx context.Context, runErr error) (Summary, error) {
-	summary, err := r.summary(ctx)
-	switch {
-	case errors.Is(runErr, bayesopt.ErrAbort), errors.Is(runErr, bayesopt.ErrTooManyFailures):
-		return summary, r.blameProgram(runErr)
-	case runErr != nil:
-		return summary, runErr
-	case errors.Is(err, bayesopt.ErrNoResult) && r.tracker.ranAny():
-		return summary, r.blameProgram(err)
-	case errors.Is(err, bayesopt.ErrInfeasible):
-		return summary, nil // the campaign has done its work, and Best says what came of it
-	default:
-		return summary, err
-	}
-}
-
-// blamedLines is how much of a broken program's output comes with the error: enough for a short stack trace.
-const blamedLines = 15
-
-// blameProgram adds the end of the last failed trial's output to an error, unless that is a conflict.
-func (r *Run) blameProgram(err error) error {
-	if KindOf(err) == Conflict {
-		return err
-	}
-	trial := r.tracker.lastFailed()
-	return &ProgramError{Err: err, Trial: trial, Output: r.lastOutput(trial, blamedLines)}
-}
-
-func (s *Study) lastOutput(trial, lines int) Output {
-	return s.view.Program.LastLines(s.view.Params, trial, lines)
 }
 
 // isLastWorkerInTime reports whether this worker ran the campaign's last trial to finish, and has time left.

@@ -4,12 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"maps"
-	"strings"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/program"
-	"github.com/tune/tune/cmd/tune/internal/sheet"
 	"github.com/tune/tune/internal/xslices"
 )
 
@@ -19,10 +16,10 @@ type Session struct {
 	study  *Study
 	worker *bayesopt.Worker
 	// These are of the runs under way, by trial.
-	reports map[int]*reports
+	reports map[int]*reportedSteps
 	leased  map[int]*leasedRun
 
-	toldOfUnkept bool
+	toldOfLostSteps bool
 }
 
 // OpenSession opens a study as Open does.
@@ -35,7 +32,12 @@ func (s Service) OpenSession(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, errors.Join(err, study.Close())
 	}
-	return &Session{study: study, worker: worker, reports: map[int]*reports{}, leased: map[int]*leasedRun{}}, nil
+	return &Session{
+		study:   study,
+		worker:  worker,
+		reports: map[int]*reportedSteps{},
+		leased:  map[int]*leasedRun{},
+	}, nil
 }
 
 // Close hands back the leased trials that have no result, even if ctx has ended, and closes the study.
@@ -112,137 +114,7 @@ func (s *Session) askPending(ctx context.Context, batch bayesopt.Batch) ([]bayes
 	return runs, err
 }
 
-// Report adds a step to a run's learning curves. If the run is to stop, its trial has been recorded as ended.
-func (s *Session) Report(ctx context.Context, trial int, step float64, measured Measurement) (stop bool, _ error) {
-	metrics, err := s.named(measured)
-	if err != nil {
-		return false, err
-	}
-	if len(metrics) == 0 {
-		return false, Usagef("trial %d: the step has no metrics", trial)
-	}
-	earlier, hasReported := s.reports[trial]
-	if hasReported && step <= earlier.lastStep {
-		return false, Usagef("trial %d: step %v does not come after step %v", trial, step, earlier.lastStep)
-	}
-	verdict, err := s.worker.Report(ctx, trial, step, metrics)
-	if err != nil {
-		return false, markSlip(err)
-	}
-	s.keepStep(trial, step, metrics)
-	if hasReported {
-		earlier.add(step, metrics)
-	} else {
-		stored, _ := s.study.ledger.Trial(trial) // it has just taken the step
-		s.reports[trial] = newReports(stored, s.earlierSteps(trial), step, metrics)
-	}
-	if verdict == nil {
-		return false, nil
-	}
-	return true, s.Tell(ctx, trial, Telling{Result: bayesopt.Result{Err: verdict}})
-}
-
-// Tell records what came of a run. One that has an Err also keeps the metrics that it has reported.
-func (s *Session) Tell(ctx context.Context, trial int, told Telling) error {
-	if reported, hasReported := s.reports[trial]; hasReported && told.Result.Err != nil {
-		metrics := reported.taken(s.study.view.Program.Metrics)
-		maps.Copy(metrics, told.Result.Metrics)
-		told.Result.Metrics = metrics
-	}
-	if told.Excluded == nil || !isEmpty(told.Result) {
-		if err := s.record(ctx, trial, told); err != nil {
-			return markSlip(err)
-		}
-		s.conclude(trial)
-	}
-	if told.Excluded == nil {
-		return nil
-	}
-	return markSlip(s.study.ledger.Exclude(ctx, trial, *told.Excluded))
-}
-
-func (s *Session) record(ctx context.Context, trial int, told Telling) error {
-	isPlain := !told.Amend && len(told.Result.Point) == 0
-	if isPlain || s.worker.Holds(trial) {
-		if err := s.worker.Finish(ctx, trial, told.Result); err != nil {
-			return err
-		}
-		s.study.noteOutside(trial, told.Result.Point)
-		return nil
-	}
-	study, err := s.Study(ctx)
-	if err != nil {
-		return err
-	}
-	_, err = study.Tell(ctx, trial, Telling{Result: told.Result, Amend: told.Amend})
-	return err
-}
-
 // Study returns the session's study, with what other processes have stored. It is closed with the session.
 func (s *Session) Study(ctx context.Context) (*Study, error) {
 	return s.study, s.study.ledger.Refresh(ctx)
-}
-
-// A Measurement is a result as a client gives it.
-type Measurement struct {
-	// Metrics may have names that end in .stderr, for standard errors.
-	Metrics bayesopt.Metrics
-	// Value, if set, is that of the study's only objective.
-	Value *float64
-	// Params has the JSON of parameters' values.
-	Params map[string]json.RawMessage
-	// Cause is nil for a run that went to its end, and else ErrMarkedFailed, bayesopt.ErrStopped or the like.
-	Cause error
-}
-
-// Result reads a measurement by the study's definition.
-func (s *Session) Result(m Measurement) (bayesopt.Result, error) {
-	point, err := s.study.ParseParams(m.Params)
-	if err != nil {
-		return bayesopt.Result{}, err
-	}
-	metrics, err := s.named(m)
-	if err != nil {
-		return bayesopt.Result{}, err
-	}
-	result := bayesopt.Result{Point: point, Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}, Err: m.Cause}
-	for name, value := range metrics {
-		if metric, isStdErr := strings.CutSuffix(name, sheet.StdErrSuffix); isStdErr {
-			result.StdErrs[metric] = value
-		} else {
-			result.Metrics[name] = value
-		}
-	}
-	return result, nil
-}
-
-// named returns a measurement's metrics, or its value under the objective's name.
-func (s *Session) named(m Measurement) (bayesopt.Metrics, error) {
-	objectives := s.study.view.Objectives
-	switch {
-	case m.Value == nil:
-		return m.Metrics, nil
-	case len(m.Metrics) > 0:
-		return nil, Usagef("give value or metrics, and not both")
-	case len(objectives) > 1:
-		return nil, Usagef("the study has several objectives, so give the metrics by name")
-	default:
-		return bayesopt.Metrics{objectives[0].Name: *m.Value}, nil
-	}
-}
-
-// slips are the ways in which a study refuses a step or a result.
-var slips = []error{
-	bayesopt.ErrNoTrial, bayesopt.ErrNotRunning, bayesopt.ErrFinished, bayesopt.ErrIncomplete, bayesopt.ErrBadResult,
-	bayesopt.ErrNotBegun,
-}
-
-// markSlip makes a UsageError of a slip. Other errors stay as they are.
-func markSlip(err error) error {
-	for _, slip := range slips {
-		if errors.Is(err, slip) {
-			return &UsageError{Err: err}
-		}
-	}
-	return err
 }

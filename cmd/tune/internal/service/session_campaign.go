@@ -50,9 +50,33 @@ func (s *Session) Next(ctx context.Context) (Turn, error) {
 	case errors.Is(err, bayesopt.ErrOthersRunning):
 		return Turn{Trials: []Task{}, Wait: true}, nil
 	default:
-		return Turn{}, markConflict(markSlip(err))
+		return Turn{}, markConflict(markRefusal(err))
 	}
 }
 
 // End hands back the campaign's unfinished trials. Its error may also tell that the campaign has failed.
 func (s *Session) End(ctx context.Context) error { return s.worker.End(ctx) }
+
+// A SimplifyingTurn is a Turn of a simplification. Its JSON form is promised in docs/reference/rpc.md.
+type SimplifyingTurn struct {
+	Turn
+	// Simplest is set once there is nothing left to run.
+	Simplest *Trial `json:"simplest,omitempty"`
+}
+
+// NextToSimplify reserves the next run of a simplification, or tells what it has found.
+func (s *Session) NextToSimplify(ctx context.Context) (SimplifyingTurn, error) {
+	turn := SimplifyingTurn{Turn: Turn{Trials: []Task{}}}
+	run, found, err := s.worker.NextToSimplify(ctx)
+	switch {
+	case errors.Is(err, bayesopt.ErrOthersRunning):
+		turn.Wait = true
+	case err != nil:
+		return turn, markUnsimplifiable(err)
+	case found != nil:
+		turn.Simplest = new(s.study.simplest(*found).Trial)
+	default:
+		turn.Trials = []Task{s.task(run)}
+	}
+	return turn, nil
+}

@@ -47,14 +47,14 @@ func (s *Session) checkpointOf(trial int) *program.Checkpoint {
 			place.Folder = claimFolder(campaign.FolderOf(s.study.view.Name), database)
 		}
 		run.checkpoint, run.err = place.OpenCheckpoint(s.study.ledger, database, run.Run)
-		s.tellIfUnkept(run.err)
+		s.tellIfStepsAreLost(run.err)
 	}
 	return run.checkpoint
 }
 
-func (s *Session) tellIfUnkept(err error) {
-	if err != nil && !s.toldOfUnkept {
-		s.toldOfUnkept = true
+func (s *Session) tellIfStepsAreLost(err error) {
+	if err != nil && !s.toldOfLostSteps {
+		s.toldOfLostSteps = true
 		s.study.service.notifyf("The steps of a trial will not outlast an interruption: %v", err)
 	}
 }
@@ -93,7 +93,7 @@ func (s *Session) keepStep(trial int, position float64, metrics bayesopt.Metrics
 // suspend forgets a run that has no result.
 func (s *Session) suspend(trial int) {
 	if run := s.leased[trial]; run != nil && run.checkpoint != nil {
-		s.tellIfUnkept(run.checkpoint.Close())
+		s.tellIfStepsAreLost(run.checkpoint.Close())
 	}
 	delete(s.leased, trial)
 	delete(s.reports, trial)
