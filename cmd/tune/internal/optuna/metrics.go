@@ -73,8 +73,8 @@ func (s *Study) nameValues(d bayesopt.Definition, attributes []string) []string 
 		}
 	}
 	found := slices.Concat(names, attributes, d.Derived())
-	unmatched := xslices.Filter(d.Objectives, func(o bayesopt.Objective) bool { return !slices.Contains(found, o.Name) })
-	s.pairUnnamed(names, unmatched)
+	isUnmatched := func(o bayesopt.Objective) bool { return !slices.Contains(found, o.Name) }
+	s.pairUnnamed(names, xslices.Filter(d.Objectives, isUnmatched))
 
 	for i := range names {
 		if names[i] == "" {

@@ -21,32 +21,6 @@ import (
 	"github.com/tune/tune/internal/xslices"
 )
 
-// varies reports whether a text passes on something of the trial's setting.
-func varies(s string, params []bayesopt.Spec) bool {
-	return slices.ContainsFunc(bracedNames(s), func(name string) bool {
-		return name == allArgs || name == trialParams || name == trialSeed || isParam(name, params)
-	})
-}
-
-// builds reports whether there is a prepare step that gets a parameter: in its words, in its environment, or in a
-// template that it can find.
-func (p Program) builds(params []bayesopt.Spec) bool {
-	if p.Prepare == nil {
-		return false
-	}
-	params = p.withWorkload(params)
-	return varies(p.given(p.Prepare), params) || slices.ContainsFunc(p.sources(), func(source string) bool {
-		return varies(p.texts[source].text, params) && p.prepareFinds(p.Templates[source])
-	})
-}
-
-// prepareFinds reports whether prepare is told all that it needs to find a template's destination.
-func (p Program) prepareFinds(destination string) bool {
-	return !slices.ContainsFunc(ownPlaces, func(place string) bool {
-		return mentions(destination, place) && !p.gives(p.Prepare, place)
-	})
-}
-
 var errNotRebuilt = errors.New("make built nothing, though it got other values than for the last build: " +
 	"use make -B, as make does not rebuild for new flags")
 

@@ -38,25 +38,25 @@ type Checkpoint struct {
 	own     []row // the steps since the interruption, if there were any before it
 }
 
-// An ancestry tells which interrupted runs a run may go on from.
-type ancestry struct {
+// A runIdentity tells which interrupted runs a run may go on from.
+type runIdentity struct {
 	// label is the first line of their journals.
 	label          []byte
 	wasInterrupted bool
 }
 
-// ancestryOf sets a run apart from those of another study, set-up, setting or repeat, and from those that have failed.
-func ancestryOf(study *bayesopt.Study, database string, run bayesopt.Run) ancestry {
+// runIdentityOf sets a run apart from failed ones, and from those of another study, set-up, setting or repeat.
+func runIdentityOf(study *bayesopt.Study, database string, run bayesopt.Run) runIdentity {
 	trial, _ := study.Trial(run.Trial) // it is under way
 	retries := len(xslices.Filter(trial.Changes, isRetry))
 	d := study.Definition()
-	identity := fmt.Sprintf("%q %q %d %d %s", database, d.Setup, run.Seed, retries, PointJSON(d.Params, run.Point))
-	return ancestry{label: []byte(text.Digest(identity) + "\n"), wasInterrupted: trial.Interruptions > 0}
+	facts := fmt.Sprintf("%q %q %d %d %s", database, d.Setup, run.Seed, retries, PointJSON(d.Params, run.Point))
+	return runIdentity{label: []byte(text.Digest(facts) + "\n"), wasInterrupted: trial.Interruptions > 0}
 }
 
 // find returns the latest folder that was moved aside from dir and has the run's checkpoint, or none.
-func (a ancestry) find(dir string) (folder string, reported record) {
-	if !a.wasInterrupted {
+func (id runIdentity) find(dir string) (folder string, reported record) {
+	if !id.wasInterrupted {
 		return "", record{}
 	}
 	count := 0
@@ -66,7 +66,7 @@ func (a ancestry) find(dir string) (folder string, reported record) {
 	for ; count > 0; count-- {
 		folder = earlierFolder(dir, count)
 		journal, _ := os.ReadFile(filepath.Join(folder, journalName)) // the run may not have got so far
-		rows, isOurs := bytes.CutPrefix(journal, a.label)
+		rows, isOurs := bytes.CutPrefix(journal, id.label)
 		if isOurs && exists(filepath.Join(folder, checkpointName)) {
 			return folder, parseJournal(rows)
 		}
@@ -76,13 +76,13 @@ func (a ancestry) find(dir string) (folder string, reported record) {
 
 // open gives a fresh folder its checkpoint: that of an earlier folder or, without one, an empty one.
 // The journal comes first, so a checkpoint is never without it, wherever this process is killed.
-func (a ancestry) open(dir, from string, reported record) (*Checkpoint, error) {
+func (id runIdentity) open(dir, from string, reported record) (*Checkpoint, error) {
 	journal, err := os.OpenFile(filepath.Join(dir, journalName), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, fileMode)
 	if err != nil {
 		return nil, err
 	}
 	c := &Checkpoint{dir: dir, earlier: reported, journal: journal}
-	_, err = journal.Write(slices.Concat(a.label, reported.journalHead()))
+	_, err = journal.Write(slices.Concat(id.label, reported.journalHead()))
 	switch {
 	case err != nil:
 	case from == "":
@@ -105,9 +105,9 @@ func (p Program) OpenCheckpoint(study *bayesopt.Study, database string, run baye
 	if err := errors.Join(unfillWithRepeats(dir), makeFreshFolder(dir)); err != nil {
 		return nil, err
 	}
-	ancestry := ancestryOf(study, database, run)
-	from, reported := ancestry.find(dir)
-	return ancestry.open(dir, from, reported)
+	identity := runIdentityOf(study, database, run)
+	from, reported := identity.find(dir)
+	return identity.open(dir, from, reported)
 }
 
 // Path is that of the folder.

@@ -7,9 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -36,65 +34,6 @@ type claim struct {
 	slot  int // an index into the slots
 	locks []*flock.Flock
 }
-
-// needs tells what the runs of a program have to claim.
-type needs struct {
-	slot   bool
-	number bool // the value of {trial.number}
-	turn   bool // the whole working directory
-}
-
-func (p Program) needs(params []bayesopt.Spec) needs {
-	places := slices.Clone(p.Prepare)
-	for _, source := range p.sources() {
-		places = append(places, p.Templates[source])
-	}
-	return needs{
-		slot:   p.Slots != nil || slices.Contains(p.mentioned(), trialSlot),
-		number: mentions(strings.Join(places, " "), trialNumber), // another study has the same
-		turn:   p.sharedInput(params) != "",
-	}
-}
-
-// Shared says what trials would overwrite for each other if they ran together. It is empty if there is nothing.
-func (p Program) Shared(params []bayesopt.Spec) string {
-	for _, path := range p.metricPaths() {
-		if isConstant(path, p.withWorkload(params)) {
-			return path
-		}
-	}
-	return p.sharedInput(params)
-}
-
-// sharedInput is Shared for what the command is given.
-func (p Program) sharedInput(params []bayesopt.Spec) string {
-	for _, source := range p.sources() {
-		if !keepsApart(p.Templates[source]) {
-			return p.Templates[source]
-		}
-	}
-	if p.builds(params) && !p.buildsApart() {
-		return "what prepare makes"
-	}
-	return ""
-}
-
-// buildsApart reports whether prepare is told of a place that is the run's own, and the command can find it.
-func (p Program) buildsApart() bool {
-	return slices.ContainsFunc(ownPlaces, func(place string) bool {
-		// A variable reaches every step, so a slot or a number in one does not say where the build goes.
-		inPrepare := mentions(strings.Join(p.Prepare, " "), place)
-		isFolder := place == trialDir || place == trialCheckpoint
-		buildsThere := inPrepare || isFolder && p.gives(p.Prepare, place)
-		return buildsThere && p.gives(p.Command, place)
-	})
-}
-
-// ownPlaces are the placeholders that differ between any two runs that hold their claims.
-var ownPlaces = []string{trialSlot, trialDir, trialNumber, trialCheckpoint}
-
-// keepsApart reports whether a text names a place that is a run's own.
-func keepsApart(text string) bool { return mentions(text, ownPlaces...) }
 
 // claim waits until a run has what it needs. waiting is told if that takes long.
 func (p Program) claim(
@@ -128,10 +67,10 @@ func (p Program) claimInFolder(ctx context.Context, c *claim, n needs, trial int
 		c.slot, err = c.take(ctx, folderLock, "slot", p.slotLock)
 	}
 	if n.number && err == nil {
-		_, err = c.take(ctx, folderLock, fmt.Sprint("number-", trial), only)
+		_, err = c.take(ctx, folderLock, fmt.Sprint("number-", trial), singleLock)
 	}
 	if n.turn && err == nil {
-		_, err = c.take(ctx, folderLock, "turn", only)
+		_, err = c.take(ctx, folderLock, "turn", singleLock)
 	}
 	return err
 }
@@ -150,7 +89,7 @@ func (p Program) claimPaths(ctx context.Context, c *claim, dir string, run expan
 		if err != nil {
 			return err
 		}
-		if _, err := c.take(ctx, folderLock, name, only); err != nil {
+		if _, err := c.take(ctx, folderLock, name, singleLock); err != nil {
 			return err
 		}
 	}
@@ -209,8 +148,8 @@ func (p Program) slot(i int) string {
 	return strconv.Itoa(i)
 }
 
-// only names the lock of a kind that has just one.
-func only(i int) (name string, exists bool) { return "", i == 0 }
+// singleLock names the lock of a kind that has just one.
+func singleLock(i int) (name string, exists bool) { return "", i == 0 }
 
 // A lockMaker returns the lock of a name, which is not taken yet.
 type lockMaker func(name string) (*flock.Flock, error)

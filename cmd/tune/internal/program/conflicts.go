@@ -19,7 +19,7 @@ type comparison struct {
 	live      Program
 	is, was   Program // both as they are stored
 	params    []bayesopt.Spec
-	added     addition
+	added     addedParams
 	isFormat1 bool
 }
 
@@ -29,7 +29,7 @@ func (p Program) Conflicts(stored, old Program, params, earlier []bayesopt.Spec)
 	if old.Command == nil || p.Command == nil { // a study by hand may go on with a program, and the reverse
 		return nil
 	}
-	c := comparison{live: p, is: stored, was: old, params: params, added: addition{}, isFormat1: old.Salt == ""}
+	c := comparison{live: p, is: stored, was: old, params: params, added: addedParams{}, isFormat1: old.Salt == ""}
 	if c.isFormat1 { // it stored credentials as they were typed
 		c.was = old.Stored(earlier, stored.Salt)
 		maps.Copy(c.was.Digests, old.Digests)

@@ -23,11 +23,6 @@ func (p Program) FilesRemoved(trial int) bool {
 	return p.Folder != "" && exists(filepath.Join(p.trialFolder(trial), removalNote))
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // alwaysStays reports whether a name in a run's folder is the log, or what the pasted command reads.
 func alwaysStays(name string) bool {
 	return name == logName || name == paramsName || name == removalNote || strings.HasPrefix(name, keptCopyPrefix)

@@ -160,28 +160,3 @@ func (p Program) lookUp(program string) string {
 	path, _ := job.LookPath(program) // one that is missing is reported when a trial starts
 	return path
 }
-
-// shortName is a path from the working directory, if it lies within that.
-func (p Program) shortName(path string) string {
-	if relative, ok := within(p.Dir, path); ok {
-		return filepath.ToSlash(relative)
-	}
-	return path
-}
-
-// isSystemFile reports whether a path shows the system's state, as /proc/meminfo and /dev/stderr do.
-func isSystemFile(path string) bool {
-	under := func(folder string) bool { return strings.HasPrefix(path, folder) }
-	return under("/proc/") || under("/sys/") || under("/dev/") && !under("/dev/shm/")
-}
-
-// matchesPath reports whether a pattern matches a path, or a folder that holds it.
-func matchesPath(pattern, path string) bool {
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		matched, _ := filepath.Match(pattern, path) // a malformed pattern is just a path
-		if matched || pattern == path {
-			return true
-		}
-	}
-	return false
-}

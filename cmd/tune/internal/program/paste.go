@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,9 +14,6 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/shell"
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
-
-// FillCommand is the command of tune that calls FillVariables.
-const FillCommand = "fill"
 
 // pastedExpander gives the placeholders of a trial's pasted command.
 func (p Program) pastedExpander(params []bayesopt.Spec, trial bayesopt.Run) expander {
@@ -153,24 +149,4 @@ func shellLine(job launch.Job) string {
 		}
 	}
 	return strings.Join(commands, " && ")
-}
-
-// FillVariables copies a file, with each {env.NAME} filled in.
-func FillVariables(source, destination string) error {
-	p := Program{Templates: map[string]string{source: destination}}
-	if err := p.ReadTemplates(); err != nil {
-		return err
-	}
-	if err := p.CheckVariables(nil); err != nil {
-		return err
-	}
-	template := p.texts[source]
-	filled := braces.ReplaceAllStringFunc(template.text, func(match string) string {
-		placeholder, _ := unbraced(match)
-		if name, ok := variableOf(placeholder); ok {
-			return os.Getenv(name)
-		}
-		return match
-	})
-	return os.WriteFile(destination, []byte(filled), template.mode|ownerWrites)
 }

@@ -1,14 +1,12 @@
 // Package program turns a setting into a command line and files, and evaluates runs with them.
 //
 // A run's way starts in runner.go: it claims what it needs (claim.go), expands the placeholders (expand.go), writes
-// its files (files.go), goes to a launch.Launcher, and becomes a result (result.go), from its output or from
+// its files (templates.go), goes to a launch.Launcher, and becomes a result (result.go), from its output or from
 // files (metricfile.go). What a study stores of a program, and how two of them compare, starts in fingerprint.go.
 package program
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -63,31 +61,6 @@ type Bool struct {
 	False string `json:"if_false"`
 }
 
-type template struct {
-	text string
-	mode os.FileMode
-}
-
-// ReadTemplates must come before the program is checked, stored or run. Its error is a *KeyError.
-func (p *Program) ReadTemplates() error {
-	p.texts = map[string]template{}
-	p.Placeholders = map[string][]string{}
-	for _, source := range p.sources() {
-		content, err := os.ReadFile(p.path(source))
-		if err != nil {
-			return blame(err, "templates", source)
-		}
-		info, err := os.Stat(p.path(source))
-		if err != nil {
-			return blame(err, "templates", source)
-		}
-		p.texts[source] = template{text: string(content), mode: info.Mode().Perm()}
-		names := xslices.Filter(bracedNames(string(content)), isBuiltin)
-		p.Placeholders[source] = xslices.Union(names)
-	}
-	return nil
-}
-
 // MetricNames lists the metrics that are read from the program's output or its files.
 func (p Program) MetricNames() []string {
 	return xslices.Map(p.Metrics, func(spec metric.Spec) string { return spec.Name })
@@ -127,14 +100,6 @@ func (p Program) passed() []string {
 
 // mentioned adds to passed what stands in the templates' destinations and in the paths of the metrics' files.
 func (p Program) mentioned() []string { return append(p.passed(), bracedNames(p.writtenPaths()...)...) }
-
-// path finds a file as the trials do.
-func (p Program) path(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(p.Dir, name)
-}
 
 // steps lists the steps that the program has, in their order.
 func (p Program) steps() []launch.Step {

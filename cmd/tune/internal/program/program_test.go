@@ -69,7 +69,7 @@ func TestOnlyTheWordsOfANewParameterMayBeNew(t *testing.T) {
 }
 
 func TestManyFixedValuesBecomeParametersAtOnce(t *testing.T) {
-	added, is, was := addition{}, []string{"x"}, []string{"x"}
+	added, is, was := addedParams{}, []string{"x"}, []string{"x"}
 	for i := range 200 {
 		name := fmt.Sprint("p", i)
 		added[name] = "0"

@@ -15,7 +15,7 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/metric"
 )
 
-// The version that wrote format 1 misread some output. This file reads its trials' logs again, and keptlog.go tells
+// The version that wrote format 1 misread some output. This file reads its trials' logs again, and reread_log.go tells
 // whether a log can stand for the output that was read then.
 
 // mostMisreadings is enough to show the pattern, and ends the search.
@@ -116,12 +116,12 @@ func (p Program) hasFolderOf(params []bayesopt.Spec, t bayesopt.Trial) bool {
 // A loggedTrial is a trial with its log.
 type loggedTrial struct {
 	bayesopt.Trial
-	log keptLog
+	log format1Log
 }
 
 func (p Program) withLog(params []bayesopt.Spec, t bayesopt.Trial) (logged loggedTrial, isKept bool) {
 	log, err := os.ReadFile(p.LogPath(t.Number))
-	return loggedTrial{Trial: t, log: newKeptLog(log)}, err == nil && p.hasFolderOf(params, t)
+	return loggedTrial{Trial: t, log: newFormat1Log(log)}, err == nil && p.hasFolderOf(params, t)
 }
 
 // compare says how a metric reads now. It is empty if that is as stored, or if the log cannot tell.

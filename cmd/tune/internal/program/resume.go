@@ -31,11 +31,11 @@ func (r *Runner) beginPart(run placedRun, e expander) (*part, error) {
 	for _, spec := range r.program.Metrics {
 		p.specs[spec.Name] = spec
 	}
-	var ancestry ancestry // a confirmation has none
+	var identity runIdentity // a confirmation has none
 	if run.number != NoTrial {
-		ancestry = ancestryOf(r.study, r.Database, run.Run)
+		identity = runIdentityOf(r.study, r.Database, run.Run)
 	}
-	from, reported := ancestry.find(run.dir)
+	from, reported := identity.find(run.dir)
 	unplaced := slices.IndexFunc(reported.steps, func(step row) bool {
 		return step.kind == countedRow && p.specs[step.metric].Take == metric.Mean
 	})
@@ -50,7 +50,7 @@ func (r *Runner) beginPart(run placedRun, e expander) (*part, error) {
 		reported.steps = append(reported.steps, r.unseenSteps(run, e, from, reported.steps)...)
 	}
 	var err error
-	p.Checkpoint, err = ancestry.open(run.dir, from, reported)
+	p.Checkpoint, err = identity.open(run.dir, from, reported)
 	return p, err
 }
 

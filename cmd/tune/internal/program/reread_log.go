@@ -11,29 +11,29 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/metric"
 )
 
-// A keptLog is a trial's log of format 1. It mixes both outputs of all the steps and all the repeats, whereas
+// A format1Log is a trial's log of format 1. It mixes both outputs of all the steps and all the repeats, whereas
 // a metric was read from one output of the command. But the trial's curve tells how many lines gave a value there.
 // If the log has just so many such lines, none came from elsewhere.
-type keptLog struct {
+type format1Log struct {
 	text   []byte
 	hasGap bool // the middle of a run was left out
 }
 
-// newKeptLog drops the broken lines on both sides of each gap.
-func newKeptLog(log []byte) keptLog {
+// newFormat1Log drops the broken lines on both sides of each gap.
+func newFormat1Log(log []byte) format1Log {
 	before, after, hasGap := bytes.Cut(log, []byte(gapStart))
 	if !hasGap {
-		return keptLog{text: log}
+		return format1Log{text: log}
 	}
 	before = before[:bytes.LastIndexByte(before, '\n')+1]
 	_, after, _ = bytes.Cut(after, []byte("\n"))
 	_, after, _ = bytes.Cut(after, []byte("\n"))
-	return keptLog{text: append(before, newKeptLog(after).text...), hasGap: true}
+	return format1Log{text: append(before, newFormat1Log(after).text...), hasGap: true}
 }
 
 // check reports whether the log can stand for the output that gave a trial a metric. It also returns the first
 // run's part, with what the second printed before its first value.
-func (l keptLog) check(spec metric.Spec, t bayesopt.Trial) (firstRun []byte, stands bool) {
+func (l format1Log) check(spec metric.Spec, t bayesopt.Trial) (firstRun []byte, stands bool) {
 	steps := format1Steps(spec, l.text)
 	curve := t.Curves[spec.Name]
 	perRun := max(curve.Length(), 1) // a single value left no curve

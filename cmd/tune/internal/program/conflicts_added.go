@@ -8,12 +8,12 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/shell"
 )
 
-// An addition holds the parameters that have joined a study, each with its default as the program gets it.
+// addedParams are those that have joined a study, each with its default as the program gets it.
 // The earlier trials are taken to have had those, so the words that pass them change nothing.
-type addition map[string]string
+type addedParams map[string]string
 
 // passes reports whether a text holds a new parameter.
-func (a addition) passes(s string) bool {
+func (a addedParams) passes(s string) bool {
 	return slices.ContainsFunc(bracedNames(s), func(name string) bool {
 		_, added := a[name]
 		return added
@@ -21,7 +21,7 @@ func (a addition) passes(s string) bool {
 }
 
 // atDefaults is a text as it was when the new parameters were still fixed values.
-func (a addition) atDefaults(s string) string {
+func (a addedParams) atDefaults(s string) string {
 	return braces.ReplaceAllStringFunc(s, func(match string) string {
 		name, _ := unbraced(match)
 		if value, added := a[name]; added {
@@ -33,7 +33,7 @@ func (a addition) atDefaults(s string) string {
 
 // same reports whether the words are the old ones, plus some that pass the new parameters. As in an edit
 // distance, it keeps the set of the old words' beginnings that each beginning of the new ones can stand for.
-func (a addition) same(words, old []string) bool {
+func (a addedParams) same(words, old []string) bool {
 	reached := make([]map[int]bool, len(words)+1)
 	for i := range reached {
 		reached[i] = map[int]bool{}
@@ -59,7 +59,7 @@ func (a addition) same(words, old []string) bool {
 }
 
 // sameParts compares within a word, as in a script or a list of options.
-func (a addition) sameParts(word, old string) bool {
+func (a addedParams) sameParts(word, old string) bool {
 	split := parts(word)
 	return len(split) > 1 && a.same(split, parts(old))
 }
@@ -73,7 +73,7 @@ const mostMixedLines = 10
 
 // formerTexts yields what a template may have been. A line that passes a new parameter either held its default,
 // or was not there. Only a digest of the former text is known, so the cases have to be tried.
-func (a addition) formerTexts(template string) iter.Seq[string] {
+func (a addedParams) formerTexts(template string) iter.Seq[string] {
 	lines := slices.Collect(strings.Lines(template))
 	var passing []int
 	for i, line := range lines {

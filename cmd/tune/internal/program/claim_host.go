@@ -57,34 +57,10 @@ func (p Program) sharedDestinations(dir string, run expander) []string {
 	return slices.Compact(paths)
 }
 
-// realPath resolves the links in a path, as far as it exists.
-func realPath(path string) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path || !errors.Is(err, fs.ErrNotExist) {
-		return path
-	}
-	parent = realPath(parent)
-	target, err := os.Readlink(path) // of a link to a file that is yet to be written
-	if err != nil {
-		return filepath.Join(parent, filepath.Base(path))
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(parent, target)
-	}
-	if target == path {
-		return path
-	}
-	return realPath(target)
-}
-
 // takeDestinations waits for the host's locks on some real paths.
 func (c *claim) takeDestinations(ctx context.Context, paths []string) error {
 	for _, path := range paths {
-		_, err := c.take(ctx, hostLock, "tune-lock-"+text.Digest(path), only)
+		_, err := c.take(ctx, hostLock, "tune-lock-"+text.Digest(path), singleLock)
 		isReadOnly := errors.Is(err, syscall.EROFS) // in such a container, the working directory's locks must do
 		if err != nil && !isReadOnly {
 			return err
