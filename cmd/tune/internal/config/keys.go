@@ -2,12 +2,8 @@ package config
 
 import (
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"time"
-
-	"github.com/tune/tune/bayesopt"
 )
 
 // The limits of counts, far above common use.
@@ -207,79 +203,3 @@ var keys = []key[Campaign]{
 
 // placeKeys say which study is meant, and campaignKeys are all the others.
 var placeKeys, campaignKeys = keys[:2], keys[2:]
-
-var stoppingKeys = []key[bayesopt.EarlyStopping]{{
-	name:  "grace",
-	help:  "steps that every trial may take (default: a tenth of a whole run)",
-	value: aCount(1, math.MaxInt32, func(e *bayesopt.EarlyStopping) *int { return &e.Grace }),
-}}
-
-func readStopping(c *Campaign, f field) error {
-	if err := readStoppingOptions(c, f); err != nil {
-		return err
-	}
-	if c.Options.EarlyStopping != nil && c.Definition().HasMatch() {
-		return f.errorf("%w", bayesopt.ErrStoppingMatch)
-	}
-	return nil
-}
-
-func readStoppingOptions(c *Campaign, f field) error {
-	if f.isMap() {
-		c.Options.EarlyStopping = &bayesopt.EarlyStopping{}
-		return readAll(stoppingKeys, c.Options.EarlyStopping, f)
-	}
-	on, err := f.boolean()
-	if on {
-		c.Options.EarlyStopping = &bayesopt.EarlyStopping{}
-	}
-	return err
-}
-
-var seedSchema = anyOf(schema{"type": "integer", "minimum": 0}, matching(`^\d+$`))
-
-const (
-	seedBits = 63
-	// zeroSeed stands for the seed 0, which to bayesopt means none. No seed that is written can be this one.
-	zeroSeed = 1 << seedBits
-)
-
-func parseSeed(f field) (uint64, error) {
-	written, err := f.text()
-	if err != nil {
-		return 0, err
-	}
-	seed, err := strconv.ParseUint(written, 10, seedBits)
-	if err != nil {
-		return 0, f.errorf("%q is not a whole number from 0 to %d", written, math.MaxInt64)
-	}
-	if seed == 0 {
-		return zeroSeed, nil
-	}
-	return seed, nil
-}
-
-var acquisitionNames = []string{"ei", "pi", "ucb"}
-
-var ucbKeys = []key[Campaign]{{
-	name:  "ucb",
-	help:  "the weight of exploration (default 2)",
-	value: aNumber(func(c *Campaign) *float64 { return &c.Kappa }),
-}}
-
-// readAcquisition reads a name, or {ucb: WEIGHT}.
-func readAcquisition(c *Campaign, f field) error {
-	if !f.isMap() {
-		name, err := f.oneOf(acquisitionNames...)
-		c.Acquisition = name
-		return err
-	}
-	c.Acquisition = "ucb"
-	if err := readAll(ucbKeys, c, f); err != nil {
-		return err
-	}
-	if c.Kappa <= 0 {
-		return f.errorf("the weight of ucb must be above zero")
-	}
-	return nil
-}

@@ -2,13 +2,9 @@ package config
 
 import (
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/viper"
-
-	"github.com/tune/tune/cmd/tune/internal/shell"
 )
 
 // listKeys are those whose flags may be repeated, each with the way that a flag's or a variable's text
@@ -120,60 +116,4 @@ func dropWeakerObjectives(given map[string]field) {
 			delete(given, key)
 		}
 	}
-}
-
-// fromText makes a key's value of what was typed for its flag, or in its variable.
-func fromText(key, source string, typed []string) (field, error) {
-	last := field{node: scalar(typed[len(typed)-1]), source: source}
-	split, isList := listKeys[key]
-	isOnOrOff := slices.Contains(featureKeys, key) && len(typed) == 1 && last.isBoolean()
-	if !isList || isOnOrOff {
-		return last, nil
-	}
-	var items []string
-	for _, value := range typed {
-		more, err := split(value)
-		if err != nil {
-			return last, last.errorf("%w", err)
-		}
-		items = append(items, more...)
-	}
-	return field{node: sequence(items), source: source}, nil
-}
-
-func whole(value string) ([]string, error) { return []string{value}, nil }
-
-func wholeOrNone(value string) ([]string, error) {
-	if value == "" {
-		return nil, nil
-	}
-	return whole(value)
-}
-
-func atCommas(value string) ([]string, error) {
-	items := trimmedItems(value)
-	if slices.Contains(items, "") {
-		return nil, errors.New("a value is missing: write a list as a,b")
-	}
-	return items, nil
-}
-
-// listItem matches up to a comma. One in parentheses is part of the item, as in "lat (ms,95%)".
-var listItem = regexp.MustCompile(`((?:\([^()]*\)|[^,])*),`)
-
-// trimmedItems cuts a list at its commas.
-func trimmedItems(list string) []string {
-	var items []string
-	for _, item := range listItem.FindAllStringSubmatch(list+",", -1) {
-		items = append(items, strings.TrimSpace(item[1]))
-	}
-	return items
-}
-
-// atSpaces cuts a line as a shell would. A lone word needs no quotes, as in --constraint=a100|h100.
-func atSpaces(value string) ([]string, error) {
-	if !strings.ContainsAny(value, " \t\n'\"") {
-		return strings.Fields(value), nil
-	}
-	return shell.Split(value)
 }

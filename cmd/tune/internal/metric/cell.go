@@ -2,8 +2,6 @@ package metric
 
 import (
 	"bytes"
-
-	"github.com/tune/tune/internal/xmath"
 )
 
 // A span is a part of a line, such as a word or a table's cell.
@@ -90,12 +88,6 @@ func (m *mention) readCell(cell []byte) {
 	if m.err == nil && n < len(cell) && at(cell, skipSpaces(cell, n)) != '(' {
 		m.err = errNotWhole
 	}
-}
-
-// readStep reads the cell of a curve's axis. Of 3/10 that is 3.
-func (m *mention) readStep(cell []byte) {
-	step, _, err := readNumber(cell)
-	m.step, m.hasStep = step, err == nil && xmath.IsFinite(step)
 }
 
 // isRule reports whether a line is only drawn, as under a header.

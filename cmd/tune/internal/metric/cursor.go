@@ -23,7 +23,7 @@ type cursor struct {
 	matches bool   // Spec.Line
 	excerpt []byte // the piece of a long line that has the metric
 
-	model model
+	previous previousLine
 
 	last      *sample // that of a series, or unchecked
 	unchecked sample
@@ -74,7 +74,7 @@ func (c *cursor) read(l *line) {
 			c.format = i
 			break
 		}
-		c.model.isFollowed, l.sameLayout = false, false
+		c.previous.isFollowed, l.sameLayout = false, false
 	}
 	if l.isPiece || !c.found.isEmpty() {
 		c.matches = c.matches || c.metric.wants(l.text) || c.metric.wantsUnder(c.found.headings, l.text)
@@ -96,7 +96,7 @@ func (c *cursor) locateName(l *line) {
 			l.mayHead = true
 		}
 	}
-	c.model.names, c.model.mayHead = len(l.places), l.mayHead
+	c.previous.names, c.previous.mayHead = len(l.places), l.mayHead
 }
 
 // endLine takes what a line has said. It is told whether a newline ended it, or a carriage return.
@@ -134,7 +134,7 @@ func (c *cursor) take(l *line) {
 	switch {
 	case c.found.hasValue:
 		if c.takeValue(shown, l.isPiece) {
-			c.model.number = l.number
+			c.previous.number = l.number
 		}
 	case c.found.blank: // it is no step, as it may be a setting. But it must not have the last word.
 		c.blank = append(c.blank[:0], prefix(shown, excerptBytes)...)
@@ -168,7 +168,7 @@ func (c *cursor) takeValue(shown []byte, isPiece bool) bool {
 // addToSeries reports whether the line's series has kept it, as the last.
 func (c *cursor) addToSeries(shown []byte) bool {
 	s := &c.series[c.format]
-	kept, both := s.add(shown, &c.found, c.model.isFollowed)
+	kept, both := s.add(shown, &c.found, c.previous.isFollowed)
 	if both != nil {
 		c.err = both.explain(c.metric.Name)
 	}

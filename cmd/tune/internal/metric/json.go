@@ -55,7 +55,7 @@ func (f *jsonFormat) read(l *line, _ *findings) bool {
 		f.misfits = 1
 		return true
 	}
-	f.isLearning = isPlainLine && f.misfits%linesBetweenLessons == 0
+	f.isLearning = isPlainLine && f.misfits%misfitsPerTemplate == 0
 	if isPlainLine {
 		f.misfits++
 	}

@@ -67,9 +67,9 @@ func (t *jsonTemplate) fit(line []byte) (value, step []byte, ok bool) {
 	return value, step, bytes.Equal(line[i:], t.line[known:])
 }
 
-// linesBetweenLessons is how many lines must fail to fit before another is learned, which costs about as much as to
+// misfitsPerTemplate is how many lines must fail to fit before another is learned, which costs about as much as to
 // scan it.
-const linesBetweenLessons = 8
+const misfitsPerTemplate = 8
 
 // readByTemplate reads a whole line if it fits the template.
 func (f *jsonFormat) readByTemplate(l *line) bool {

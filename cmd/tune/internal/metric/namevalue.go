@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/tune/tune/internal/xmath"
 )
 
 // nameValue is the format of "name: 1", "name=1", "'name': 1" and "name 1", anywhere in a line.
@@ -259,49 +257,3 @@ func unitInHeading(before []byte) string {
 
 // longestHeading is how far into a line its heading may reach.
 const longestHeading = 32
-
-// addStep gives a line's value the step that the line names.
-func (f *findings) addStep(text, name []byte) {
-	if f.hasValue && len(name) > 0 {
-		f.last.step, f.last.hasStep = stepIn(text, name)
-	}
-}
-
-// stepIn reads the first number that has a name in a line. Of "epoch 3/10" and "epoch [3/10]" that is 3.
-func stepIn(text, name []byte) (float64, bool) {
-	var room [4]int
-	for _, place := range appendPlaces(room[:0], text, name, 0, len(text)) {
-		after := text[place+len(name):]
-		i, _ := valueStart(after)
-		if at(after, i) == '[' {
-			i = skipSpaces(after, i+1)
-		}
-		if i == 0 || !isDigit(at(after, i)) {
-			continue
-		}
-		step, length, err := readNumber(after[i:])
-		if isLetter(at(after, i+length)) { // a prefix, as in 1.5k
-			q, _ := withUnit(after[i:], step, length)
-			step = q.value
-		}
-		if errors.Is(err, errComma) { // as in "epoch=3,4"
-			continue
-		}
-		return step, xmath.IsFinite(step)
-	}
-	return 0, false
-}
-
-// bareNumber reads a line that is just a number.
-func bareNumber(line []byte) (mention, bool) {
-	if len(line) > len("-infinity") && !startsNumber(line) { // this spares most lines a closer look
-		return mention{}, false
-	}
-	value, n, err := readNumber(line)
-	if errors.Is(err, errComma) {
-		// With more commas, it is a row of CSV.
-		oneComma := bytes.Count(line, []byte(",")) == 1
-		return mention{err: err}, oneComma && len(bytes.Trim(line, "+-0123456789.,")) == 0
-	}
-	return mention{quantity: quantity{value: value}}, err == nil && n == len(line)
-}

@@ -1,22 +1,13 @@
 // Package metric reads named numbers from a program's output while it streams.
+//
+// A stream cuts an output into lines. A cursor offers each line to its metric's formats (format.go), and checks that
+// what they find is one curve (series.go). A tracker joins a metric's cursors, one for each output, into a Reading.
 package metric
 
 import (
 	"errors"
 	"io"
 	"sync"
-)
-
-// A Take tells which of a metric's values is the result.
-type Take string
-
-// The ways to take a result.
-const (
-	Last  Take = "last"
-	First Take = "first"
-	Min   Take = "min"
-	Max   Take = "max"
-	Mean  Take = "mean"
 )
 
 // A Spec tells how to read a metric. Only the name is required.

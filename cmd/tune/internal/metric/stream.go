@@ -118,17 +118,6 @@ func (s *stream) readLines(text []byte) {
 	}
 }
 
-// readBareNumber notes a line that is just a number, unless it is the last of an array in a JSON document.
-func (s *stream) readBareNumber() {
-	if s.line.isPiece || s.documents.isInDocument() {
-		return
-	}
-	text := bytes.TrimSpace(s.line.text)
-	if m, ok := bareNumber(text); ok {
-		s.bare.set(text, &m)
-	}
-}
-
 func lastBreak(text []byte) int {
 	for i := len(text) - 1; i >= 0; i-- {
 		if text[i] == '\n' || text[i] == '\r' {

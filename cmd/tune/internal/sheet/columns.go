@@ -10,6 +10,16 @@ import (
 	"github.com/tune/tune/bayesopt"
 )
 
+// The columns that are not a parameter or a metric.
+const (
+	TrialColumn    = "trial"
+	StateColumn    = "state"
+	ReasonColumn   = "trial.reason"
+	ExcludedColumn = "trial.excluded"
+	// StdErrSuffix follows a metric's name.
+	StdErrSuffix = ".stderr"
+)
+
 // statusTitle is the other title that a column of states may have, unless the study uses it.
 const statusTitle = "status"
 

@@ -10,7 +10,7 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-// This file finds the delimiter and the header of a CSV file. records.go reads its rows.
+// This file finds the delimiter and the header of a CSV file. csv_records.go reads its rows.
 
 // binaryWithin is how many bytes are searched for a zero, which binary files and UTF-16 soon have.
 const binaryWithin = 200

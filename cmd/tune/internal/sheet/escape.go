@@ -1,19 +1,8 @@
-// Package sheet reads and writes the CSV files and workbooks that people keep their trials in.
 package sheet
 
 import (
 	"regexp"
 	"strings"
-)
-
-// The columns that are not a parameter or a metric.
-const (
-	TrialColumn    = "trial"
-	StateColumn    = "state"
-	ReasonColumn   = "trial.reason"
-	ExcludedColumn = "trial.excluded"
-	// StdErrSuffix follows a metric's name.
-	StdErrSuffix = ".stderr"
 )
 
 // active matches text that a spreadsheet would run as a formula, and such text behind apostrophes.

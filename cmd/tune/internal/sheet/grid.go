@@ -138,16 +138,6 @@ func (g *grid) emptyCell() error {
 	return errors.New("the cell is empty")
 }
 
-// blame names the workbook's sheet in an error.
-func (g *grid) blame(err error) error { return inSheet(g.name, err) }
-
-func inSheet(name string, err error) error {
-	if name == "" || err == nil {
-		return err
-	}
-	return fmt.Errorf("sheet %q: %w", name, err)
-}
-
 func trimCell(cell string) string { return unescape(strings.TrimSpace(cell)) }
 
 func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }

@@ -50,10 +50,10 @@ func (r *reader) count(row row, column string) float64 {
 	return count
 }
 
-// fateByLength is for Ray Tune, which exports no state. Its mark of a run that has ended is set too where a scheduler
+// stateByLength is for Ray Tune, which exports no state. Its mark of a run that has ended is set too where a scheduler
 // has stopped it, and is not set where a function has returned after its last report, or the whole experiment
 // was stopped. So a run is complete if none has gone further, whatever its mark.
-func (r *reader) fateByLength(row row) fate {
+func (r *reader) stateByLength(row row) rowState {
 	steps, ended := r.length(row)
 	switch {
 	case steps < r.whole.steps && ended:

@@ -1,6 +1,9 @@
 package sheet
 
-import "fmt"
+import (
+	"fmt"
+	"io"
+)
 
 // These limits keep an import under 600 MB of memory, also when the study holds the same sheet already.
 const (
@@ -34,4 +37,19 @@ func checkLimits(rows, width, size int) error {
 		return fmt.Errorf("its parameters and results are over the limit of %d MB of text: %s", mostText>>20, inParts)
 	}
 	return nil
+}
+
+// limited fails where io.LimitReader would pretend that the file has ended.
+type limited struct {
+	from io.Reader
+	size int
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.from.Read(p)
+	l.size += n
+	if l.size > largestFile {
+		return 0, errTooLarge
+	}
+	return n, err
 }

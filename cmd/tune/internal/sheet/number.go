@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/tune/tune/bayesopt"
 )
 
 // A number may be written with either decimal mark, and with the other between its thousands.
@@ -117,3 +119,6 @@ func (n notation) plain(cell string) (string, error) {
 	const ambiguous = "%s may mean %s or %s: save numbers without thousands separators, or with a fourth decimal"
 	return "", fmt.Errorf(ambiguous, cell, r.point, r.comma)
 }
+
+// Exact spells a number with the fewest digits that read back as the same.
+func Exact(v float64) string { return bayesopt.Spec{}.Format(v) }

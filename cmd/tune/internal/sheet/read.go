@@ -2,15 +2,12 @@ package sheet
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/cmd/tune/internal/program"
-	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/xslices"
 )
 
@@ -179,7 +176,7 @@ func (r *reader) sheet() (Sheet, error) {
 }
 
 // enter adds a row's result to a sheet, if it has one.
-func (r *reader) enter(row row, s *Sheet) (fate, error) {
+func (r *reader) enter(row row, s *Sheet) (rowState, error) {
 	result, found, err := r.result(row)
 	if err != nil || found == unstated || found == unfinished {
 		return found, err
@@ -213,32 +210,3 @@ func (r *reader) plainNumber(column, cell string) (string, error) {
 
 var errMixedPercent = errors.New("some of the column's numbers have a percent sign, and some have none: " +
 	"write them all one way")
-
-// A cellError is about one column of a row.
-type cellError struct{ error }
-
-func (e cellError) Unwrap() error { return e.error }
-
-func inColumn(name string, err error) error {
-	if strings.ContainsRune(err.Error(), utf8.RuneError) {
-		err = fmt.Errorf(`%w; the file is not UTF-8: save it as "CSV UTF-8"`, err)
-	}
-	return cellError{fmt.Errorf("column %s: %w", name, err)}
-}
-
-func inRow(row row, err error) error {
-	if errors.As(err, new(cellError)) {
-		return fmt.Errorf("row %d, %w", row.number, err)
-	}
-	return fmt.Errorf("row %d: %w", row.number, err)
-}
-
-// How many characters of the sheet a message quotes.
-const (
-	quotedCell   = 60
-	quotedLine   = 100
-	quotedTitles = 300
-	quotedSheets = 1000
-)
-
-func listTitles(titles []string) string { return text.Clip(strings.Join(titles, ", "), quotedTitles) }

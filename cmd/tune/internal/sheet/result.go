@@ -16,17 +16,17 @@ import (
 var errPartlyFilled = errors.New("the cell is empty, and the row's other results are not: " +
 	"fill it in, or empty the others until it is known")
 
-// result reads what came of a row. Its fate is unstated if it has no result.
-func (r *reader) result(row row) (bayesopt.Result, fate, error) {
+// result reads what came of a row. Its state is unstated if it has no result.
+func (r *reader) result(row row) (bayesopt.Result, rowState, error) {
 	result := bayesopt.Result{Metrics: bayesopt.Metrics{}, StdErrs: bayesopt.Metrics{}}
 	if strings.EqualFold(r.cell(row, ExcludedColumn), "true") {
 		return result, unstated, nil
 	}
-	stated, err := r.statedFate(row)
+	stated, err := r.statedState(row)
 	if err != nil {
 		return result, unstated, err
 	}
-	stated = max(stated, r.fateInResults(row))
+	stated = max(stated, r.stateInResults(row))
 	if stated == unfinished {
 		stated = r.reconsider(row)
 	}
@@ -44,12 +44,12 @@ func (r *reader) result(row row) (bayesopt.Result, fate, error) {
 	case err != nil:
 		return result, unstated, err
 	}
-	measured, err := r.fateOf(result.Metrics)
+	measured, err := r.stateOf(result.Metrics)
 	return result, measured, err
 }
 
-// fateOf judges a run that nothing marks as other than complete.
-func (r *reader) fateOf(metrics bayesopt.Metrics) (fate, error) {
+// stateOf judges a run that nothing marks as other than complete.
+func (r *reader) stateOf(metrics bayesopt.Metrics) (rowState, error) {
 	var missing []string
 	found := complete
 	for _, name := range r.needed {
@@ -69,11 +69,11 @@ func (r *reader) fateOf(metrics bayesopt.Metrics) (fate, error) {
 	return unstated, nil
 }
 
-// fateInResults reads the states that stand in place of numbers. Of a further metric only a failure counts.
-func (r *reader) fateInResults(row row) fate {
+// stateInResults reads the states that stand in place of numbers. Of a further metric only a failure counts.
+func (r *reader) stateInResults(row row) rowState {
 	greatest := unstated
 	for _, name := range r.metrics {
-		written := fateInCell(r.cell(row, name))
+		written := stateInCell(r.cell(row, name))
 		if written == failed || slices.Contains(r.needed, name) {
 			greatest = max(greatest, written)
 		}
@@ -81,8 +81,8 @@ func (r *reader) fateInResults(row row) fate {
 	return greatest
 }
 
-// fateInCell is unstated unless a cell tells why it has no number.
-func fateInCell(cell string) fate {
+// stateInCell is unstated unless a cell tells why it has no number.
+func stateInCell(cell string) rowState {
 	if cell == "" || startsAsNumber(cell) {
 		return unstated
 	}
@@ -107,7 +107,7 @@ func (r *reader) readMetrics(row row, result *bayesopt.Result) error {
 // readMetric stores the number in a column under a metric's name, unless the cell has none.
 func (r *reader) readMetric(row row, column, name string, into bayesopt.Metrics) error {
 	cell := r.cell(row, column)
-	if cell == "" || fateInCell(cell) != unstated {
+	if cell == "" || stateInCell(cell) != unstated {
 		return nil
 	}
 	number, err := r.plainNumber(column, cell)

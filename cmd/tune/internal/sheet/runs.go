@@ -51,7 +51,7 @@ func (r *reader) activePart(point bayesopt.Point) bayesopt.Point {
 
 // reconsider judges a row that looks unfinished. If an earlier export had that very report as a complete result, it
 // has turned out not to be final. With another report, either export may be the later one.
-func (r *reader) reconsider(row row) fate {
+func (r *reader) reconsider(row row) rowState {
 	id := r.cell(row, runColumn)
 	if id == "" || len(r.trialOfRun) == 0 {
 		return unfinished

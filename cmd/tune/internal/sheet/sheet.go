@@ -1,3 +1,7 @@
+// Package sheet reads and writes the CSV files and workbooks that people keep their trials in.
+//
+// A file becomes a grid of cells (csv.go, workbook.go) under a header (header.go), whose columns get their meanings
+// (columns.go). read.go then turns each row into a result (result.go) with a setting (point.go).
 package sheet
 
 import "github.com/tune/tune/bayesopt"

@@ -8,22 +8,22 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-// A fate is what became of a row's run. Where its cells tell several, the greatest holds.
-type fate int
+// A rowState is what became of a row's run. Where its cells tell several, the greatest holds.
+type rowState int
 
 const (
-	unstated fate = iota // it is complete if it has its results
+	unstated rowState = iota // it is complete if it has its results
 	complete
 	unfinished
 	stopped // before its end, so that its metrics are not final
 	failed
 )
 
-// fates are by a folded word.
-type fates map[string]fate
+// stateWords give the state for a folded word.
+type stateWords map[string]rowState
 
 // commonStates are the words that mean the same in any sheet.
-var commonStates = fates{
+var commonStates = stateWords{
 	"": unstated,
 
 	"complete": complete, "completed": complete, "done": complete, "finished": complete,
@@ -39,17 +39,17 @@ var commonStates = fates{
 	"failed": failed, "fail": failed, "failure": failed, "crashed": failed, "error": failed,
 }
 
-// fatesOf takes words for tune's own states, whose names are among the common ones.
-func fatesOf(states map[string]bayesopt.State) fates {
-	byWord := fates{}
+// stateWordsOf takes words for tune's own states, whose names are among the common ones.
+func stateWordsOf(states map[string]bayesopt.State) stateWords {
+	byWord := stateWords{}
 	for word, state := range states {
 		byWord[fold(word)] = commonStates[string(state)]
 	}
 	return byWord
 }
 
-// statedFate reads a row's columns of states.
-func (r *reader) statedFate(row row) (fate, error) {
+// statedState reads a row's columns of states.
+func (r *reader) statedState(row row) (rowState, error) {
 	greatest := unstated
 	for _, column := range []string{StateColumn, statusColumn} {
 		cell := r.cell(row, column)
@@ -69,7 +69,7 @@ func (r *reader) statedFate(row row) (fate, error) {
 		greatest = max(greatest, stated)
 	}
 	if greatest == unstated {
-		return r.fateByLength(row), nil
+		return r.stateByLength(row), nil
 	}
 	return greatest, nil
 }
@@ -79,7 +79,7 @@ func (r *reader) isAwaited(row row) bool {
 	return strings.EqualFold(r.cell(row, StateColumn), string(bayesopt.Pending)) && r.wasAsked(row)
 }
 
-// A tally counts rows by their fate. Those that are left out are unfinished, or else unstated.
+// A tally counts rows by their state. Those that are left out are unfinished, or else unstated.
 type tally [failed + 1]int
 
 // notes tells what became of the rows, unless they are simply results and rows to fill in.

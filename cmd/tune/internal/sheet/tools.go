@@ -17,9 +17,9 @@ type tool struct {
 	// params and metrics are what it puts before their names. An earlier prefix beats a later one.
 	params, metrics []string
 
-	state   string   // the title of the column of states
-	states  fates    // the words in it
-	reasons []string // the titles that a failure's cause may have
+	state   string     // the title of the column of states
+	states  stateWords // the words in it
+	reasons []string   // the titles that a failure's cause may have
 
 	// objective is the title of a sole objective without a name, and objectives goes before the indexes of several.
 	objective, objectives string
@@ -53,7 +53,7 @@ var tools = []*tool{
 		params:      []string{optunaParams + "_"},
 		metrics:     []string{"value_", "values_", "user_attrs_"},
 		state:       "state",
-		states:      fatesOf(OptunaStates),
+		states:      stateWordsOf(OptunaStates),
 		objective:   "value",
 		objectives:  "values_",
 		emptyIsNone: true,
@@ -63,7 +63,7 @@ var tools = []*tool{
 		name:  "Ax",
 		marks: [][]string{{"trial_status"}},
 		state: "trial_status",
-		states: fates{
+		states: stateWords{
 			"completed": complete, "failed": failed,
 			"early stopped": stopped, "abandoned": stopped, "stale": stopped,
 			"candidate": unfinished, "staged": unfinished, "dispatched": unfinished, "running": unfinished,
@@ -79,7 +79,7 @@ var tools = []*tool{
 		params:  []string{"params."},
 		metrics: []string{"metrics."},
 		state:   "Status",
-		states: fates{
+		states: stateWords{
 			"finished": complete, "failed": failed, "killed": stopped, "running": unfinished, "scheduled": unfinished,
 		},
 		tracksAny: true,
@@ -90,7 +90,7 @@ var tools = []*tool{
 		marks: [][]string{{"Name", "State", "Created"}, {"Name", "State", "Runtime"}},
 		own:   []string{"Name", "Notes", "User", "Tags", "Created", "Runtime", "Sweep", "Agent"},
 		state: "State",
-		states: fates{
+		states: stateWords{
 			"finished": complete, "failed": failed, "crashed": failed, "killed": stopped,
 			"running": unfinished, "pending": unfinished,
 		},
@@ -104,7 +104,7 @@ var tools = []*tool{
 		own:    []string{"timestamp", "date", "pid"},
 		params: []string{"config/", "config."},
 		// The states are for a column that was added. A trial that a scheduler has stopped is terminated too.
-		states:      fates{"terminated": unstated, "paused": unfinished},
+		states:      stateWords{"terminated": unstated, "paused": unfinished},
 		steps:       "training_iteration",
 		ended:       "done",
 		run:         "trial_id",

@@ -2,9 +2,9 @@ package metric
 
 import "bytes"
 
-// A model is a line that gave a value. If the next differs from it only in its digits, as most of a long output do,
+// A previousLine is one that gave a value. If the next differs from it only in its digits, as most of a long output do,
 // it is in the same format, has the name in the same place, and has the same label.
-type model struct {
+type previousLine struct {
 	number  int // of the line, or 0
 	names   int // how often it has the metric's name
 	mayHead bool
@@ -16,31 +16,32 @@ type model struct {
 
 // firstFormat prepares a line for the formats, and returns the first that may account for it.
 func (c *cursor) firstFormat(l *line) int {
-	m := &c.model
-	m.hasPlainWords = m.hasPlainWords && m.isFollowed
+	previous := &c.previous
+	previous.hasPlainWords = previous.hasPlainWords && previous.isFollowed
 	l.sameLayout = false
-	m.isFollowed = m.number > 0 && l.number == m.number+1 && !l.isPiece && c.follow(l)
-	if !m.isFollowed {
+	isNext := previous.number > 0 && l.number == previous.number+1
+	previous.isFollowed = isNext && !l.isPiece && c.follow(l)
+	if !previous.isFollowed {
 		c.locateName(l)
 		return 0
 	}
-	l.mayHead = m.mayHead
+	l.mayHead = previous.mayHead
 	return c.format
 }
 
-// follow reports whether a line is like the model, and tells the formats how.
+// follow reports whether a line is like the previous one, and tells the formats how.
 func (c *cursor) follow(l *line) bool {
-	m := &c.model
+	previous := &c.previous
 	l.places = l.places[:0]
 	if c.last.isRow {
-		if m.names > 0 || !sameLayout(c.last.text, l.text) {
+		if previous.names > 0 || !sameLayout(c.last.text, l.text) {
 			return false
 		}
-		m.hasPlainWords = m.hasPlainWords || !hasNumberedWord(l.text)
-		l.sameLayout = m.hasPlainWords
+		previous.hasPlainWords = previous.hasPlainWords || !hasNumberedWord(l.text)
+		l.sameLayout = previous.hasPlainWords
 		return l.sameLayout
 	}
-	if m.names != 1 || c.metric.nameHasDigits {
+	if previous.names != 1 || c.metric.nameHasDigits {
 		return false
 	}
 	start, isAlike := followDigits(c.last.text, l.text, c.last.start)

@@ -13,21 +13,6 @@ func decode(from io.Reader) io.Reader {
 	return &lineEnds{from: transform.NewReader(from, toUTF8)}
 }
 
-// limited fails where io.LimitReader would pretend that the file has ended.
-type limited struct {
-	from io.Reader
-	size int
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.from.Read(p)
-	l.size += n
-	if l.size > largestFile {
-		return 0, errTooLarge
-	}
-	return n, err
-}
-
 // lineEnds turns \r\n and a lone \r into \n.
 type lineEnds struct {
 	from    io.Reader
