@@ -1,6 +1,7 @@
 package surrogate_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -69,4 +70,28 @@ func TestALinearMeanIsLeftOutAndAddedToLikeTheRest(t *testing.T) {
 	mean, std := gp.Predict(x[29])
 	near(t, "the left-out mean", means[29], mean, 1e-9)
 	near(t, "the left-out deviation", stds[29], math.Sqrt(std*std+0.02), 1e-9)
+}
+
+// What rounding leaves of targets that the trend explains must not be taken for the size of the signal.
+func TestARawModelWhoseTrendFitsExactlyIsLikeAStandardizedOne(t *testing.T) {
+	queries := [][]float64{{0.4, 0.1}, {3, -2}}
+	for _, n := range []int{1, 3, 60} {
+		x, _ := wave(n, 2)
+		var y []float64
+		for _, point := range x {
+			y = append(y, 500+30*point[0])
+		}
+		for _, inducing := range []int{0, 10} {
+			what := fmt.Sprintf("%d points, %d inducing", n, inducing)
+			options := surrogate.Options{Mean: surrogate.LinearMean(), Inducing: inducing}
+			standardized := must(surrogate.Fit(t.Context(), x, y, options))
+			options.Raw = true
+			raw := must(surrogate.Fit(t.Context(), x, y, options))
+			samePredictions(t, what, raw, standardized, queries, 1e-6)
+
+			_, stds := raw.LeaveOneOut()
+			_, want := standardized.LeaveOneOut()
+			allNear(t, what+": the left-out deviations", stds, want, 1e-6)
+		}
+	}
 }

@@ -59,39 +59,49 @@ func (o *output) standardized(y []float64) []float64 {
 	return z
 }
 
-// leastVariance is what rounding can leave of standardized targets that the mean function fits exactly.
+// leastVariance is the share of their mean square that rounding can leave of targets that the mean fits exactly.
 const leastVariance = 1e-20
 
 // setOutputs standardizes the targets. It returns the mean square of what the mean function leaves of them,
-// or 1 if that is nothing.
+// or their own variance if that is nothing.
 func (r *regression) setOutputs(ctx context.Context, given observations, options Options) (float64, error) {
 	terms := r.mean.terms(len(given.x), func(i, k int) float64 { return given.x[i][k] })
 	sum, varying := 0.0, 0
+	largestVariance := 0.0
 	for _, column := range given.columns {
 		y, err := r.mean.subtractOwn(ctx, given.x, column)
 		if err != nil {
 			return 0, err
 		}
 		o, usual := newOutput(y, given.outliers, options)
+		variance, size := 1.0, 1.0 // as standardized targets have
 		if len(terms) > 0 {
 			o.leastSquares = leastSquares(terms, usual)
 			_, deviation := standardization(usual, true)
 			r.mean.priorDeviation = max(r.mean.priorDeviation, coefficientDeviation*deviation)
+			if options.Raw {
+				variance = deviation * deviation
+				size = meanSquare(usual)
+			}
 		}
-		residuals := withoutTerms(usual, terms, o.leastSquares)
-		variance := floats.Dot(residuals, residuals) / float64(len(y))
-		o.flat = !options.Raw && variance <= leastVariance
+		largestVariance = max(largestVariance, variance)
+
+		left := meanSquare(withoutTerms(usual, terms, o.leastSquares))
+		hasMean := !options.Raw || len(terms) > 0
+		o.flat = hasMean && left <= leastVariance*size
 		if !o.flat {
-			sum += variance
+			sum += left
 			varying++
 		}
 		r.outputs = append(r.outputs, o)
 	}
 	if sum == 0 {
-		return 1, ctx.Err()
+		return largestVariance, ctx.Err()
 	}
 	return sum / float64(varying), ctx.Err()
 }
+
+func meanSquare(values []float64) float64 { return floats.Dot(values, values) / float64(len(values)) }
 
 // newOutput standardizes y. It also returns its usual values, which are those without any wild ones.
 func newOutput(y []float64, outliers []int, options Options) (o output, usual []float64) {
