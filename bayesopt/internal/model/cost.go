@@ -8,9 +8,9 @@ import (
 	"github.com/tune/tune/kernels"
 )
 
-// costly is the specification of a cost's logarithm. Sizes, counts and prices multiply, so its parameters mostly
+// costSpec is the specification of a cost's logarithm. Sizes, counts and prices multiply, so its parameters mostly
 // act alone.
-var costly = Spec{
+var costSpec = Spec{
 	shape:       kernels.Cauchy,
 	length:      0.67,
 	spread:      1,
@@ -38,5 +38,5 @@ func (p Problem) FitCost(ctx context.Context, s *Selection, w Window) (*Model, e
 	}
 	d.X = p.InputsOf(d.Trials)
 	d.StdErrs = make([]float64, len(d.Y))
-	return s.Select(ctx, p, Task{Data: d, Specs: []Spec{costly}})
+	return s.Select(ctx, p, Task{Data: d, Specs: []Spec{costSpec}})
 }

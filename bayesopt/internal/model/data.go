@@ -64,58 +64,15 @@ func (p Problem) Failures(w Window) Data {
 // Varies reports whether there is anything to model.
 func (d Data) Varies() bool { return len(d.Y) > 1 && slices.Min(d.Y) < slices.Max(d.Y) }
 
-const (
-	// outlierGap is how many times further from the best an outlier lies than the next better value.
-	outlierGap = 1000
-	// fewestInliers is how many values it takes to tell what is usual.
-	fewestInliers = 3
-	// clusterRadius bounds a cluster of trials that has simply converged, far below the rest.
-	clusterRadius = 0.2
-)
-
-// WithoutOutliers moves the trials whose objective is wildly worse than all the rest to the failures. Such a
-// value is a penalty or a diverged run, and no scale holds both it and the differences between the others.
-func (p Problem) WithoutOutliers(w Window) Window {
-	for objective := range p.Objectives {
-		if outliers := p.outliers(w.Done, objective); outliers != nil {
-			w.Failed = slices.Concat(w.Failed, outliers)
-			w.Done = xslices.Filter(w.Done, func(i int) bool { return !slices.Contains(outliers, i) })
-		}
+// pick returns the data at some of its places, in arrays of its own.
+func (d Data) pick(places []int) Data {
+	d.Trials = xslices.Pick(d.Trials, places)
+	d.X = xslices.Pick(d.X, places)
+	d.Y = xslices.Pick(d.Y, places)
+	d.StdErrs = xslices.Pick(d.StdErrs, places)
+	d.AtLeast = xslices.Pick(d.AtLeast, places)
+	if d.Scatters != nil {
+		d.Scatters = xslices.Pick(d.Scatters, places)
 	}
-	return w
-}
-
-// usualLead is half of how far the best trial is ahead of one that was not aimed. The search may have converged, and
-// that does not make outliers of the rest. It is 0 if that trial has the worst value, which may be a penalty.
-func usualLead(trials []int, halved func(int) float64) float64 {
-	if len(trials) < fewestInliers {
-		return 0
-	}
-	unaimed := halved(goodUnaimed(trials, halved))
-	if !slices.ContainsFunc(trials, func(i int) bool { return halved(i) > unaimed }) {
-		return 0
-	}
-	return unaimed - halved(Least(trials, 1, halved)[0])
-}
-
-func (p Problem) outliers(trials []int, objective int) []int {
-	halved := func(i int) float64 { return p.Observations[i].Outcomes[objective] / 2 } // so as not to overflow
-	having := xslices.Filter(trials, func(i int) bool { return p.Observations[i].Has(objective) })
-	sorted := Least(having, len(having), halved)
-	usual := max(p.usualMiss(having, objective)/2, usualLead(having, halved))
-	scattered := false
-	for k := 1; k < len(sorted); k++ {
-		lower := max(halved(sorted[k-1])-halved(sorted[0]), usual)
-		next := halved(sorted[k]) - halved(sorted[0])
-		isGap := k >= fewestInliers && scattered && lower > 0 && next/outlierGap > lower
-		// A few trials that are far better in one of several objectives may be an end of the front, such as a cost
-		// of next to nothing. The many others are no outliers then, unless they all have one penalty.
-		isEnd := p.Objectives > 1 && 2*k <= len(sorted) && halved(sorted[k]) < halved(sorted[len(sorted)-1])
-		if isGap && !isEnd && !p.contextSeparates(sorted[:k], sorted[k:]) {
-			return sorted[k:]
-		}
-		nearBest := p.Region.Within(p.Observations[sorted[k]].X, p.Observations[sorted[0]].X, clusterRadius)
-		scattered = scattered || !nearBest
-	}
-	return nil
+	return d
 }

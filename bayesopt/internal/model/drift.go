@@ -42,7 +42,7 @@ func (p Problem) timed(trials []*history.Trial, d Data) Data {
 	places := xslices.Filter(xslices.Indexes(len(d.Y)), func(k int) bool {
 		return trials[d.Trials[k]].Origin != history.FromAdd && !p.Observations[d.Trials[k]].Partial
 	})
-	return d.pick(blend(places, mostForDrift, rest))
+	return d.pick(stratified(places, mostForDrift, evenRest))
 }
 
 // findDrift compares the evidence of a model of the settings alone with that of models which also have a term in time:
@@ -85,7 +85,8 @@ func (p Problem) findDrift(ctx context.Context, d Data) *Drift {
 		drift.measure(gp, d, warp)
 		evidence := gp.LogPosterior() + c.logPrior(len(z))
 		if evidence > bar && drift.isPlausible() {
-			found, bar = drift, evidence
+			found = drift
+			bar = evidence
 		}
 	}
 	return found

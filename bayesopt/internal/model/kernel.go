@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/space"
-	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -76,32 +75,6 @@ func (p Problem) kernel(spec Spec) (kernels.Kernel, ties) {
 	return kernels.Unordered(kernels.Sum(terms...), l.categorical...), tied
 }
 
-// lengthOf is the place of an input's length among the hyperparameters. Each term's lengths follow its variance.
-func lengthOf(input int) int { return 1 + input }
-
-// tieComponents gives all the components of one choice the same length, as few trials cannot tell more. It also lists
-// the inputs whose lengths stay free.
-func (l layout) tieComponents() (tied ties, free []int) {
-	free = slices.Clone(l.lone)
-	for _, inputs := range l.described {
-		own, first, others := inputs[0], inputs[1], inputs[2:]
-		free = append(free, own, first)
-		for _, k := range others {
-			tied = append(tied, tie{follower: lengthOf(k), leader: lengthOf(first)})
-		}
-	}
-	return tied, free
-}
-
-// tieAdditive has the additive term share the lengths of the interacting one.
-func (l layout) tieAdditive() (tied ties) {
-	first := lengthOf(l.inputs) + 1 // past the term's own variance
-	for i, k := range append(slices.Clone(l.lone), slices.Concat(l.described...)...) {
-		tied = append(tied, tie{follower: first + i, leader: lengthOf(k)})
-	}
-	return tied
-}
-
 // additive is the mean of a kernel on each parameter alone.
 func (l layout) additive(length float64) kernels.Kernel {
 	lengthsOf := func(inputs []int) []float64 { return slices.Repeat([]float64{length}, len(inputs)) }
@@ -140,31 +113,4 @@ func scaled(prior Prior, term kernels.Kernel) kernels.Kernel {
 	variance := kernels.Constant(math.Exp(prior.LogMedian))
 	variance = kernels.Bounded(variance, "variance", leastVariance, mostVariance)
 	return kernels.Product(kernels.WithPrior(variance, "variance", prior), term)
-}
-
-// withLengthPrior gives a prior to the lengths that have none.
-func withLengthPrior(k kernels.Kernel, prior kernels.Prior) kernels.Kernel {
-	hypers := k.Hypers()
-	for i, h := range hypers {
-		if h.Name == "length" && h.Prior == nil {
-			hypers[i].Prior = prior
-		}
-	}
-	return k.With(hypers)
-}
-
-// A priorOfSome sees only the chosen values, so that those which are tied count once.
-type priorOfSome struct {
-	kernels.Prior
-	chosen []int
-}
-
-// LogDensity implements kernels.Prior.
-func (p priorOfSome) LogDensity(gradient, logs []float64) float64 {
-	slopes := xslices.Pick(gradient, p.chosen)
-	logDensity := p.Prior.LogDensity(slopes, xslices.Pick(logs, p.chosen))
-	for i, k := range p.chosen {
-		gradient[k] = slopes[i]
-	}
-	return logDensity
 }

@@ -14,41 +14,6 @@ import (
 	"github.com/tune/tune/internal/xmath"
 )
 
-// byRatios stands, among the softnesses, for the logarithm of the value itself.
-const byRatios = math.MaxFloat64
-
-// ratioSpecs are for a measurement that spans decades. The other warps spread out the lowest values that have been
-// seen, and the value to match, or the level of a context, may lie anywhere.
-var ratioSpecs = []Spec{Plain.by(byRatios), separable.by(byRatios), bowl.by(byRatios)}
-
-func (s Spec) by(softness float64) Spec {
-	s.softness = softness
-	return s
-}
-
-// SpecsFor lists the specifications to choose among for some data.
-func (p Problem) SpecsFor(d Data) []Spec {
-	if d.Match == nil && !d.InContexts || !p.Config.ModelSelection {
-		return p.Specs()
-	}
-	return slices.Concat(p.Specs(), ratioSpecs)
-}
-
-// warp is that of a softness. Values that have no logarithm get the warp that is most like it.
-func (t Task) warp(softness float64) Warp {
-	if softness != byRatios {
-		return newWarp(t.Y, softness, t.Pessimism)
-	}
-	values := t.Y
-	if t.Match != nil {
-		values = append(slices.Clip(values), *t.Match)
-	}
-	if slices.Min(values) > 0 || slices.Max(values) < 0 {
-		return newRatioWarp(t.Y, t.Pessimism)
-	}
-	return newWarp(t.Y, logarithmic, t.Pessimism)
-}
-
 // Brackets reports whether there are values on both sides of one to match.
 func (d Data) Brackets() bool {
 	return d.Match != nil && slices.Min(d.Y) < *d.Match && *d.Match < slices.Max(d.Y)
@@ -64,7 +29,7 @@ func (p Problem) ObjectiveTask(trials []int, objective int, pessimism float64) T
 	case d.Match == nil || !d.Varies():
 	case len(p.Outcomes[objective].Workloads) > 1: // the furthest of several values jumps from side to side
 		for i, y := range d.Y {
-			d.Y[i] = d.LossOf(y)
+			d.Y[i] = d.lossOf(y)
 		}
 		d.Match = nil
 	case d.Brackets():
@@ -73,30 +38,11 @@ func (p Problem) ObjectiveTask(trials []int, objective int, pessimism float64) T
 		floats.Scale(-1, d.Y)
 		d.Match = new(-*d.Match)
 	}
-	return Task{Data: d, Specs: p.SpecsFor(d), Pessimism: pessimism}
+	return Task{Data: d, Specs: p.specsFor(d), Pessimism: pessimism}
 }
 
-// usualMiss is how far from a match a trial lies that was not aimed at it, or 0 for another objective. Many settings
-// may all but hit the value, and that does not make outliers of the rest.
-func (p Problem) usualMiss(trials []int, objective int) float64 {
-	if len(trials) < fewestInliers || p.Outcomes[objective].Match == nil {
-		return 0
-	}
-	miss := func(i int) float64 { return p.Observations[i].Outcomes[objective] }
-	return miss(goodUnaimed(trials, miss))
-}
-
-// goodUnaimed is one of the first trials that has done well by a loss. There must be two or more.
-func goodUnaimed(trials []int, loss func(int) float64) int {
-	const (
-		unaimed = 5 // the first trials
-		rank    = 2 // of them, as one may be lucky, and the others outliers themselves
-	)
-	return Least(trials[:min(len(trials), unaimed)], rank, loss)[rank-1]
-}
-
-// LossOf turns a value into one for which lower is better.
-func (d Data) LossOf(y float64) float64 { return history.Objective{Match: d.Match}.Loss(y) }
+// lossOf turns a value into one for which lower is better.
+func (d Data) lossOf(y float64) float64 { return history.Objective{Match: d.Match}.Loss(y) }
 
 // Loss turns a value on the model's scale into one for which lower is better. For a match it is the measurement's
 // distance, in the units that the scale has at the value to match.
@@ -104,12 +50,12 @@ func (m *Model) Loss(z float64) float64 {
 	if m.Match == nil {
 		return z
 	}
-	return m.Warp.stretch(*m.Match, m.LossOf(m.Warp.Invert(z)))
+	return m.Warp.stretch(*m.Match, m.lossOf(m.Warp.Invert(z)))
 }
 
-// ExpectedLoss is that of a normal belief on the model's scale. For a match it is the mean of a folded normal
+// expectedLoss is that of a normal belief on the model's scale. For a match it is the mean of a folded normal
 // distribution, with the warp taken to be straight over the width of the belief.
-func (m *Model) ExpectedLoss(mean, std float64) float64 {
+func (m *Model) expectedLoss(mean, std float64) float64 {
 	if m.Match == nil || !(std > 0) {
 		return m.Loss(mean)
 	}
@@ -118,7 +64,7 @@ func (m *Model) ExpectedLoss(mean, std float64) float64 {
 	return m.Loss(mean) + 2*std*beyond
 }
 
-// ExpectedLosses is ExpectedLoss at some inputs.
+// ExpectedLosses is expectedLoss at some inputs.
 func (m *Model) ExpectedLosses(x [][]float64) []float64 {
 	if m.Match == nil {
 		return m.Means(x)
@@ -126,7 +72,7 @@ func (m *Model) ExpectedLosses(x [][]float64) []float64 {
 	losses, stds := make([]float64, len(x)), make([]float64, len(x))
 	m.PredictTo(losses, stds, x)
 	for i, mean := range losses {
-		losses[i] = m.ExpectedLoss(mean, stds[i])
+		losses[i] = m.expectedLoss(mean, stds[i])
 	}
 	return losses
 }
@@ -144,9 +90,9 @@ func (p *Posterior) Loss(e Estimate) Estimate {
 		return e
 	}
 	return Estimate{
-		Value: m.LossOf(e.Value),
-		Low:   m.LossOf(xmath.Clamp(*m.Match, e.Low, e.High)),
-		High:  max(m.LossOf(e.Low), m.LossOf(e.High)),
+		Value: m.lossOf(e.Value),
+		Low:   m.lossOf(xmath.Clamp(*m.Match, e.Low, e.High)),
+		High:  max(m.lossOf(e.Low), m.lossOf(e.High)),
 	}
 }
 

@@ -43,7 +43,7 @@ func TestAWindowIsBoundedAndHoldsTheBest(t *testing.T) {
 	if len(w.Done) != size || len(w.Failed) > size || len(w.Pending) > size {
 		t.Errorf("the window has %d, %d and %d trials", len(w.Done), len(w.Failed), len(w.Pending))
 	}
-	if !slices.Contains(w.Done, Least(done, 1, p.merit(0))[0]) || !slices.Contains(w.Done, slices.Max(done)) {
+	if !slices.Contains(w.Done, Least(done, 1, p.rankBy(0))[0]) || !slices.Contains(w.Done, slices.Max(done)) {
 		t.Error("the window lacks the best or the latest")
 	}
 }

@@ -16,7 +16,7 @@ type Scatter struct {
 }
 
 // pooled gives each setting that has several complete results one value, their mean, under its first trial.
-// A model then takes in any number of repeats, and can tell their noise from a setting's own quirk.
+// A model then takes in any number of repeats, and can tell their noise from what is a setting's own.
 func (p Problem) pooled(d Data) Data {
 	var groups [][]int
 	groupOf := map[uint64]int{}
@@ -70,19 +70,6 @@ func MeanAndDeviation(sample []float64) (mean, deviation float64) {
 	}
 	mean, deviation = stat.MeanStdDev(scaled, nil)
 	return math.Ldexp(mean, exponent), math.Ldexp(deviation, exponent)
-}
-
-// pick returns the data at some of its places, in arrays of its own.
-func (d Data) pick(places []int) Data {
-	d.Trials = xslices.Pick(d.Trials, places)
-	d.X = xslices.Pick(d.X, places)
-	d.Y = xslices.Pick(d.Y, places)
-	d.StdErrs = xslices.Pick(d.StdErrs, places)
-	d.AtLeast = xslices.Pick(d.AtLeast, places)
-	if d.Scatters != nil {
-		d.Scatters = xslices.Pick(d.Scatters, places)
-	}
-	return d
 }
 
 // commonRuns is how many runs' worth the scatter of all settings counts for in that of each. A few runs of one

@@ -2,14 +2,9 @@ package model
 
 import (
 	"context"
-	"iter"
 	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/bayesopt/history"
-	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -29,12 +24,6 @@ type Posterior struct {
 	Drift *Drift
 }
 
-// An Estimate is a median and a 95% interval, in the outcome's units.
-type Estimate struct{ Value, Low, High float64 }
-
-// Tail is the normal deviate of a 95% interval.
-const Tail = 1.959964
-
 const (
 	// A posterior's hyperparameters are fitted on fewer settings than it is then given, as a fit costs far more.
 	fittedSize, posteriorSize = 160, 640
@@ -48,7 +37,7 @@ const (
 func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kernel, outcome int) (*Posterior, error) {
 	p := NewProblem(s, new(DefaultConfig()), kernel)
 	posterior := &Posterior{problem: p, outcome: outcome, MostNoise: math.Inf(1)}
-	all := p.tamed(outcome)
+	all := p.winsorized(outcome)
 	if spec := s.Outcomes[outcome]; spec.Role == history.Minimized && !spec.Exact {
 		posterior.timed = p.timed(s.Trials, all)
 		posterior.Drift = p.findDrift(ctx, posterior.timed)
@@ -60,59 +49,45 @@ func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kerne
 	if !all.Varies() {
 		return nil, ErrTooFew
 	}
+	return posterior, posterior.fit(ctx, all)
+}
 
-	// To choose trials by noisy values would choose their luck, so those are chosen by what the others predict.
-	merit := p.merit(min(outcome, p.Objectives-1))
-	best := share{upTo: bestPart, rank: func(k int) float64 { return merit(all.Trials[k]) }}
-	task := Task{Data: all.overview(fittedSize, best, rest), Specs: p.SpecsFor(all), Thorough: true}
-	if all.Noisy {
-		task.Data = all.overview(noisyFittedSize, rest)
-	}
+// fit selects a model on a sample of the data, and then conditions it on a larger one.
+func (p *Posterior) fit(ctx context.Context, all Data) (err error) {
+	task := Task{Data: p.sampleToFit(all), Specs: p.problem.specsFor(all), Thorough: true}
 	var selection Selection
-	var err error
-	posterior.fitted, err = selection.Select(ctx, p, task)
-	posterior.model = posterior.fitted
+	p.fitted, err = selection.Select(ctx, p.problem, task)
+	p.model = p.fitted
 	if err != nil || len(task.Y) == len(all.Y) {
-		return posterior, err
+		return err
 	}
-	task.Data = all.overview(posteriorSize, best, rest)
+	task.Data = p.sampleToCondition(all)
+	p.model, err = selection.Extend(ctx, p.problem, task)
+	return err
+}
+
+// sampleToFit does not choose by noisy values, which would choose their luck.
+func (p *Posterior) sampleToFit(all Data) Data {
 	if all.Noisy {
-		predicted := posterior.fitted.Means(all.X)
-		promising := share{upTo: 1 - bestPart, rank: func(k int) float64 { return posterior.fitted.Loss(predicted[k]) }}
-		task.Data = all.overview(noisyPosteriorSize, promising, rest)
+		return all.subsample(noisyFittedSize, evenRest)
 	}
-	posterior.model, err = selection.Extend(ctx, p, task)
-	return posterior, err
+	return all.subsample(fittedSize, p.bestMeasured(all), evenRest)
 }
 
-// tamed gathers an outcome of all the trials. Outliers stay in as just clearly bad, so that the model does not call
-// their settings good.
-func (p Problem) tamed(outcome int) Data {
-	w := p.All()
-	d := p.Data(w.Done, outcome)
-	inliers := p.WithoutOutliers(w).Done
-	if len(inliers) == len(w.Done) || p.Outcomes[outcome].Role != history.Minimized {
-		return d
+// sampleToCondition follows the fit, whose predictions choose among noisy trials.
+func (p *Posterior) sampleToCondition(all Data) Data {
+	if !all.Noisy {
+		return all.subsample(posteriorSize, p.bestMeasured(all), evenRest)
 	}
-	usual := p.Data(inliers, outcome).Y
-	lowest, highest := slices.Min(usual), slices.Max(usual)
-	for i, y := range d.Y {
-		d.Y[i] = min(y, highest+(highest-lowest))
-		if d.Match != nil {
-			d.Y[i] = max(d.Y[i], lowest-(highest-lowest))
-		}
-	}
-	return d
+	predicted := p.fitted.Means(all.X)
+	promising := stratum{upTo: 1 - bestPart, rank: func(k int) float64 { return p.fitted.Loss(predicted[k]) }}
+	return all.subsample(noisyPosteriorSize, promising, evenRest)
 }
 
-// overview chooses about size of the data's places, by shares that rank those.
-func (d Data) overview(size int, shares ...share) Data {
-	places := blend(xslices.Indexes(len(d.Y)), size, shares...)
-	if !d.pick(places).Varies() { // the few that differ were left out
-		places = append(places, floats.MinIdx(d.Y), floats.MaxIdx(d.Y))
-		slices.Sort(places)
-	}
-	return d.pick(slices.Compact(places))
+// bestMeasured ranks the data's places by the outcome or, if that is a constraint, by the last objective.
+func (p *Posterior) bestMeasured(all Data) stratum {
+	rank := p.problem.rankBy(min(p.outcome, p.problem.Objectives-1))
+	return stratum{upTo: bestPart, rank: func(k int) float64 { return rank(all.Trials[k]) }}
 }
 
 // Model is the fitted model, on its own scale.
@@ -120,37 +95,3 @@ func (p *Posterior) Model() *Model { return p.model }
 
 // Size is the number of trials that the model has seen.
 func (p *Posterior) Size() int { return len(p.model.Y) }
-
-func (p *Posterior) estimate(mean, std float64) Estimate {
-	warp := p.model.Warp
-	return Estimate{Value: warp.Invert(mean), Low: warp.Invert(mean - Tail*std), High: warp.Invert(mean + Tail*std)}
-}
-
-func (p *Posterior) predict(us [][]float64) (means, stds []float64) {
-	means, stds = make([]float64, len(us)), make([]float64, len(us))
-	p.model.PredictTo(means, stds, p.problem.Embed(us))
-	return means, stds
-}
-
-// Estimates gives the outcome's true value at settings.
-func (p *Posterior) Estimates(us [][]float64) []Estimate {
-	means, stds := p.predict(us)
-	estimates := make([]Estimate, len(us))
-	widening := p.widening()
-	for i := range us {
-		estimates[i] = p.estimate(means[i], widening*stds[i])
-	}
-	return estimates
-}
-
-// LeftOut yields each trial's index, and its measurement as the other trials predict it.
-func (p *Posterior) LeftOut() iter.Seq2[int, Estimate] {
-	return func(yield func(int, Estimate) bool) {
-		means, stds := p.model.LeaveOneOut()
-		for k, i := range p.model.Trials {
-			if !yield(i, p.estimate(means[k], stds[k])) {
-				return
-			}
-		}
-	}
-}

@@ -12,25 +12,26 @@ const (
 	// The evidence, in nats, that it takes to say that the settings matter at all. Ranks are safe from a few wild
 	// values. The values themselves show a smooth function, whose ranks are erratic where the search has converged.
 	rankOdds, valueOdds = 2.5, 7
-	// standingOut is the variance that a parameter must explain, summed over the trials, in units of the noise's.
-	// An idle one explains about 1 for each degree of freedom that the model gives it.
-	standingOut = 8
+	// leastSignalToNoise is the variance that a parameter must explain, summed over the trials, in units of the
+	// noise's. An idle one explains about 1 for each degree of freedom that the model gives it.
+	leastSignalToNoise = 8
 )
 
 // HasSignal reports whether the settings explain the results far better than chance does, or time alone.
 func (p *Posterior) HasSignal(ctx context.Context) bool {
 	d := p.fitted.Data
-	// Time is a rival only if it knows most of the results.
-	isTimed := len(p.timed.Y) >= leastForDrift && p.timed.Varies() && 2*len(p.timed.Y) >= min(len(d.Y), mostForDrift)
+	// Time is an alternative only if it knows most of the results.
+	knowsMost := 2*len(p.timed.Y) >= min(len(d.Y), mostForDrift)
+	isTimed := knowsMost && len(p.timed.Y) >= leastForDrift && p.timed.Varies()
 	if isTimed {
 		d = p.timed
 	}
-	return p.leadOfSettings(ctx, d, normalScores(d.Y), isTimed) > rankOdds ||
-		p.leadOfSettings(ctx, d, d.Y, isTimed) > valueOdds
+	return p.likelihoodGain(ctx, d, normalScores(d.Y), isTimed) > rankOdds ||
+		p.likelihoodGain(ctx, d, d.Y, isTimed) > valueOdds
 }
 
-// leadOfSettings is the log likelihood that the settings add to the best explanation of some values without them.
-func (p *Posterior) leadOfSettings(ctx context.Context, d Data, values []float64, isTimed bool) float64 {
+// likelihoodGain is the log likelihood that the settings add to the best explanation of some values without them.
+func (p *Posterior) likelihoodGain(ctx context.Context, d Data, values []float64, isTimed bool) float64 {
 	z := newWarp(values, unwarped, 0).all(values)
 	likelihood := func(e explanation) float64 {
 		gp, err := p.problem.explain(ctx, d, z, e)
@@ -61,5 +62,5 @@ func (p *Posterior) LeastImportance() float64 {
 	m := p.model
 	explained := stat.Variance(m.Means(m.X), nil) * float64(len(m.Y))
 	noise := m.NoiseVariance() + stat.Mean(m.Warp.variances(m.Data), nil)
-	return standingOut * noise / explained
+	return leastSignalToNoise * noise / explained
 }

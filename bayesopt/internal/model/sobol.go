@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/internal/xslices"
 )
@@ -25,7 +24,8 @@ const (
 // allowed space. It uses the design and the estimators of Saltelli et al. (2010): two samples A and B, and A
 // with one column from B.
 func (p *Posterior) Sensitivities() (main, total []float64) {
-	d, rng := len(p.problem.Region.Dims), rand.New(rand.NewPCG(1, 1))
+	d := len(p.problem.Region.Dims)
+	rng := rand.New(rand.NewPCG(1, 1))
 	n := int(xmath.Clamp(sobolEffort/float64(p.Size()*(d+2)*(d+3)), fewestSamples, mostSamples))
 	if p.problem.Region.HasTies() {
 		n = min(n, max(mostProjections/(d+2), fewestSamples))
@@ -97,44 +97,4 @@ func (p *Posterior) valuesAt(points [][]float64, rng *rand.Rand) (values []float
 		}
 	}
 	return values, settled
-}
-
-// sampleRegion returns points from all over the region, which are allowed as far as such can be found. Their
-// inactive coordinates have values too. Where draws fail, it walks on from the trials.
-func (p Problem) sampleRegion(count int, rng *rand.Rand) [][]float64 {
-	const moves = 3 // between two points of a walk, which makes them nearly independent
-	var walker space.Walker
-	var pool [][]float64
-	if p.Region.Guides != nil {
-		walker = p.Region.Walker(rng).WithoutRepairs()
-		pool = walker.AllowedOf(p.LatestSettings())
-	}
-	points := xslices.Matrix(count, len(p.Region.Dims))
-	for _, u := range points {
-		if p.drawAllowed(u, rng) || len(pool) == 0 {
-			continue
-		}
-		i := rng.IntN(len(pool))
-		pool[i] = walker.Wander(pool[i], pool, moves)
-		for k, v := range pool[i] {
-			if !math.IsNaN(v) {
-				u[k] = v
-			}
-		}
-	}
-	return points
-}
-
-// drawAllowed overwrites u, and reports whether it has found an allowed point.
-func (p Problem) drawAllowed(u []float64, rng *rand.Rand) bool {
-	const draws = 20 // cost about as much as a walk
-	for range draws {
-		for k := range u {
-			u[k] = rng.Float64()
-		}
-		if p.Region.Snap(slices.Clone(u), rng) {
-			return true
-		}
-	}
-	return false
 }

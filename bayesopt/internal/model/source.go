@@ -36,9 +36,9 @@ type Source struct {
 // SourceFits holds the logarithms of the sources' hyperparameters, by name and then by metric. Any value is valid.
 type SourceFits map[string]map[string][]float64
 
-// earlier is the specification of a source. It has less noise than a ranked model of the study itself, since the
+// sourceSpec is the specification of a source. It has less noise than a ranked model of the study itself, since the
 // wobble of a program often carries over to its next campaign.
-var earlier = func() Spec {
+var sourceSpec = func() Spec {
 	spec := ranked
 	spec.noise = Prior{LogMedian: -6, Below: 1.5, Above: 0.7}
 	return spec
@@ -89,9 +89,9 @@ func fitSource(
 	}
 	task := Task{Data: p.Ranked(data, w.Failed).Data}
 	known := *logs
-	m, err := p.fit(ctx, task, earlier, logs, 0)
+	m, err := p.fit(ctx, task, sourceSpec, logs, 0)
 	if err == nil && !slices.Equal(known, *logs) { // a later process will have only the rounded ones
-		m, err = p.fit(ctx, task, earlier, logs, 0)
+		m, err = p.fit(ctx, task, sourceSpec, logs, 0)
 	}
 	if err != nil {
 		return nil, err

@@ -1,12 +1,9 @@
 package model
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/tune/tune/kernels"
-	"github.com/tune/tune/surrogate"
 )
 
 // A Spec is a model specification: one guess at what kind of function an outcome is. The kernel is a sum of three
@@ -77,31 +74,20 @@ func (p Problem) Specs() []Spec {
 	}
 }
 
-// A Prior is a log-normal distribution that may be wider above its median than below.
-type Prior struct{ LogMedian, Below, Above float64 }
+// logSpecs are for a measurement that spans decades. The other warps spread out the lowest values that have been
+// seen, and the value to match, or the level of a context, may lie anywhere.
+var logSpecs = []Spec{Plain.onLogScale(), separable.onLogScale(), bowl.onLogScale()}
 
-// LogDensity implements kernels.Prior.
-func (p Prior) LogDensity(gradient, logs []float64) float64 {
-	sigma := p.Below
-	if logs[0] > p.LogMedian {
-		sigma = p.Above
-	}
-	z := (logs[0] - p.LogMedian) / sigma
-	gradient[0] -= z / sigma
-	return -z*z/2 - math.Log(p.Below+p.Above)
+func (s Spec) onLogScale() Spec {
+	s.softness = pureLog
+	return s
 }
 
-// The bounds of a fit, beyond which its matrix would be too ill-conditioned. The outcome's variance is 1.
-const (
-	leastVariance, mostVariance = 1e-8, 1e5
-	leastLength, mostLength     = 1e-3, 1e3
-	leastNoise, mostNoise       = 1e-9, 3
-)
-
-func (p Problem) noise(d Data, spec Spec) surrogate.Noise {
-	prior := cmp.Or(spec.noise, p.Config.ExactNoise)
-	if d.Noisy {
-		prior = p.Config.NoisyNoise
+// specsFor lists the specifications to choose among for some data.
+func (p Problem) specsFor(d Data) []Spec {
+	bestMayLieAnywhere := d.Match != nil || d.InContexts
+	if !bestMayLieAnywhere || !p.Config.ModelSelection {
+		return p.Specs()
 	}
-	return surrogate.LearnedNoise(math.Exp(prior.LogMedian)).Bounded(leastNoise, mostNoise).WithPrior(prior)
+	return slices.Concat(p.Specs(), logSpecs)
 }

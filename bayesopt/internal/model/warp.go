@@ -50,8 +50,8 @@ func newWarp(y []float64, softness, pessimism float64) Warp {
 	return w.standardized(y, pessimism)
 }
 
-// newRatioWarp is the logarithm itself, for values of one sign.
-func newRatioWarp(y []float64, pessimism float64) Warp {
+// newLogWarp is the logarithm itself, for values of one sign.
+func newLogWarp(y []float64, pessimism float64) Warp {
 	w := newWarp(y, unwarped, 0)
 	w.sign = math.Copysign(1, y[0])
 	return w.standardized(y, pessimism)
@@ -133,4 +133,22 @@ func (w Warp) variances(d Data) []float64 {
 	}
 	w.addScatter(variances, d)
 	return variances
+}
+
+// pureLog stands, among the softnesses, for the logarithm of the value itself.
+const pureLog = math.MaxFloat64
+
+// warp is that of a softness. Values that have no logarithm get the warp that is most like it.
+func (t Task) warp(softness float64) Warp {
+	if softness != pureLog {
+		return newWarp(t.Y, softness, t.Pessimism)
+	}
+	values := t.Y
+	if t.Match != nil {
+		values = append(slices.Clip(values), *t.Match)
+	}
+	if slices.Min(values) > 0 || slices.Max(values) < 0 {
+		return newLogWarp(t.Y, t.Pessimism)
+	}
+	return newWarp(t.Y, logarithmic, t.Pessimism)
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/tune/tune/bayesopt/space"
 )
 
@@ -24,10 +22,10 @@ func (p *Posterior) Surest(trials []int) (int, Estimate) {
 	}
 	// A model can be wrong about a trial, so only the better half by measurement comes into question.
 	places := slices.Sorted(maps.Keys(trialAt))
-	places = Least(places, (len(places)+1)/2, func(k int) float64 { return m.LossOf(m.Y[k]) })
+	places = Least(places, (len(places)+1)/2, func(k int) float64 { return m.lossOf(m.Y[k]) })
 
 	means, stds := m.trueValues(p.MostNoise)
-	best := Least(places, 1, func(k int) float64 { return m.ExpectedLoss(means[k], stds[k]) + stds[k]/2 })[0]
+	best := Least(places, 1, func(k int) float64 { return m.expectedLoss(means[k], stds[k]) + stds[k]/2 })[0]
 	return trialAt[best], p.estimate(means[best], stds[best]*p.widening())
 }
 
@@ -48,17 +46,18 @@ func (p *Posterior) modelled(trials []int) map[int]int {
 	return trialAt
 }
 
-// chanceShare of what a model leaves unexplained is taken for noise while no repeats tell. The rest is a quirk.
-const chanceShare = 0.92
+// noiseShare of what a model leaves unexplained is taken for noise while no repeats tell. The rest is a nugget: an
+// effect that is each setting's own, and the same in all its runs.
+const noiseShare = 0.92
 
 // fittedDegrees is about how many values the choice of a specification and its hyperparameters use up.
 const fittedDegrees = 12
 
-// trueValues gives the posterior of each setting's mean result, its own quirk included. The prediction from all the
+// trueValues gives the posterior of each setting's mean result, its nugget included. The prediction from all the
 // others is its prior, and its measurement the evidence. No run's noise has a deviation above mostNoise.
 func (m *Model) trueValues(mostNoise float64) (means, stds []float64) {
 	means, stds = m.LeaveOneOut()
-	leftOver := chanceShare * (1 - m.shownShare()) * m.NoiseVariance()
+	leftOver := noiseShare * (1 - m.shownShare()) * m.NoiseVariance()
 	// A fit to few values takes some of their noise for structure, and most of all the luck of the best.
 	understatement := 1 + fittedDegrees/float64(len(m.Y))
 	for k, known := range m.Warp.variances(m.Data) {
@@ -68,21 +67,9 @@ func (m *Model) trueValues(mostNoise float64) (means, stds []float64) {
 		}
 		prior := max(stds[k]*stds[k]-known-unexplained, 0)
 		noise := known + understatement*unexplained
-		credit := prior / (prior + noise + math.SmallestNonzeroFloat64)
-		means[k] += credit * (m.Warp.Apply(m.Y[k]) - means[k])
-		stds[k] = math.Sqrt(credit * noise)
+		weight := prior / (prior + noise + math.SmallestNonzeroFloat64)
+		means[k] += weight * (m.Warp.Apply(m.Y[k]) - means[k])
+		stds[k] = math.Sqrt(weight * noise)
 	}
 	return means, stds
-}
-
-// widening allows for hyperparameters that were fitted and are taken for known, as Student's t does for a variance.
-func (p *Posterior) widening() float64 {
-	const (
-		valuesPerDegree = 3   // as a search's trials lie close together, and tell much the same
-		fewestDegrees   = 3   // below which t has no variance
-		misfit          = 0.5 // over the root of the values: the fewer they are, the more a wrong kernel tells
-	)
-	degrees := max(float64(len(p.model.Y)-len(p.model.X[0]))/valuesPerDegree, fewestDegrees)
-	forMisfit := 1 + misfit/math.Sqrt(float64(len(p.model.Y)))
-	return forMisfit * distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(0.975) / Tail
 }
