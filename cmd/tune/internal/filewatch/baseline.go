@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"syscall"
 	"time"
 )
 
@@ -108,45 +105,6 @@ func awaitNextTick(modified time.Time) {
 	}
 }
 
-// openRegular opens nothing that could block or have no end, such as a FIFO or a device.
-func openRegular(path string) (*os.File, os.FileInfo, error) {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		return nil, nil, ErrNotRegular
-	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, ErrAbsent
-	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
-	}
-	info, err = file.Stat() // NFS has fresh attributes only once a file is open
-	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
-	}
-	return file, info, nil
-}
-
-// openAfresh is openRegular for a file that another host may just have made. NFS remembers that a name was missing,
-// until its folder is opened.
-func openAfresh(path string) (*os.File, os.FileInfo, error) {
-	openFolders(filepath.Dir(path))
-	return openRegular(path)
-}
-
-// openFolders opens a folder or, if that is missing, those above it first.
-func openFolders(folder string) {
-	const itself = string(filepath.Separator) + "." // so that nothing but a folder is opened
-	parent := filepath.Dir(folder)
-	if _, err := os.Stat(folder); err != nil && parent != folder {
-		openFolders(parent)
-	}
-	if opened, err := os.Open(folder + itself); err == nil {
-		_ = opened.Close()
-	}
-}
-
 // A Kinship tells how a file that a run has written is related to the old one.
 type Kinship int
 
@@ -198,14 +156,6 @@ func (b *Baseline) afterOldLines(file io.ReaderAt) int64 {
 	return b.content.lastLineStart()
 }
 
-// Written is a file with a run's part in it.
-type Written struct {
-	// Old is what stands before that part, if the file goes on from its old contents.
-	Old, New *io.SectionReader
-	Kinship  Kinship
-	file     *os.File
-}
-
 // Open opens the file as it is now.
 func (b *Baseline) Open() (*Written, error) {
 	b.hearWitness()
@@ -227,29 +177,4 @@ func (b *Baseline) Open() (*Written, error) {
 		Kinship: kinship,
 		file:    file,
 	}, nil
-}
-
-// Close closes the file.
-func (w *Written) Close() { _ = w.file.Close() } // it was only read
-
-// Whole is Old and then some of New.
-func (w *Written) Whole(part *io.SectionReader) io.Reader {
-	return io.NewSectionReader(w.file, 0, w.Old.Size()+part.Size())
-}
-
-// WholeLines is New without a last line that has no end.
-func (w *Written) WholeLines() *io.SectionReader {
-	return io.NewSectionReader(w.New, 0, readExcerpt(w.New, 0, w.New.Size()).lastLineStart())
-}
-
-// Ends returns the run's part or, if that is long, its first and last lines.
-func (w *Written) Ends() []byte {
-	size := w.New.Size()
-	if size <= 2*excerptPart {
-		return readAt(w.New, 0, size)
-	}
-	ends := readExcerpt(w.New, 0, size)
-	head := ends.head[:bytes.LastIndexByte(ends.head, '\n')+1]
-	_, tail, _ := bytes.Cut(ends.tail, []byte("\n"))
-	return append(head, tail...)
 }

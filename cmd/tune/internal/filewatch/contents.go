@@ -14,17 +14,6 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
-// A stamp changes whenever a file is written, and costs next to nothing. It is empty if there is no such file.
-type stamp string
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	return stamp(fmt.Sprint(info.Size(), info.ModTime().UnixNano(), inodeChange(info)))
-}
-
 // A contents remembers the digests of files by their stamps, so that a large file is read once and not at each start.
 type contents struct {
 	salt  string

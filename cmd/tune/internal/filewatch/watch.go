@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/tune/tune/bayesopt"
 )
@@ -115,18 +114,6 @@ func (w *Watch) compare(digests map[string]string) error {
 	return nil
 }
 
-// unsorted lists the files that a record has neither as inputs nor as outputs. Where one spelling names
-// several files, as out-{model}.bin does, one that is an output makes them all so.
-func (w *Watch) unsorted(r fileRecord) []File {
-	written := map[string]bool{}
-	for _, file := range w.files {
-		written[file.Spelling] = written[file.Spelling] || slices.Contains(r.Outputs, file.Name)
-	}
-	return slices.DeleteFunc(slices.Clone(w.files), func(file File) bool {
-		return r.Inputs[file.Name] != "" || written[file.Spelling] || file.Role == Output
-	})
-}
-
 // digests leaves out the files that do not exist.
 func (w *Watch) digests(files []File) (map[string]string, error) {
 	digests := map[string]string{}
@@ -142,9 +129,6 @@ func (w *Watch) digests(files []File) (map[string]string, error) {
 	return digests, nil
 }
 
-// Stamps are those of the named files at one time, by name.
-type Stamps map[string]stamp
-
 // Before checks the inputs, ahead of a run.
 func (w *Watch) Before(ctx context.Context, study *bayesopt.Study) (Snapshot, error) {
 	w.mu.Lock()
@@ -159,23 +143,6 @@ func (w *Watch) Before(ctx context.Context, study *bayesopt.Study) (Snapshot, er
 		return nil, err
 	}
 	return w.snapshot()
-}
-
-// Written lists the files that exist, and have been written since the stamps were taken.
-func (w *Watch) Written(since Stamps) []File {
-	return slices.DeleteFunc(slices.Clone(w.files), func(file File) bool {
-		now := stampOf(file.Path)
-		return now == "" || now == since[file.Name]
-	})
-}
-
-// Stamps takes those of the files as they are now.
-func (w *Watch) Stamps() Stamps {
-	at := Stamps{}
-	for _, file := range w.files {
-		at[file.Name] = stampOf(file.Path)
-	}
-	return at
 }
 
 // Record notes the files of a set-up that has taken over earlier trials and has had no run, so that an edit before
@@ -233,9 +200,6 @@ func (w *Watch) withUnsorted(
 	return w.update(ctx, study, func(r *fileRecord) error { return change(r, found) })
 }
 
-// storagePatience bounds a run's wait for the storage, so that its result can get to the spool.
-const storagePatience = 2 * time.Second
-
 // After checks that the inputs have lasted through a run. The first that succeeds also sorts the files, and
 // returns the outputs that were there before it.
 func (w *Watch) After(ctx context.Context, study *bayesopt.Study, at Snapshot, succeeded bool) ([]string, error) {
@@ -252,74 +216,6 @@ func (w *Watch) After(ctx context.Context, study *bayesopt.Study, at Snapshot, s
 		return nil, err
 	}
 	return w.sort(ctx, study, at)
-}
-
-// sort stores which files are inputs and which are outputs, after a run that began with a snapshot.
-func (w *Watch) sort(ctx context.Context, study *bayesopt.Study, at Snapshot) ([]string, error) {
-	defer w.contents.save()
-	local, overwritten, err := w.sortOutputs(at)
-	if err != nil {
-		return nil, err
-	}
-	found, err := w.digests(w.unsorted(local))
-	if err != nil {
-		return nil, err
-	}
-	if len(found) == 0 && len(local.Outputs) == len(w.record.Outputs) {
-		w.sorted = true
-		return nil, nil
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storagePatience)
-	defer cancel()
-	err = w.update(ctx, study, func(r *fileRecord) error {
-		if err := w.compare(r.Inputs); err != nil { // another worker may have been first
-			return err
-		}
-		w.finishSorting(r, local.Outputs, found)
-		return nil
-	})
-	if _, changed := errors.AsType[*ChangeError](err); changed {
-		return nil, err
-	}
-	// A failure of the storage must not cost the result. The next run tries again.
-	w.sorted = err == nil
-	return overwritten, nil
-}
-
-// sortOutputs returns a copy of the record with the files that a run has written among its outputs, and those of
-// them that were there before the run.
-func (w *Watch) sortOutputs(at Snapshot) (r fileRecord, overwritten []string, err error) {
-	r = w.record
-	r.Outputs = slices.Clone(r.Outputs)
-	for _, file := range w.unsorted(r) {
-		now, err := w.stateOf(file)
-		if err != nil {
-			return r, nil, err
-		}
-		if !file.Role.isOutput(at[file.Name], now) {
-			continue
-		}
-		r.Outputs = append(r.Outputs, file.Name)
-		if at[file.Name].stamp != "" {
-			overwritten = append(overwritten, file.Name)
-		}
-	}
-	return r, overwritten, nil
-}
-
-// finishSorting adds outputs to a record, and makes inputs of the other files that have a digest.
-func (w *Watch) finishSorting(r *fileRecord, outputs []string, digests map[string]string) {
-	r.Outputs = slices.Concat(r.Outputs, outputs)
-	slices.Sort(r.Outputs)
-	r.Outputs = slices.Compact(r.Outputs)
-	for _, file := range w.unsorted(*r) {
-		if digest := digests[file.Name]; digest != "" {
-			r.Inputs[file.Name] = digest
-		}
-	}
-	r.Unsorted = nil
-	r.Dir = ""
-	r.BeforeRuns = false
 }
 
 // IsOutput reports whether the first run wrote a file.
