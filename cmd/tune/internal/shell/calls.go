@@ -34,11 +34,9 @@ func withScripts(call Call) []Call {
 		if !IsScript(call.Words, i) {
 			continue
 		}
-		if tree, err := syntax.NewParser().Parse(strings.NewReader(word), ""); err == nil {
-			reader := scriptReader{script: word, dir: call.Dir}
-			syntax.Walk(tree, reader.visit)
-			calls = append(calls, reader.calls...)
-		}
+		reader := scriptReader{script: word, dir: call.Dir}
+		syntax.Walk(parse(word), reader.visit)
+		calls = append(calls, reader.calls...)
 	}
 	return calls
 }

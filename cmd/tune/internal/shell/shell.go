@@ -5,14 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 var (
 	inert      = regexp.MustCompile(`^[\pL\pN_./:=+,@%-]*$`)
 	assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 	quotation  = regexp.MustCompile(`'[^']*'|"[^"]*"`)
-	// pipe matches a bar that is not part of || or >|, and is not escaped.
-	pipe = regexp.MustCompile(`[^|>\\]\|[^|]`)
 )
 
 // IsInert reports whether a shell reads a text as it stands, and not as code or as several words.
@@ -47,8 +47,24 @@ func Quotations(script string) []string {
 	return texts
 }
 
-// HasPipe reports whether a script has a pipe outside its quotes.
-func HasPipe(script string) bool { return pipe.MatchString(quotation.ReplaceAllString(script, "''")) }
+// parse gives an empty tree for a script that is not in the language of sh or bash.
+func parse(script string) *syntax.File {
+	tree, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return new(syntax.File)
+	}
+	return tree
+}
+
+// HasPipe reports whether a script pipes one command into another.
+func HasPipe(script string) bool {
+	for node := range syntax.Preorder(parse(script)) {
+		if pair, ok := node.(*syntax.BinaryCmd); ok && (pair.Op == syntax.Pipe || pair.Op == syntax.PipeAll) {
+			return true
+		}
+	}
+	return false
+}
 
 // IsScript reports whether word i is what a shell is given to run with -c.
 func IsScript(words []string, i int) bool {

@@ -61,3 +61,19 @@ func TestTheScriptsAndMakefilesOfACommand(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyABarBetweenCommandsIsAPipe(t *testing.T) {
+	for script, want := range map[string]bool{
+		`prog {x} | tail`:               true,
+		`prog {x}|&tail`:                true,
+		`echo "$(prog {x} | tail)"`:     true,
+		`prog '|' "|" \| || true >| f`:  false,
+		`case {x} in a|b) prog ;; esac`: false,
+		`prog $(({x} | 1)) # a | b`:     false,
+		`if (`:                          false,
+	} {
+		if got := HasPipe(script); got != want {
+			t.Errorf("%s gives %v", script, got)
+		}
+	}
+}
