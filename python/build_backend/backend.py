@@ -17,6 +17,7 @@ import sysconfig
 import tempfile
 import tomllib
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
@@ -28,41 +29,55 @@ COMMAND = CHECKOUT / "cmd" / "tune"
 Files = dict[str, bytes]  # by path in the wheel
 
 
+@dataclass(frozen=True)
+class Binary:
+    """A build of the command."""
+
+    name: str
+    content: bytes
+    platforms: list[str]  # the platform tags of the systems that run it
+    notices: bytes | None = None  # the licences of the libraries in it
+
+
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None) -> str:
-    paths = [*sorted(SOURCE.rglob("*.py")), SOURCE / "tune" / "py.typed"]
-    package = {path.relative_to(SOURCE).as_posix(): path.read_bytes() for path in paths}
-    return assemble(Path(wheel_directory), package)
+    return assemble(Path(wheel_directory), package_files(), compile_command())
 
 
 def build_editable(wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None) -> str:
     """Edits of the Python code take effect at once. The command stays as it was built."""
-    return assemble(Path(wheel_directory), {"tune_bayesopt.pth": os.fsencode(SOURCE) + b"\n"})
+    link = {"tune_bayesopt.pth": os.fsencode(SOURCE) + b"\n"}
+    return assemble(Path(wheel_directory), link, compile_command())
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> NoReturn:
     raise SystemExit("tune has no source distribution: build a wheel from a checkout, with `pip wheel ./python`")
 
 
-def assemble(folder: Path, package: Files) -> str:
-    if not COMMAND.is_dir():
-        raise SystemExit(f"there is no {COMMAND}: the package builds only inside a whole checkout of tune")
+def package_files() -> Files:
+    paths = [*sorted(SOURCE.rglob("*.py")), *SOURCE.rglob("py.typed")]
+    return {path.relative_to(SOURCE).as_posix(): path.read_bytes() for path in paths}
+
+
+def assemble(folder: Path, package: Files, binary: Binary) -> str:
+    """Write a wheel into the folder, and return its name."""
     version = (COMMAND / "version.txt").read_text().strip()
     stem = f"tune_bayesopt-{version}"
-    tag = f"py3-none-{platform_tag()}"
-    command, binary = compile_command()
-    script = f"{stem}.data/scripts/{command}"
-    wheel = f"Wheel-Version: 1.0\nGenerator: tune\nRoot-Is-Purelib: false\nTag: {tag}\n"
+    script = f"{stem}.data/scripts/{binary.name}"
+    licenses = {"LICENSE": (CHECKOUT / "LICENSE").read_bytes()}
+    if binary.notices:
+        licenses["NOTICES.txt"] = binary.notices
+    tags = "".join(f"Tag: py3-none-{tag}\n" for tag in binary.platforms)
     files = {
         **package,
-        script: binary,
-        f"{stem}.dist-info/licenses/LICENSE": (CHECKOUT / "LICENSE").read_bytes(),
-        f"{stem}.dist-info/METADATA": metadata(version).encode(),
-        f"{stem}.dist-info/WHEEL": wheel.encode(),
+        script: binary.content,
+        **{f"{stem}.dist-info/licenses/{name}": text for name, text in licenses.items()},
+        f"{stem}.dist-info/METADATA": metadata(version, licenses).encode(),
+        f"{stem}.dist-info/WHEEL": f"Wheel-Version: 1.0\nGenerator: tune\nRoot-Is-Purelib: false\n{tags}".encode(),
     }
     record_path = f"{stem}.dist-info/RECORD"
     files[record_path] = record(files, record_path).encode()
 
-    name = f"{stem}-{tag}.whl"
+    name = f"{stem}-py3-none-{'.'.join(binary.platforms)}.whl"
     with zipfile.ZipFile(folder / name, "w") as archive:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)
@@ -81,8 +96,9 @@ def platform_tag() -> str:
     return sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
 
-def compile_command() -> tuple[str, bytes]:
-    """Return the name and the content of the binary."""
+def compile_command() -> Binary:
+    if not COMMAND.is_dir():
+        raise SystemExit(f"there is no {COMMAND}: the package builds only inside a whole checkout of tune")
     if not shutil.which("go"):
         raise SystemExit("building tune needs Go, and there is no `go` on the PATH: see https://go.dev/doc/install")
     compiler = shlex.split(go("env", "CC"))[0]
@@ -92,7 +108,7 @@ def compile_command() -> tuple[str, bytes]:
         # Without -buildvcs=false, Go fails in a checkout that belongs to another user, as in many containers.
         go("build", "-buildvcs=false", "-ldflags=-s", "-o", folder, ".")
         (binary,) = Path(folder).iterdir()
-        return binary.name, binary.read_bytes()
+        return Binary(binary.name, binary.read_bytes(), [platform_tag()])
 
 
 def go(*arguments: str) -> str:
@@ -106,7 +122,7 @@ def go(*arguments: str) -> str:
     return result.stdout
 
 
-def metadata(version: str) -> str:
+def metadata(version: str, licenses: Files) -> str:
     project = tomllib.loads((PYTHON / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     lines = [
         "Metadata-Version: 2.4",
@@ -115,7 +131,7 @@ def metadata(version: str) -> str:
         f"Summary: {project['description']}",
         f"Requires-Python: {project['requires-python']}",
         f"License-Expression: {project['license']}",
-        "License-File: LICENSE",
+        *(f"License-File: {name}" for name in licenses),
     ]
     for extra, requirements in project["optional-dependencies"].items():
         lines.append(f"Provides-Extra: {extra}")
