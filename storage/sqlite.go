@@ -129,7 +129,7 @@ func mayWrite(path string) bool { return writable(path) && writable(filepath.Dir
 
 // stat returns nil for a file that is not there.
 func stat(path string) fs.FileInfo {
-	info, _ := os.Stat(path)
+	info, _ := statInUse(path)
 	return info
 }
 
