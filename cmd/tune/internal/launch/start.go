@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,9 +22,14 @@ const storageVariable = "TUNE_STORAGE"
 // withoutVariables removes the named variables from an environment.
 func withoutVariables(env []string, names ...string) []string {
 	return slices.DeleteFunc(env, func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(names, name)
+		return slices.ContainsFunc(names, func(name string) bool { return isNamed(variable, name) })
 	})
+}
+
+// isNamed reports whether a NAME=VALUE or NAME has the given name. On Windows, Path is PATH.
+func isNamed(variable, name string) bool {
+	its, _, _ := strings.Cut(variable, "=")
+	return its == name || runtime.GOOS == "windows" && strings.EqualFold(its, name)
 }
 
 // resolve finds a path as the job's processes do.
@@ -71,8 +77,8 @@ func (j Job) LookPath(program string) (string, error) {
 
 func (j Job) ownPath() string {
 	for _, variable := range slices.Backward(j.Env) {
-		name, value, _ := strings.Cut(variable, "=")
-		if name == "PATH" {
+		if isNamed(variable, "PATH") {
+			_, value, _ := strings.Cut(variable, "=")
 			return value
 		}
 	}
