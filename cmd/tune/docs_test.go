@@ -145,7 +145,7 @@ func serverReader(t *testing.T) reader {
 	dir, err := os.MkdirTemp("/tmp", "guide") //nolint:usetesting // another user must reach it
 	r := reader{project: project{t, dir}}
 	r.check(err)
-	t.Cleanup(func() { os.RemoveAll(dir) })
+	t.Cleanup(func() { r.check(os.RemoveAll(dir)) })
 	if os.Geteuid() == 0 {
 		const nobody = 65534
 		r.user = &syscall.Credential{Uid: nobody, Gid: nobody}
