@@ -75,34 +75,13 @@ func (e *Encoding) Typed(p Point) Point {
 	return p
 }
 
-// Baseline is the setting of the defaults, or nil if there is none. It must not be changed.
-func (e *Encoding) Baseline() Point { return e.baseline }
-
-// defaults is the baseline, or nil unless every active parameter has a default and the rules allow them.
-// A parameter with only one value needs no default, and a context parameter needs to be held instead.
-func (e *Encoding) defaults() Point {
-	given := Point{}
-	anyDefault := false
+// Canonical gives some of a setting's values the types that trials have.
+func (e *Encoding) Canonical(part Point) Point {
+	typed := make(Point, len(part))
 	for _, a := range e.Axes {
-		switch {
-		case a.Context:
-			given[a.Name] = a.held
-		case a.Default != nil:
-			given[a.Name] = a.Default
-			anyDefault = true
-		case a.levels == 1:
-			given[a.Name] = a.Decode(centre)
+		if value := part[a.Name]; value != nil {
+			typed[a.Name] = a.Canonical(plain(value))
 		}
 	}
-	if !anyDefault || e.CheckContext(given) != nil {
-		return nil
-	}
-	p, err := e.Accept(given)
-	if err != nil {
-		return nil
-	}
-	if allowed, _ := e.allows(p); !allowed {
-		return nil
-	}
-	return p
+	return typed
 }

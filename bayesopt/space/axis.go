@@ -12,7 +12,7 @@ import (
 // An Axis maps a parameter's values to coordinates from 0 to 1, and back. Each discrete value has
 // a cell, the ends as wide as the others. Values outside the range get coordinates outside.
 //
-// An axis is of one of three sorts: a continuous range, a range in steps, or a list of values. The rungs of a range
+// An axis is of one of three sorts: a continuous range, a range in steps, or a list of values. The values of a range
 // with a factor are a list, in which they lie evenly, and so on a log scale.
 type Axis struct {
 	// Spec is the parameter as it is searched. An int, for one, always has a step here.
@@ -41,8 +41,6 @@ const (
 	stepTolerance = 1e-9
 	// A continuous range that holds up to fewFloats float64s is a list of them, so it can be used up.
 	fewFloats = 1000
-	// Digits finer than 10^-rangeDigits of a continuous range would only make commands hard to read.
-	rangeDigits = 7
 )
 
 func newAxis(s Spec) *Axis {
@@ -53,7 +51,7 @@ func newAxis(s Spec) *Axis {
 	}
 	if s.Factor != 0 {
 		a.Ordered = true
-		a.setList(s.Rungs())
+		a.setList(s.terms())
 		return a
 	}
 	passedIn := s.unit()
@@ -116,43 +114,6 @@ func (a *Axis) Decode(u float64) any {
 	return a.long(a.scale.number(u))
 }
 
-// long rounds a number of a continuous range to as many digits as its values may have.
-func (a *Axis) long(v float64) float64 {
-	if a.tied && a.Min < v && v < a.Max {
-		return a.roundedTo(v, a.solvedPlaces)
-	}
-	return a.short(v)
-}
-
-// short rounds a number of a continuous range to the digits that are worth reading.
-func (a *Axis) short(v float64) float64 {
-	if v <= a.Min || v >= a.Max {
-		return xmath.Clamp(v, a.Min, a.Max)
-	}
-	return a.roundedTo(v, a.shortPlaces(v))
-}
-
-// grain is the distance between the short numbers near one.
-func (a *Axis) grain(v float64) float64 { return math.Pow10(-a.shortPlaces(v)) * a.unit().size }
-
-func (a *Axis) shortPlaces(v float64) int {
-	extent := a.Max - a.Min
-	if a.Log {
-		extent = min(extent, v) // small values need finer digits
-	}
-	places := rangeDigits - int(math.Floor(math.Log10(extent/a.unit().size)))
-	if a.tied {
-		return min(places, a.solvedPlaces)
-	}
-	return places
-}
-
-// roundedTo counts decimal places in the unit that values are passed in.
-func (a *Axis) roundedTo(v float64, places int) float64 {
-	passedIn := a.unit()
-	return xmath.Clamp(passedIn.times(rounded(v/passedIn.size, places)), a.Min, a.Max)
-}
-
 // Encode returns a value's coordinate, or NaN if it has no place on the axis.
 func (a *Axis) Encode(value any) float64 {
 	value = a.plain(value)
@@ -172,7 +133,7 @@ func (a *Axis) Encode(value any) float64 {
 	case !a.Ordered:
 		return a.formerCategory(value)
 	case numeric && a.Factor != 0:
-		return finiteOrNaN((a.height(v) + 0.5) / float64(a.levels)) // as At places a level
+		return finiteOrNaN((a.exponent(v) + 0.5) / float64(a.levels)) // as At places a level
 	case numeric && a.Numeric():
 		return finiteOrNaN(a.interpolate(v))
 	default:

@@ -65,7 +65,8 @@ func (e *Encoding) brokenEquality(p Point) (broken Rule, equality rule.Linear, f
 	for _, r := range e.rules {
 		comparisons, _ := r.Linear()
 		i := slices.IndexFunc(comparisons, func(c rule.Linear) bool { return c.Relation == rule.Equal })
-		if holds, err := r.check(p, ruleIfInactive); i >= 0 && !holds && err == nil {
+		holds, err := r.check(p, ruleIfInactive)
+		if i >= 0 && !holds && err == nil {
 			return r, comparisons[i], true
 		}
 	}

@@ -66,36 +66,7 @@ func (e *Encoding) isDecidedByContext(a *Axis) bool {
 	}
 	names, known := a.When.Reads()
 	return known && !slices.ContainsFunc(names, func(name string) bool {
-		read := e.Axes[e.index[name]]
+		read := e.axis(name)
 		return !read.Context || !e.isDecidedByContext(read)
 	})
-}
-
-// heldBaseline is the defaults in the context that is held, or nil if those lack another value that is held.
-func (e *Encoding) heldBaseline() Point {
-	baseline := e.defaults()
-	for _, a := range e.Axes {
-		if a.held != nil && !a.Context && baseline[a.Name] != a.held {
-			return nil
-		}
-	}
-	return baseline
-}
-
-// Activating returns the encoding of the part of the space in which some parameters are active.
-func (e *Encoding) Activating(names []string) (*Encoding, error) {
-	part, err := e.Holding(e.held)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		if err := e.checkNames(Point{name: nil}); err != nil {
-			return nil, err
-		}
-		if a := part.Axes[e.index[name]]; a.When != nil && !a.Context {
-			part.rules = append(part.rules, isActive(name))
-		}
-	}
-	part.baseline = part.heldBaseline()
-	return part, nil
 }

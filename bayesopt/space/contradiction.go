@@ -2,7 +2,6 @@ package space
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -62,22 +61,4 @@ func (e *Encoding) contradictionOf(culprits []int, needsSteps bool) error {
 		limits = "ranges and steps"
 	}
 	return noSettingError(fmt.Sprintf("the rules allow no setting: %s within the parameters' %s", what, limits))
-}
-
-// CheckDefaults reports an equality that the defaults break, where each of its parameters has one.
-func (e *Encoding) CheckDefaults() error {
-	defaults := Point{}
-	for _, a := range e.Axes {
-		if a.Default != nil {
-			defaults[a.Name] = a.Canonical(a.plain(a.Default))
-		}
-	}
-	_ = e.dropInactive(defaults) // the search reports a condition that fails
-	r, equality, isBroken := e.brokenEquality(defaults)
-	if !isBroken {
-		return nil
-	}
-	names := slices.Sorted(maps.Keys(equality.Weights))
-	const broken = "the defaults (%s) break the rule %s: make them keep it exactly, or leave them out"
-	return fmt.Errorf(broken, defaults.describe(names), r.Text)
 }

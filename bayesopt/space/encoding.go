@@ -41,6 +41,8 @@ func NewEncoding(params []Spec, rules []Rule) *Encoding {
 // Index is the place of a parameter among the axes.
 func (e *Encoding) Index(name string) int { return e.index[name] }
 
+func (e *Encoding) axis(name string) *Axis { return e.Axes[e.index[name]] }
+
 // Encode returns a setting's coordinates.
 func (e *Encoding) Encode(p Point) []float64 {
 	u := make([]float64, len(e.Axes))

@@ -3,6 +3,7 @@ package space
 import (
 	"context"
 	"encoding/binary"
+	"iter"
 	"slices"
 )
 
@@ -58,4 +59,27 @@ func (r Region) enumerationOrder() [][]int {
 		}
 	}
 	return slices.Concat(ruled, unconditional, conditional)
+}
+
+// All yields each allowed combination of levels of a finite space.
+func (r Region) All() iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
+		for number := range int(r.Size()) {
+			u := r.combination(number)
+			allowed := r.Settle == nil || r.Settle(u)
+			if allowed && !yield(u) {
+				return
+			}
+		}
+	}
+}
+
+// combination reads a number in mixed radix, with a digit for each parameter's level.
+func (r Region) combination(number int) []float64 {
+	u := make([]float64, len(r.Dims))
+	for k, dim := range r.Dims {
+		u[k] = dim.At(number % dim.Levels)
+		number /= dim.Levels
+	}
+	return u
 }

@@ -52,27 +52,6 @@ func isActive(name string) Rule {
 	return Rule{Text: "that " + name + " is active", Holds: func(p Point) bool { return p[name] != nil }}
 }
 
-// Canonical gives some of a setting's values the types that trials have.
-func (e *Encoding) Canonical(part Point) Point {
-	typed := make(Point, len(part))
-	for _, a := range e.Axes {
-		if value := part[a.Name]; value != nil {
-			typed[a.Name] = a.Canonical(plain(value))
-		}
-	}
-	return typed
-}
-
-// Has reports whether a setting has all of some values.
-func (p Point) Has(part Point) bool {
-	for name, value := range part {
-		if p[name] != value {
-			return false
-		}
-	}
-	return true
-}
-
 // A heldGrid has one level, at its coordinate.
 type heldGrid float64
 
@@ -81,3 +60,21 @@ func (heldGrid) Level(float64) int { return 0 }
 
 // At implements Grid.
 func (g heldGrid) At(int) float64 { return float64(g) }
+
+// Activating returns the encoding of the part of the space in which some parameters are active.
+func (e *Encoding) Activating(names []string) (*Encoding, error) {
+	part, err := e.Holding(e.held)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if err := e.checkNames(Point{name: nil}); err != nil {
+			return nil, err
+		}
+		if a := part.axis(name); a.When != nil && !a.Context {
+			part.rules = append(part.rules, isActive(name))
+		}
+	}
+	part.baseline = part.heldBaseline()
+	return part, nil
+}

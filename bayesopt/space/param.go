@@ -144,8 +144,12 @@ func (p Typed[T]) Of(point Point) T {
 // Lookup returns the parameter's value in a point, and whether it is active there.
 func (p Typed[T]) Lookup(point Point) (T, bool) {
 	held := point[p.spec.Name]
-	if value, isT := held.(T); isT && !p.spec.Lists || held == nil {
-		return value, isT
+	if held == nil {
+		var zero T
+		return zero, false
+	}
+	if value, isT := held.(T); isT && !p.spec.Lists {
+		return value, true
 	}
 	canonical := p.spec.Canonical(held)
 	if seconds, isFloat := canonical.(float64); isFloat && p.spec.Measure == Seconds {

@@ -30,3 +30,13 @@ func (p Point) describe(names []string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Has reports whether a setting has all of some values.
+func (p Point) Has(part Point) bool {
+	for name, value := range part {
+		if p[name] != value {
+			return false
+		}
+	}
+	return true
+}

@@ -90,7 +90,8 @@ func (s Spec) WithQuantities(low, high, step string) (Spec, error) {
 	s.Min, s.Max, s.Step = lowest.value, highest.value, stride.value
 
 	passedIn := smaller(lowest.unit, highest.unit)
-	if passedIn.name == "" || s.Kind == IntKind && !isWhole(passedIn.count(s.Step)) {
+	isTooCoarse := passedIn.name != "" && s.Kind == IntKind && !isWhole(passedIn.count(s.Step))
+	if passedIn.name == "" || isTooCoarse {
 		passedIn = smaller(passedIn, stride.unit)
 	}
 	s.Unit = passedIn.name

@@ -81,7 +81,7 @@ func TestSuggestedQuantitiesAreShortAndReadBack(t *testing.T) {
 	}
 }
 
-func TestFactorsGiveExactRungsOnALogScale(t *testing.T) {
+func TestFactorsGiveExactTermsOnALogScale(t *testing.T) {
 	by := func(spec Spec, factor float64) Spec {
 		spec.Factor = factor
 		return spec.Spec()
@@ -111,13 +111,13 @@ func TestFactorsGiveExactRungsOnALogScale(t *testing.T) {
 
 	axis := newAxis(Int("x", 10, 100_000).Factor(100).Spec())
 	for value, want := range map[int]float64{1: 0, 10: 1.0 / 6, 100: 2.0 / 6, 1000: 3.0 / 6, 1_000_000: 1} {
-		isRung := value == 10 || value == 1000
-		if got := axis.Encode(value); math.Abs(got-want) > 1e-12 || axis.Contains(value) != isRung {
+		isTerm := value == 10 || value == 1000
+		if got := axis.Encode(value); math.Abs(got-want) > 1e-12 || axis.Contains(value) != isTerm {
 			t.Errorf("%d lies at %v, want %v; inside: %v", value, got, want, axis.Contains(value))
 		}
 	}
 	if got, _ := Float("x", 1e-5, 1).Factor(10).Spec().Parse("0.0010000000000000002"); got != 0.001 {
-		t.Errorf("a rung with rounding is read as %v", got)
+		t.Errorf("a term with rounding is read as %v", got)
 	}
 }
 

@@ -23,7 +23,8 @@ func (s *system) rowOf(linear *rule.Linear) *polytope.Row {
 	weights := map[int]*big.Rat{}
 	magnitude := 0.0
 	for _, name := range slices.Sorted(maps.Keys(linear.Weights)) {
-		weight, a := linear.Weights[name], s.encoding.Axes[s.encoding.index[name]]
+		weight := linear.Weights[name]
+		a := s.encoding.axis(name)
 		magnitude += math.Abs(decimal.Nearest(weight)) * a.largest()
 		if a.held != nil {
 			bound.Sub(bound, new(big.Rat).Mul(weight, decimal.Of(asFloat(a.held))))
@@ -42,7 +43,8 @@ func (s *system) rowOf(linear *rule.Linear) *polytope.Row {
 		row.Terms = append(row.Terms, polytope.Term{Var: j, Weight: scaled(weights[j])})
 	}
 	below, above := s.sumsAbout(weights, bound, linear.Relation == rule.Less)
-	row.Low, row.High = math.Copysign(math.Inf(1), -float64(unit.Sign())), scaled(below)
+	row.Low = math.Inf(-unit.Sign())
+	row.High = scaled(below)
 	if linear.Relation == rule.Equal {
 		row.Low = scaled(above)
 	}
@@ -55,7 +57,8 @@ func (s *system) rowOf(linear *rule.Linear) *polytope.Row {
 // sumsAbout returns the sums next to a bound that the variables' steps allow. With strictly, below is under it.
 func (s *system) sumsAbout(weights map[int]*big.Rat, bound *big.Rat, strictly bool) (below, above *big.Rat) {
 	first, step := new(big.Rat), new(big.Rat) // all sums are first plus a multiple of step
-	finest, least := math.Inf(1), 0.0
+	finest := math.Inf(1)                     // the least change that a continuous variable can make
+	least := 0.0                              // the lowest sum
 	for j, weight := range weights {
 		v := s.variables[j]
 		w := decimal.Nearest(weight)
@@ -67,10 +70,11 @@ func (s *system) sumsAbout(weights map[int]*big.Rat, bound *big.Rat, strictly bo
 		first.Add(first, new(big.Rat).Mul(weight, decimal.Of(v.low)))
 		step = commonStep(step, new(big.Rat).Mul(weight, v.step))
 	}
-	if !xmath.IsFinite(finest) && step.Sign() != 0 {
+	allDiscrete := !xmath.IsFinite(finest)
+	if allDiscrete && step.Sign() != 0 {
 		return multiplesAbout(first, step, bound, strictly)
 	}
-	if strictly && xmath.IsFinite(finest) {
+	if strictly && !allDiscrete {
 		if room := decimal.Nearest(bound) - least; room > 0 { // the ends of the ranges are values too
 			finest = min(finest, room)
 		}
@@ -96,6 +100,7 @@ func multiplesAbout(first, step, bound *big.Rat, strictly bool) (below, above *b
 
 // commonStep is the greatest common divisor of two fractions.
 func commonStep(a, b *big.Rat) *big.Rat {
-	divisor := new(big.Int).GCD(nil, nil, new(big.Int).Mul(a.Num(), b.Denom()), new(big.Int).Mul(b.Num(), a.Denom()))
-	return new(big.Rat).SetFrac(divisor, new(big.Int).Mul(a.Denom(), b.Denom()))
+	times := func(x, y *big.Int) *big.Int { return new(big.Int).Mul(x, y) }
+	divisor := new(big.Int).GCD(nil, nil, times(a.Num(), b.Denom()), times(b.Num(), a.Denom()))
+	return new(big.Rat).SetFrac(divisor, times(a.Denom(), b.Denom()))
 }

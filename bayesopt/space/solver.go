@@ -1,7 +1,6 @@
 package space
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -117,9 +116,9 @@ func (s *Solver) relaxed(u []float64, kept []int) (polytope.Solution, bool) {
 // mostWalks bounds the memory where a choice, such as that of 3 shares among 20, makes many pieces.
 const mostWalks = 32
 
-// spread gives the variables the values that pick takes from the piece of the region which is nearest to u.
+// placeInPiece gives the variables the values that pick takes from the piece of the region nearest to u.
 // Those on an uneven scale keep their coordinates, as a walk would seldom find their low values.
-func (s *Solver) spread(u []float64, rng *rand.Rand, pick func(*polytope.Walk) []float64) {
+func (s *Solver) placeInPiece(u []float64, rng *rand.Rand, pick func(*polytope.Walk) []float64) {
 	near, found := s.relaxed(u, nil)
 	if !found {
 		return
@@ -145,62 +144,4 @@ func (s *Solver) admits(u []float64) bool {
 		_, p.Target[j], _ = lattice.Around(p.Target[j])
 	}
 	return p.Demand.IsMet(p.Target)
-}
-
-// Project is Snap, but goes to the nearest setting that keeps the linear rules. The point may lie outside the cube.
-// The kept parameters do not give way.
-func (r Region) Project(u []float64, rng *rand.Rand, kept ...int) bool {
-	r.fill(u, rng)
-	if r.Solver == nil {
-		return r.round(u)
-	}
-	if r.solve(u, kept) {
-		return true
-	}
-	if !r.Solver.varies {
-		return false
-	}
-	r.fill(u, rng) // the move may have changed which rules apply
-	return r.solve(u, kept)
-}
-
-func (r Region) solve(u []float64, kept []int) bool {
-	solution, found := r.Solver.problem(u, kept).Solve()
-	if !found {
-		return r.round(u) && !r.HasTies()
-	}
-	given := slices.Clone(u)
-	for _, cautious := range []bool{false, true} {
-		copy(u, given)
-		r.Solver.write(u, solution.Round(r.Solver, cautious))
-		if r.round(u) {
-			return true
-		}
-	}
-	return false
-}
-
-// Slide moves u to the nearest point of the cube that keeps the linear rules, as if ordered parameters had no steps.
-// Kept, unordered and inactive ones stay as they are. It needs a Solver, and reports whether there is such a point.
-func (r Region) Slide(u []float64, kept ...int) bool {
-	kept = slices.Clip(kept)
-	filled := slices.Clone(u)
-	for k, dim := range r.Dims {
-		if math.IsNaN(u[k]) {
-			filled[k] = centre
-		} else if dim.Unordered {
-			kept = append(kept, k)
-		}
-	}
-	solution, found := r.Solver.relaxed(filled, kept)
-	if !found {
-		return false
-	}
-	r.Solver.write(filled, solution.X)
-	for k, v := range filled {
-		if !math.IsNaN(u[k]) {
-			u[k] = xmath.Clamp(v, 0, 1)
-		}
-	}
-	return true
 }

@@ -113,3 +113,14 @@ func (s Spec) width() float64 {
 
 // magnitude is the larger absolute value of a range's ends.
 func (s Spec) magnitude() float64 { return max(math.Abs(s.Min), math.Abs(s.Max)) }
+
+// largest is the greatest absolute value of a numeric parameter.
+func (s Spec) largest() float64 {
+	largest := s.magnitude()
+	for _, value := range s.Values {
+		if v, isNumber := Number(value); isNumber {
+			largest = max(largest, math.Abs(v))
+		}
+	}
+	return largest
+}

@@ -135,7 +135,7 @@ func (s *system) isVariable(name string) bool {
 }
 
 func (s *system) isConditional(name string) bool {
-	a := s.encoding.Axes[s.encoding.index[name]]
+	a := s.encoding.axis(name)
 	return a.When != nil && (a.held == nil || a.Context)
 }
 
@@ -149,13 +149,19 @@ func (s *system) demandAt(p Point, rules []demand) polytope.Demand {
 	return s.resolve(demand{parts: rules, need: len(rules)}, p)
 }
 
-var neverMet = polytope.Demand{Need: 1}
+var (
+	alwaysMet = polytope.Demand{}
+	neverMet  = polytope.Demand{Need: 1}
+)
 
+// resolve puts in what a setting decides, and drops the parts that are then always or never met.
 func (s *system) resolve(d demand, p Point) polytope.Demand {
 	if d.clause != nil {
-		if holds, isDecided := s.decide(d, p); isDecided && holds {
-			return polytope.Demand{}
-		} else if isDecided {
+		holds, isDecided := s.decide(d, p)
+		if isDecided && holds {
+			return alwaysMet
+		}
+		if isDecided {
 			return neverMet
 		}
 	}

@@ -114,7 +114,8 @@ func (c *collector) search(ctx context.Context, width float64) bool {
 	c.addDraws(width, onlyDrawsHelp)
 
 	// Even draws that have found enough may have missed a whole branch of the conditions.
-	if region.hasRules() && (c.wantsMore() || region.hasConditions() && !region.Solver.Covers()) {
+	mayMissBranch := region.hasConditions() && !region.Solver.Covers()
+	if region.hasRules() && (c.wantsMore() || mayMissBranch) {
 		for _, u := range region.Walker(c.Random).Scatter(c.Known, c.wanted-len(c.found)) {
 			c.add(u)
 		}
@@ -123,7 +124,11 @@ func (c *collector) search(ctx context.Context, width float64) bool {
 		return false
 	}
 	if small {
-		region.All()(c.add)
+		for u := range region.All() {
+			if !c.add(u) {
+				break
+			}
+		}
 		return true
 	}
 	if region.isFinite() && region.enumerate(ctx, c.add) {

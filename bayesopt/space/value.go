@@ -101,8 +101,8 @@ func (s Spec) Contains(value any) bool {
 		v, ok := Number(value)
 		inRange := ok && s.Min <= v && v <= s.Max
 		if inRange && s.Factor != 0 {
-			_, isRung := s.rungAt(v)
-			return isRung
+			_, isTerm := s.termAt(v)
+			return isTerm
 		}
 		return inRange && s.fitsKind(v)
 	}
@@ -132,8 +132,8 @@ func (s Spec) accept(value any) (any, error) {
 		return nil, fmt.Errorf("%s is not above zero, as a log scale needs", s.Format(v))
 	}
 	if s.Factor != 0 {
-		if rung, isRung := s.rungAt(v); isRung {
-			value = rung
+		if term, isTerm := s.termAt(v); isTerm {
+			value = term
 		}
 	}
 	return s.Canonical(value), nil

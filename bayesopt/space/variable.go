@@ -7,7 +7,6 @@ import (
 	"sort"
 
 	"github.com/tune/tune/bayesopt/internal/decimal"
-	"github.com/tune/tune/bayesopt/space/rule"
 	"github.com/tune/tune/internal/xmath"
 )
 
@@ -116,47 +115,4 @@ func (v *variable) rate(u float64) float64 {
 	}
 	u = xmath.Clamp(u, 0, 1)
 	return max((v.at(u+reach)-v.at(u-reach))/(2*reach), leastRate*width)
-}
-
-// solvedDigits is as many as come through a coordinate and a sum of floats unharmed.
-const solvedDigits = 13
-
-// tie marks the axes of an equality. A continuous one may have to take what the others leave, and needs more digits.
-func (e *Encoding) tie(linear *rule.Linear) {
-	if linear.Relation != rule.Equal {
-		return
-	}
-	weights := map[*Axis]float64{}
-	largestTerm := 0.0
-	for name, exact := range linear.Weights {
-		if a, weight := e.Axes[e.index[name]], decimal.Nearest(exact); weight != 0 {
-			weights[a] = weight
-			largestTerm = max(largestTerm, math.Abs(weight)*a.largest())
-		}
-	}
-	for a, weight := range weights {
-		if alone := decimal.Nearest(linear.Bound) / weight; len(weights) == 1 && !a.needsDigitsFor(alone) {
-			return
-		}
-		places := solvedDigits - int(math.Ceil(math.Log10(largestTerm/math.Abs(weight)/a.unit().size)))
-		if !a.tied || places > a.solvedPlaces {
-			a.solvedPlaces = places
-		}
-		a.tied = true
-	}
-}
-
-func (a *Axis) needsDigitsFor(v float64) bool {
-	return a.isContinuous() && a.Min < v && v < a.Max && a.short(v) != v
-}
-
-// largest is the greatest absolute value of a numeric parameter.
-func (s Spec) largest() float64 {
-	largest := s.magnitude()
-	for _, value := range s.Values {
-		if v, isNumber := Number(value); isNumber {
-			largest = max(largest, math.Abs(v))
-		}
-	}
-	return largest
 }

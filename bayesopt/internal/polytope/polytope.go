@@ -1,7 +1,8 @@
 // Package polytope finds points that keep linear constraints.
 //
 //	project  the point of a polytope that is nearest to a target
-//	branch   the same where there is a choice between constraints, or where variables are discrete
+//	demand   constraints with a choice between them
+//	branch   the nearest point under those, or where variables are discrete
 //	walk     points that are spread evenly over a polytope, and its centre
 //	round    short decimals that still keep the equalities
 //

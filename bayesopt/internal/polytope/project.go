@@ -36,17 +36,17 @@ type projection struct {
 	scale []float64 // distances and normals are in these units
 	x     []float64
 
-	side        []float64 // of each variable: 1 at its active upper bound, -1 at its lower one, and else 0
-	boundForces []float64 // the multipliers of those bounds
-	active      []face
-	stepsLeft   int
-	slack       float64 // how far away a constraint may be
+	side             []float64 // of each variable: 1 at its active upper bound, -1 at its lower one, and else 0
+	boundMultipliers []float64 // of those bounds
+	active           []face
+	stepsLeft        int
+	slack            float64 // how far away a constraint may be
 }
 
 // A face is a row's side as a constraint: its unit normal, which points outwards, and its multiplier.
 type face struct {
-	normal []float64
-	force  float64
+	normal     []float64
+	multiplier float64
 	// unit and shares are the normal's column in the QR decomposition of the active normals, over the free variables.
 	unit, shares []float64
 }
@@ -55,24 +55,24 @@ type face struct {
 func (p Polytope) project(target, scale []float64) ([]float64, verdict) {
 	n := len(target)
 	s := projection{
-		Polytope:    p,
-		scale:       scale,
-		x:           make([]float64, n),
-		side:        make([]float64, n),
-		boundForces: make([]float64, n),
-		slack:       leastSlack,
-		stepsLeft:   stepsPerConstraint * (n + len(p.Rows)),
+		Polytope:         p,
+		scale:            scale,
+		x:                make([]float64, n),
+		side:             make([]float64, n),
+		boundMultipliers: make([]float64, n),
+		slack:            leastSlack,
+		stepsLeft:        stepsPerConstraint * (n + len(p.Rows)),
 	}
 	for j, v := range target {
 		s.x[j] = xmath.Clamp(v, p.Low[j], p.High[j])
 		if s.x[j] != v || p.Low[j] == p.High[j] {
 			s.side[j] = math.Copysign(1, v-s.x[j])
-			s.boundForces[j] = math.Abs(v-s.x[j]) / scale[j]
+			s.boundMultipliers[j] = math.Abs(v-s.x[j]) / scale[j]
 		}
 	}
 	normal := make([]float64, n)
 	for {
-		distance, bound := s.mostBroken(normal)
+		distance, bound := s.mostViolated(normal)
 		if distance <= s.slack {
 			break
 		}
@@ -89,8 +89,8 @@ func (p Polytope) project(target, scale []float64) ([]float64, verdict) {
 // noBound stands for the variable of a constraint that is a row.
 const noBound = -1
 
-// mostBroken writes the normal of the constraint that is farthest away. The distance is zero if none is broken.
-func (s *projection) mostBroken(normal []float64) (distance float64, bound int) {
+// mostViolated writes the normal of the constraint that is farthest away. The distance is zero if none is broken.
+func (s *projection) mostViolated(normal []float64) (distance float64, bound int) {
 	bound = noBound
 	for j, v := range s.x {
 		if s.Low[j] <= v && v <= s.High[j] {
@@ -125,13 +125,13 @@ func (s *projection) activate(normal []float64, distance float64, bound int) ver
 	entering := face{normal: normal}
 	for ; s.stepsLeft > 0; s.stepsLeft-- {
 		length := s.orthogonalize(&entering, s.active)
-		arrival := math.Inf(1)
+		fullStep := math.Inf(1)
 		if length > leastIndependent {
-			arrival = distance / (length * length)
+			fullStep = distance / (length * length)
 		}
 		byFace, byBound := s.combination(entering)
-		release, leavingFace, leavingBound := s.firstToLetGo(byFace, byBound)
-		step := min(arrival, release)
+		partialStep, leavingFace, leavingBound := s.firstToLeave(byFace, byBound)
+		step := min(fullStep, partialStep)
 		if math.IsInf(step, 1) {
 			return s.unreachable(distance)
 		}
@@ -141,17 +141,17 @@ func (s *projection) activate(normal []float64, distance float64, bound int) ver
 			}
 			distance -= step * length * length
 		}
-		entering.force += step
-		floats.AddScaled(s.boundForces, -step, byBound)
+		entering.multiplier += step
+		floats.AddScaled(s.boundMultipliers, -step, byBound)
 		for i := range s.active {
-			s.active[i].force -= step * byFace[i]
+			s.active[i].multiplier -= step * byFace[i]
 		}
-		if arrival <= release {
+		if fullStep <= partialStep {
 			s.stepsLeft--
 			s.enter(entering, bound)
 			return found
 		}
-		s.letGo(leavingFace, leavingBound)
+		s.leave(leavingFace, leavingBound)
 	}
 	return gaveUp
 }
@@ -171,7 +171,7 @@ func (s *projection) enter(f face, bound int) {
 		return
 	}
 	s.side[bound] = f.normal[bound]
-	s.boundForces[bound] = f.force
+	s.boundMultipliers[bound] = f.multiplier
 	s.x[bound] = s.Low[bound]
 	if s.side[bound] > 0 {
 		s.x[bound] = s.High[bound]
@@ -224,23 +224,25 @@ func (s *projection) combination(f face) (byFace, byBound []float64) {
 	return byFace, byBound
 }
 
-// firstToLetGo finds the step at which a multiplier first falls to zero, and whose: a bound's, or else a face's.
-func (s *projection) firstToLetGo(byFace, byBound []float64) (step float64, leaving, bound int) {
+// firstToLeave finds the step at which a multiplier first falls to zero, and whose: a bound's, or else a face's.
+func (s *projection) firstToLeave(byFace, byBound []float64) (step float64, leaving, bound int) {
 	step, bound = math.Inf(1), noBound
 	for i, rate := range byFace {
-		if rate > leastIndependent && s.active[i].force/rate < step {
-			step, leaving = s.active[i].force/rate, i
+		if rate > leastIndependent && s.active[i].multiplier/rate < step {
+			step = s.active[i].multiplier / rate
+			leaving = i
 		}
 	}
 	for j, rate := range byBound {
-		if rate > leastIndependent && s.Low[j] < s.High[j] && s.boundForces[j]/rate < step {
-			step, bound = s.boundForces[j]/rate, j
+		if rate > leastIndependent && s.Low[j] < s.High[j] && s.boundMultipliers[j]/rate < step {
+			step = s.boundMultipliers[j] / rate
+			bound = j
 		}
 	}
 	return step, leaving, bound
 }
 
-func (s *projection) letGo(leaving, bound int) {
+func (s *projection) leave(leaving, bound int) {
 	if bound == noBound {
 		s.active = slices.Delete(s.active, leaving, leaving+1)
 	} else {

@@ -40,16 +40,7 @@ func (s Solution) Round(digits Digits, cautious bool) []float64 {
 	}
 	var equations []equation
 	for _, r := range s.touchedRows() {
-		e := equation{weights: make([]float64, len(x))}
-		margin := 0.0
-		for _, t := range r.Terms {
-			e.weights[t.Var] = t.Weight
-			if cautious {
-				margin += math.Abs(t.Weight) * grains[t.Var]
-			}
-		}
-		margin = min(margin, (r.High-r.Low)/2)
-		e.total = xmath.Clamp(nearerOf(r.Low, r.High, r.sum(s.X)), r.Low+margin, r.High-margin)
+		e := s.equationOf(r, grains, cautious)
 		e.eliminate(equations)
 		if e.choosePivot(room, grains) {
 			equations = append(equations, e)
@@ -60,6 +51,22 @@ func (s Solution) Round(digits Digits, cautious bool) []float64 {
 		x[e.pivot] = digits.Long(e.pivot, (e.total-floats.Dot(e.weights, x))/e.weights[e.pivot])
 	}
 	return x
+}
+
+// equationOf holds a row at the end that the point lies on or, to be cautious, a little inside it.
+func (s Solution) equationOf(r *Row, grains []float64, cautious bool) equation {
+	e := equation{weights: make([]float64, len(s.X))}
+	margin := 0.0
+	for _, t := range r.Terms {
+		e.weights[t.Var] = t.Weight
+		if cautious {
+			margin += math.Abs(t.Weight) * grains[t.Var]
+		}
+	}
+	margin = min(margin, (r.High-r.Low)/2)
+	end := nearerOf(r.Low, r.High, r.sum(s.X))
+	e.total = xmath.Clamp(end, r.Low+margin, r.High-margin)
+	return e
 }
 
 // A variable within leastRoom of a grain from a bound is at the bound.
@@ -135,8 +142,11 @@ func (e *equation) choosePivot(room, grains []float64) bool {
 	for j, weight := range e.weights {
 		reach := math.Abs(weight) * room[j]
 		exact := reach > rounding && dividesDecimals(weight)
-		if exact && !isExact || exact == isExact && reach > most {
-			most, isExact, e.pivot = reach, exact, j
+		isBetterKind := exact && !isExact
+		reachesFurther := exact == isExact && reach > most
+		if isBetterKind || reachesFurther {
+			most, isExact = reach, exact
+			e.pivot = j
 		}
 	}
 	return most > 0

@@ -22,7 +22,8 @@ func (countedConditions) Visit(syntax *ast.Node) {
 			asNumber(&n.Right)
 		}
 	case *ast.BuiltinNode:
-		if n.Name != "sum" && n.Name != "int" || len(n.Arguments) == 0 {
+		counts := n.Name == "sum" || n.Name == "int"
+		if !counts || len(n.Arguments) == 0 {
 			return
 		}
 		switch last := n.Arguments[len(n.Arguments)-1].(type) {
@@ -76,7 +77,8 @@ func (b *builder) overItems(n *ast.BuiltinNode) *node {
 	}
 	join, isKnown := overLists[name]
 	list, isWritten := n.Arguments[0].(*ast.ArrayNode)
-	if !isKnown || !isWritten || b.item != nil && len(n.Arguments) > 1 {
+	nestsPredicates := b.item != nil && len(n.Arguments) > 1
+	if !isKnown || !isWritten || nestsPredicates {
 		return nil
 	}
 	isPlain := true

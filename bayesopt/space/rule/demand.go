@@ -3,6 +3,8 @@ package rule
 import (
 	"math/big"
 	"slices"
+
+	"github.com/tune/tune/internal/xmath"
 )
 
 // A Demand is what a rule asks in terms of linear comparisons: one of them, or else that at least Need of its Parts
@@ -57,7 +59,10 @@ func demandOf(n *node, want, ifInactive bool) Demand {
 			allOf(demandOf(n.args[0], false, false), demandOf(n.args[2], want, ifInactive)),
 		)
 	case opLess, opAtMost, opEqual:
-		return comparisonDemand(n.op, n.args[0], n.args[1], want)
+		if !want {
+			return denialDemand(n.op, n.args[0], n.args[1])
+		}
+		return comparisonDemand(n.op, n.args[0], n.args[1])
 	default:
 		return Demand{Partial: true}
 	}
@@ -69,25 +74,29 @@ func allOf(parts ...Demand) Demand { return Demand{Parts: parts, Need: len(parts
 
 func anyOf(parts ...Demand) Demand { return Demand{Parts: parts, Need: 1} }
 
-func comparisonDemand(op op, left, right *node, want bool) Demand {
-	switch {
-	case want:
-	case op == opLess:
-		return comparisonDemand(opAtMost, right, left, true)
-	case op == opAtMost:
-		return comparisonDemand(opLess, right, left, true)
+// denialDemand is what it takes for a comparison to be false.
+func denialDemand(op op, left, right *node) Demand {
+	switch op {
+	case opLess:
+		return comparisonDemand(opAtMost, right, left)
+	case opAtMost:
+		return comparisonDemand(opLess, right, left)
 	default:
-		return anyOf(comparisonDemand(opLess, left, right, true), comparisonDemand(opLess, right, left, true))
+		return anyOf(comparisonDemand(opLess, left, right), comparisonDemand(opLess, right, left))
 	}
+}
+
+// comparisonDemand is what it takes for one to be true.
+func comparisonDemand(op op, left, right *node) Demand {
 	if linear := linearOf(branch(op, left, right)); linear != nil {
 		return Demand{Linear: linear}
 	}
 	if op == opEqual && left.op == opMultiply && isZero(right) {
-		return anyOf(comparisonDemand(op, left.args[0], right, true), comparisonDemand(op, left.args[1], right, true))
+		return anyOf(comparisonDemand(op, left.args[0], right), comparisonDemand(op, left.args[1], right))
 	}
 	if op != opEqual && left.op == opAbs {
 		negated := branch(opSubtract, constant(0), left.args[0])
-		return allOf(comparisonDemand(op, left.args[0], right, true), comparisonDemand(op, negated, right, true))
+		return allOf(comparisonDemand(op, left.args[0], right), comparisonDemand(op, negated, right))
 	}
 	return countDemand(op, left, right)
 }
@@ -99,10 +108,12 @@ func countDemand(op op, left, right *node) Demand {
 	if op == opEqual {
 		return allOf(countDemand(opAtMost, left, right), countDemand(opAtMost, right, left))
 	}
-	if conditions, most := left.counted(), constantOf(right); conditions != nil && most != nil {
+	conditions, most := left.counted(), constantOf(right)
+	if conditions != nil && most != nil {
 		return atMostOf(conditions, true, op, most)
 	}
-	if least, conditions := constantOf(left), right.counted(); conditions != nil && least != nil {
+	least, conditions := constantOf(left), right.counted()
+	if conditions != nil && least != nil {
 		all := big.NewRat(int64(len(conditions)), 1)
 		return atMostOf(conditions, false, op, all.Sub(all, least))
 	}
@@ -115,7 +126,8 @@ func atMostOf(conditions []*node, way bool, op op, limit *big.Rat) Demand {
 	if op == opLess && limit.IsInt() {
 		most--
 	}
-	d := Demand{Need: len(conditions) - int(min(max(most, -1), float64(len(conditions))))}
+	allowed := int(xmath.Clamp(most, -1, float64(len(conditions)))) // -1 can never be met
+	d := Demand{Need: len(conditions) - allowed}
 	for _, condition := range conditions {
 		d.Parts = append(d.Parts, demandOf(condition, !way, true))
 	}
