@@ -12,7 +12,7 @@ func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
 	if err := e.checkNames(fixed); err != nil {
 		return nil, err
 	}
-	part := &Encoding{index: e.index, rules: slices.Clip(e.rules), held: Point{}}
+	part := &Encoding{index: e.index, rules: slices.Clip(e.rules), otherForms: e.otherForms, held: Point{}}
 	for _, whole := range e.Axes {
 		a := *whole
 		part.Axes = append(part.Axes, &a)

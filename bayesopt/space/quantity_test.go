@@ -203,3 +203,18 @@ func FuzzValuesReadBack(f *testing.F) {
 		}
 	})
 }
+
+func TestAPartOfASpaceReadsUnitsAsTheWholeDoes(t *testing.T) {
+	params := []Spec{Size("cache", 1<<20, 1<<32, "MB").Spec(), Int("threads", 1, 8).Spec()}
+	limit, err := ParseRule("cache * threads <= 2GB", params)
+	if err != nil {
+		t.Fatal(err)
+	}
+	part, err := NewEncoding(params, []Rule{limit}).Holding(Point{"threads": 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if objections := part.Objections(Point{"cache": "1GB", "threads": 2}); objections != nil {
+		t.Errorf("an allowed setting %v", objections)
+	}
+}
