@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
@@ -95,8 +96,8 @@ func timeGP(t task, r reply) timing {
 	ctx := context.Background()
 	options := surrogate.Options{Kernel: kernel(t.Kernel, t.Dim), Noise: surrogate.LearnedNoise(0.1), Raw: true}
 	labels := splitAtMedian(r.Y)
-	regressor := func() *surrogate.GP { return must(surrogate.New(r.X, r.Y, options)) }
-	classifier := func() *surrogate.Classifier { return must(surrogate.NewClassifier(r.X, labels, options)) }
+	regressor := func() *surrogate.GP { return fatal.Must(surrogate.New(r.X, r.Y, options)) }
+	classifier := func() *surrogate.Classifier { return fatal.Must(surrogate.NewClassifier(r.X, labels, options)) }
 
 	switch t.Work {
 	case "condition":
@@ -113,11 +114,11 @@ func timeGP(t task, r reply) timing {
 	case "predict classes":
 		return timeProbabilities(classifier(), r.Queries)
 	case "fit":
-		return timeFit(r, func() model { return must(surrogate.Fit(ctx, r.X, r.Y, options)) })
+		return timeFit(r, func() model { return fatal.Must(surrogate.Fit(ctx, r.X, r.Y, options)) })
 	case "fit outputs":
-		return timeFit(r, func() model { return must(surrogate.FitOutputs(ctx, r.X, r.Outputs, options)) })
+		return timeFit(r, func() model { return fatal.Must(surrogate.FitOutputs(ctx, r.X, r.Outputs, options)) })
 	case "fit classes":
-		return timeFit(r, func() model { return must(surrogate.FitClassifier(ctx, r.X, labels, options)) })
+		return timeFit(r, func() model { return fatal.Must(surrogate.FitClassifier(ctx, r.X, labels, options)) })
 	default:
 		panic("there is no work named " + t.Work)
 	}

@@ -5,16 +5,14 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/tune/tune/bench/internal/peer"
 	"github.com/tune/tune/internal/simd"
 )
 
@@ -24,9 +22,6 @@ const (
 	leastCalls    = 5   // for a median that a cold first call does not move
 	enoughSeconds = 10  // slow work varies little, and needs fewer calls
 )
-
-// settlingTime lets the peer's threads stop spinning before our side is timed.
-const settlingTime = 300 * time.Millisecond
 
 // A task is one piece of work, as peers.py takes it.
 type task struct {
@@ -80,7 +75,7 @@ func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: speed PYTHON goals|sparse|cholesky|gp|kernels|suggest...")
 	}
-	askPeer := startPeers(os.Args[1])
+	peers := peer.Start(os.Args[1], "bench/speed/peers.py")
 	paths := simd.Paths()
 	fmt.Println("tune runs on", paths[len(paths)-1].Name)
 	fmt.Printf("%-18s %-10s %6s %4s  %-13s %-11s %7s %11s %11s %7s\n",
@@ -91,30 +86,17 @@ func main() {
 			log.Fatalf("there is no suite named %q", name)
 		}
 		for _, t := range s.tasks() {
-			theirs := askPeer(t)
+			var theirs reply
+			peers.Send(t)
+			peers.Receive(&theirs)
 			runtime.GC()
-			time.Sleep(settlingTime)
+			time.Sleep(peer.SettlingTime)
 			ours := s.ours(t, theirs)
 			peerSeconds := cmp.Or(ours.peerSeconds, theirs.Seconds)
 			fmt.Printf("%-18s %-10s %6d %4d  %-13s %-11s %7d %11.4f %11.4f %7.2f  %s\n",
 				t.Work, t.Kernel, t.N, t.Dim, t.Peer, theirs.BLAS, theirs.Threads,
 				peerSeconds*1e3, ours.seconds*1e3, peerSeconds/ours.seconds, ours.remark)
 		}
-	}
-}
-
-// startPeers starts peers.py, and returns the way to give it a task. It ends with this process, when its input does.
-func startPeers(python string) func(task) reply {
-	process := exec.CommandContext(context.Background(), python, "bench/speed/peers.py")
-	process.Stderr = os.Stderr
-	requests := json.NewEncoder(must(process.StdinPipe()))
-	replies := json.NewDecoder(must(process.StdoutPipe()))
-	check(process.Start())
-	return func(t task) reply {
-		var r reply
-		check(requests.Encode(t))
-		check(replies.Decode(&r))
-		return r
 	}
 }
 
@@ -137,15 +119,4 @@ func needsAnotherCall(calls int, seconds float64) bool {
 		return seconds < enoughSeconds
 	}
 	return seconds < leastSeconds
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/surrogate"
 )
 
@@ -25,7 +26,7 @@ func sparseTasks() []task {
 func timeSparseFit(t task, r reply) timing {
 	var gp *surrogate.GP
 	seconds := medianSeconds(func() {
-		gp = must(surrogate.Fit(context.Background(), r.X, r.Y, surrogate.Options{Inducing: t.Inducing}))
+		gp = fatal.Must(surrogate.Fit(context.Background(), r.X, r.Y, surrogate.Options{Inducing: t.Inducing}))
 	})
 	means := make([]float64, len(r.Queries))
 	gp.PredictTo(means, nil, r.Queries)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bench/internal/fatal"
 )
 
 func suggestTasks() []task {
@@ -38,12 +39,12 @@ func timeSuggest(t task, r reply) timing {
 	meanSeconds := func(calls int) float64 {
 		start := time.Now()
 		for range calls {
-			trial := must(study.Ask(ctx))
+			trial := fatal.Must(study.Ask(ctx))
 			x := make([]float64, t.Dim)
 			for axis := range x {
 				x[axis] = trial.Point[axisName(axis)].(float64)
 			}
-			check(study.Tell(ctx, trial.Number, objective(x)))
+			fatal.Check(study.Tell(ctx, trial.Number, objective(x)))
 		}
 		return time.Since(start).Seconds() / float64(calls)
 	}
@@ -57,13 +58,13 @@ func studyOf(ctx context.Context, points [][]float64, values []float64) *bayesop
 	for axis := range points[0] {
 		space = append(space, bayesopt.Float(axisName(axis), 0, 1))
 	}
-	study := must(bayesopt.Open(ctx, space, bayesopt.Options{Seed: 1}))
+	study := fatal.Must(bayesopt.Open(ctx, space, bayesopt.Options{Seed: 1}))
 	for i, x := range points {
 		setting := bayesopt.Point{}
 		for axis, coordinate := range x {
 			setting[axisName(axis)] = coordinate
 		}
-		check(study.Add(ctx, setting, values[i]))
+		fatal.Check(study.Add(ctx, setting, values[i]))
 	}
 	return study
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/bench/trials/score"
 )
 
@@ -55,7 +56,7 @@ func runAll(campaigns []campaign) []result {
 
 func (c campaign) run() result {
 	ctx := context.Background()
-	study := must(bayesopt.Open(ctx, c.space, c.options()))
+	study := fatal.Must(bayesopt.Open(ctx, c.space, c.options()))
 	regrets := score.NewRun(c.budget)
 	var settings []bayesopt.Point
 	var asking time.Duration
@@ -69,7 +70,7 @@ func (c campaign) run() result {
 		}
 		for _, trial := range trials {
 			outcomes, regret := c.evaluate(trial.Point)
-			check(study.Record(ctx, trial.Number, resultOf(outcomes)))
+			fatal.Check(study.Record(ctx, trial.Number, resultOf(outcomes)))
 			regrets[len(settings)] = regret
 			settings = append(settings, trial.Point)
 		}
@@ -92,7 +93,7 @@ func ask(ctx context.Context, study *bayesopt.Study, count int) []bayesopt.Trial
 		if errors.Is(err, bayesopt.ErrExhausted) {
 			break
 		}
-		check(err)
+		fatal.Check(err)
 		trials = append(trials, trial)
 	}
 	return trials
@@ -130,7 +131,7 @@ func (c campaign) trace(settings []bayesopt.Point, regrets score.Run) string {
 		}
 	}
 	fmt.Fprint(out, "\n\n")
-	check(out.Flush())
+	fatal.Check(out.Flush())
 	return text.String()
 }
 

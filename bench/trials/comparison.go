@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/bench/trials/score"
 )
 
@@ -53,7 +54,7 @@ func (c comparison) printSpeedups(suggestionTimes map[string]time.Duration) {
 		fmt.Fprintf(out, "\t%.2f", stat.GeometricMean(speedups[peer], nil))
 	}
 	fmt.Fprintln(out)
-	check(out.Flush())
+	fatal.Check(out.Flush())
 }
 
 // printBesideRandom prints our final regret and that of random draws, for problems on which no peer is recorded.
@@ -65,7 +66,7 @@ func (c comparison) printBesideRandom(suggestionTimes map[string]time.Duration) 
 		theirs := math.Exp(c.progressOf(randomName, name).Final())
 		fmt.Fprintf(out, "%s\t%.1f\t%.3g\t%.3g\n", name, suggestionTimes[name].Seconds()*1e3, ours, theirs)
 	}
-	check(out.Flush())
+	fatal.Check(out.Flush())
 }
 
 // printRounds prints how many times fewer rounds batches need than single trials, for the levels that single

@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/bench/trials/field"
 )
 
 // compareInField scores the search on the named problems of the field benchmark.
 func compareInField(names []string) {
 	chosen := chooseFieldProblems(names)
-	peers := must(field.ReadPeers(*fieldFolder, chosen))
+	peers := fatal.Must(field.ReadPeers(*fieldFolder, chosen))
 	var earlier field.Runs
 	if *againstFile != "" {
 		_, earlier = readFieldRuns(*againstFile, chosen) // first, as -save may replace the file
@@ -30,15 +31,15 @@ func compareInField(names []string) {
 	}
 	delete(peers, name)
 
-	check(field.PrintSpeedups(os.Stdout, chosen, ours, peers))
-	check(field.PrintSummary(os.Stdout, chosen, ours))
+	fatal.Check(field.PrintSpeedups(os.Stdout, chosen, ours, peers))
+	fatal.Check(field.PrintSummary(os.Stdout, chosen, ours))
 	if earlier != nil {
-		check(field.PrintChange(os.Stdout, chosen, ours, earlier))
+		fatal.Check(field.PrintChange(os.Stdout, chosen, ours, earlier))
 	}
 }
 
 func chooseFieldProblems(names []string) []field.Problem {
-	all := must(field.ReadProblems(*fieldFolder))
+	all := fatal.Must(field.ReadProblems(*fieldFolder))
 	for _, name := range names {
 		if !slices.ContainsFunc(all, func(p field.Problem) bool { return p.IsCalled(name) }) {
 			log.Fatalf("there is no %s among the field's suites %s", name, strings.Join(field.Suites, " and "))
@@ -61,7 +62,7 @@ func chooseFieldProblems(names []string) []field.Problem {
 // readFieldRuns returns the one optimizer of a file, and its runs.
 func readFieldRuns(path string, chosen []field.Problem) (string, field.Runs) {
 	records := field.Records{}
-	check(records.ReadFile(path, chosen))
+	fatal.Check(records.ReadFile(path, chosen))
 	names := slices.Collect(maps.Keys(records))
 	if len(names) != 1 {
 		log.Fatalf("%s must have one optimizer's runs on these problems, and has those of %d", path, len(names))
@@ -72,7 +73,7 @@ func readFieldRuns(path string, chosen []field.Problem) (string, field.Runs) {
 func runInField(chosen []field.Problem) field.Runs {
 	var campaigns []campaign
 	for _, p := range chosen {
-		table := must(field.ReadTable(*fieldFolder, p))
+		table := fatal.Must(field.ReadTable(*fieldFolder, p))
 		for _, seed := range chosenSeeds() {
 			campaigns = append(campaigns, fieldCampaign(p, table, seed))
 		}
@@ -83,12 +84,12 @@ func runInField(chosen []field.Problem) field.Runs {
 		lines.WriteString(field.Line(ourName, p, campaigns[i].seed, result.regrets))
 	}
 	if *saveFile != "" {
-		check(os.WriteFile(*saveFile, []byte(lines.String()), 0o644))
+		fatal.Check(os.WriteFile(*saveFile, []byte(lines.String()), 0o644))
 	}
 
 	// The lines are scored, with their rounding, so that a saved file gives the same figures.
 	records := field.Records{}
-	check(records.Parse(lines.String(), chosen))
+	fatal.Check(records.Parse(lines.String(), chosen))
 	return records[ourName]
 }
 
@@ -103,7 +104,7 @@ func fieldCampaign(p field.Problem, table *field.Table, seed int) campaign {
 		batch:      *batchSize,
 		evaluate: func(setting bayesopt.Point) ([]float64, float64) {
 			value, regret, err := table.Measure(setting)
-			check(err)
+			fatal.Check(err)
 			if math.IsNaN(value) {
 				return nil, regret
 			}

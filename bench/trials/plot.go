@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/plotutil"
 
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/bench/trials/score"
 	"github.com/tune/tune/internal/figure"
 )
@@ -56,5 +57,5 @@ func lineOf(curve score.Curve) *plotter.Line {
 	for i, level := range curve {
 		points[i] = plotter.XY{X: float64(i + 1), Y: math.Exp(level)}
 	}
-	return must(plotter.NewLine(points))
+	return fatal.Must(plotter.NewLine(points))
 }

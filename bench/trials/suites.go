@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bench/internal/fatal"
 	"github.com/tune/tune/bench/trials/problems"
 	"github.com/tune/tune/bench/trials/score"
 )
@@ -45,7 +46,7 @@ func compareOnSuites(arguments []string) {
 	recorded := records{}
 	recorded.readFolder("bench/trials/curves")
 	if *yardstickFolder != "" {
-		tables := must(problems.Tables(filepath.Join(*yardstickFolder, "tables")))
+		tables := fatal.Must(problems.Tables(filepath.Join(*yardstickFolder, "tables")))
 		maps.Copy(problems.Yardstick, tables)
 		recorded.readFolder(filepath.Join(*yardstickFolder, "curves"))
 	}
@@ -86,7 +87,7 @@ func (s selection) compare(recorded records) {
 		c.printRounds(batched, *batchSize)
 	}
 	if *plotFile != "" {
-		check(c.plot(*plotFile))
+		fatal.Check(c.plot(*plotFile))
 	}
 }
 

@@ -83,7 +83,10 @@ func (n *network) forward(x []float64) []float64 {
 		}
 		x = l.output
 	}
-	total := x[0] + x[1] + x[2]
+	total := 0.0
+	for _, v := range x {
+		total += v
+	}
 	for j := range x {
 		x[j] /= total
 	}

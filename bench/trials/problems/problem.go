@@ -148,3 +148,20 @@ func noisy(p Problem, deviation float64) Problem {
 	}
 	return p
 }
+
+func floatRange(name string, low, high float64) Param {
+	return Param{Name: name, Type: "float", Min: low, Max: high}
+}
+
+func intRange(name string, low, high float64) Param {
+	return Param{Name: name, Type: "int", Min: low, Max: high}
+}
+
+func (p Param) onLogScale() Param {
+	p.Log = true
+	return p
+}
+
+func (s Setting) integer(name string) int {
+	return int(s.number(name))
+}
