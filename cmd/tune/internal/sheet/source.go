@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/internal/xslices"
@@ -47,7 +50,7 @@ func readSource(g *grid, l *layout, d bayesopt.Definition, metrics []string) (ba
 	for _, name := range slices.Sorted(maps.Keys(r.foreign)) {
 		l.notes = append(l.notes, fmt.Sprintf("Values of %s are left out, as %v.", name, r.foreign[name]))
 	}
-	return bayesopt.Source{Results: results}, l.notes, nil
+	return bayesopt.Source{Results: results}, append(l.notes, otherLabelNotes(d.Params, results)...), nil
 }
 
 // placeObjective finds the results of a study's only objective under another title: one that was chosen, or the only
@@ -127,9 +130,27 @@ func (r *reader) outcomes() ([]bayesopt.Outcome, error) {
 
 // foreignValue reads a cell that is none of a parameter's values. It is nil if it tells nothing of the parameter.
 func (r *reader) foreignValue(spec bayesopt.Spec, cell string, cause error) any {
-	value := spec.ParseForeign(cell)
+	value := spec.ParseForeign(norm.NFC.String(cell))
 	if value == nil && r.foreign[spec.Name] == nil {
 		r.foreign[spec.Name] = cause
 	}
 	return value
+}
+
+// otherLabelNotes names the labels that are none of a choice's values, as they may be misspellings of those.
+func otherLabelNotes(params []bayesopt.Spec, results []bayesopt.Outcome) (notes []string) {
+	for _, spec := range params {
+		labels := map[string]bool{}
+		for _, result := range results {
+			if label, isLabel := result.Point[spec.Name].(string); isLabel {
+				labels[label] = true
+			}
+		}
+		isOther := func(label string) bool { return !spec.Contains(label) }
+		if others := xslices.Filter(slices.Sorted(maps.Keys(labels)), isOther); len(others) > 0 {
+			const note = "It has values of %s that the study lacks, which count as other choices: %s."
+			notes = append(notes, fmt.Sprintf(note, spec.Name, listTitles(xslices.Map(others, strconv.Quote))))
+		}
+	}
+	return notes
 }

@@ -45,6 +45,19 @@ func TestASourceIsReadLenientlyAndNeverMisread(t *testing.T) {
 	}
 }
 
+func TestASourceNamesTheLabelsThatTheStudyLacks(t *testing.T) {
+	d := bayesopt.Definition{
+		Params:     []bayesopt.Spec{bayesopt.Choice("solvent", "water", "THF").Spec()},
+		Objectives: []bayesopt.Objective{{Name: "loss"}},
+	}
+	const content = "solvent,loss\nWater,1\nwatr,2\n\u00e9ther,3\ne\u0301ther,4\nTHF,5"
+	_, notes, err := ReadSource(fileOf(content, ""), d)
+	const want = "other choices: \"watr\", \"\u00e9ther\"."
+	if err != nil || len(notes) != 1 || !strings.HasSuffix(notes[0], want) {
+		t.Errorf("the notes are %q, with the error %v", notes, err)
+	}
+}
+
 func describeResults(results []bayesopt.Outcome) string {
 	var all []string
 	for _, r := range results {
