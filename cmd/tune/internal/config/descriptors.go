@@ -9,6 +9,8 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/cmd/tune/internal/sheet"
@@ -117,15 +119,15 @@ func (c *Campaign) storedParam(name string) (spec bayesopt.Spec, digest string) 
 	return spec, recipe.DescriptorDigests[name]
 }
 
-// rowsOf picks the rows of some values, by their labels.
+// rowsOf picks the rows of some values, by their labels. An accent may be written in either of its two ways.
 func rowsOf(values, labels []string, rows [][]float64) ([][]float64, error) {
 	rowOf := make(map[string][]float64, len(labels))
 	for i, label := range labels {
-		rowOf[label] = rows[i]
+		rowOf[norm.NFC.String(label)] = rows[i]
 	}
 	chosen := make([][]float64, len(values))
 	for i, value := range values {
-		chosen[i] = rowOf[value]
+		chosen[i] = rowOf[norm.NFC.String(value)]
 		if chosen[i] == nil {
 			return nil, fmt.Errorf("has no row for the value %q: %s", value, text.Suggest(value, labels))
 		}

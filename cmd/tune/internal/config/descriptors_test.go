@@ -89,3 +89,10 @@ func TestStoredDescriptorsGiveWayToChanges(t *testing.T) {
 	writeLargeSheet(t, 2)
 	check(loadDescribed(t, ""), sheetRows, 2)
 }
+
+func TestAValueFindsItsRowWhicheverWayItsAccentIsWritten(t *testing.T) {
+	rows, err := rowsOf([]string{"\u00e9ther"}, []string{"water", "e\u0301ther"}, [][]float64{{1}, {2}})
+	if err != nil || rows[0][0] != 2 {
+		t.Errorf("the rows are %v, with the error %v", rows, err)
+	}
+}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/xmath"
 )
@@ -52,22 +54,24 @@ type descriptorTable struct {
 }
 
 func (t *descriptorTable) read() error {
-	places := []int{0}
-	for place := 1; place < len(t.header); place++ {
-		if title := trimCell(t.header[place]); title != "" {
+	firstTitle := slices.IndexFunc(t.header, isFilled)
+	var places []int // the labels may stand in any column up to the first that has a title
+	for place, title := range t.header {
+		if place < firstTitle || isFilled(title) {
 			places = append(places, place)
-			t.titles = append(t.titles, title)
 		}
 	}
-	if t.titles == nil {
-		return fmt.Errorf("its first row must have the titles of the labels and of at least one descriptor, and has %q",
-			listTitles(t.header))
-	}
-	if err := t.keepRows(places, t.checkLimits); err != nil {
+	withinLimits := func(int) error { return checkDescriptorLimits(len(t.rows), len(places)-1) }
+	if err := t.keepRows(places, withinLimits); err != nil {
 		return err
 	}
 	if t.rows == nil {
 		return errors.New("it has no rows under its titles")
+	}
+	t.dropUntitled(places, firstTitle)
+	if t.titles == nil {
+		return fmt.Errorf("its first row must have the titles of the labels and of at least one descriptor, and has %q",
+			listTitles(t.header))
 	}
 	if err := t.readLabels(); err != nil {
 		return err
@@ -75,11 +79,31 @@ func (t *descriptorTable) read() error {
 	return t.readNumbers()
 }
 
-func (t *descriptorTable) checkLimits(int) error {
+// dropUntitled leaves each row its label and then its descriptors. The labels are in the first column that has
+// a title or anything else in it, so a table need not start at the sheet's edge.
+func (t *descriptorTable) dropUntitled(places []int, firstTitle int) {
+	isUsed := func(column int) bool {
+		return slices.ContainsFunc(t.rows, func(r row) bool { return isFilled(r.cells[column]) })
+	}
+	labels := 0
+	for labels < firstTitle && !isUsed(labels) {
+		labels++
+	}
+	descriptors := max(labels+1, firstTitle)
+	for _, place := range places[descriptors:] {
+		t.titles = append(t.titles, trimCell(t.header[place]))
+	}
+	for i, r := range t.rows {
+		r.cells[descriptors-1] = r.cells[labels]
+		t.rows[i].cells = r.cells[descriptors-1:]
+	}
+}
+
+func checkDescriptorLimits(rows, columns int) error {
 	switch {
-	case len(t.rows) > mostLabels:
+	case rows > mostLabels:
 		return fmt.Errorf("it is over the limit of %d labels", mostLabels)
-	case len(t.rows)*len(t.titles) > mostDescriptors:
+	case rows*columns > mostDescriptors:
 		return fmt.Errorf("it is over the limit of %d numbers", mostDescriptors)
 	}
 	return nil
@@ -89,15 +113,17 @@ func (t *descriptorTable) readLabels() error {
 	rowOf := map[string]int{}
 	for _, row := range t.rows {
 		label := trimCell(row.cells[0])
+		composed := norm.NFC.String(label) // as an accent can be written in two ways
 		switch {
 		case label == "":
 			return inRow(row, errors.New("it has no label in its first column"))
 		case strings.ContainsRune(label, utf8.RuneError):
 			return inRow(row, errors.New(`its label is not UTF-8: save the file as "CSV UTF-8"`))
-		case rowOf[label] != 0:
-			return inRow(row, fmt.Errorf("the label %q is in row %d too", text.Clip(label, quotedCell), rowOf[label]))
+		case rowOf[composed] != 0:
+			const twice = "the label %q is in row %d too"
+			return inRow(row, fmt.Errorf(twice, text.Clip(label, quotedCell), rowOf[composed]))
 		}
-		rowOf[label] = row.number
+		rowOf[composed] = row.number
 		t.labels = append(t.labels, label)
 	}
 	return nil
