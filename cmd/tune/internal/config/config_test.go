@@ -33,6 +33,13 @@ func describeAll(params []bayesopt.Spec) (lines string) {
 	return strings.NewReplacer(" []interface {}(nil)", "", "[]interface {}", "").Replace(lines)
 }
 
+func TestASyntaxErrorPointsToANoBreakSpace(t *testing.T) {
+	_, err := loaded(t, "seed: 1\nminimize:\u00a0loss\ntrials: 5\n")
+	if err == nil || !strings.Contains(err.Error(), "line 2 has a no-break space") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func TestNamesAndValuesStayAsWritten(t *testing.T) {
 	const file = `
 parameters:

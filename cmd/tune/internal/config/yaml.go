@@ -23,7 +23,7 @@ func parseYAML(source string, content []byte) ([]entry, error) {
 			break
 		}
 		if err != nil {
-			return nil, syntaxError(source, err)
+			return nil, syntaxError(source, content, err)
 		}
 		node := document.Content[0]
 		if root := (field{node: node, source: source, line: node.Line}); !root.isNull() {
@@ -44,7 +44,7 @@ func parseYAML(source string, content []byte) ([]entry, error) {
 var yamlPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // syntaxError gives an error of the YAML library's our form, and a remedy for the common ones.
-func syntaxError(source string, err error) error {
+func syntaxError(source string, content []byte, err error) error {
 	match := yamlPrefix.FindStringSubmatch(err.Error())
 	if match == nil {
 		return &Error{Place: source, Err: err}
@@ -62,5 +62,15 @@ func syntaxError(source string, err error) error {
 		cause += ` (here or just below): check the indentation and brackets, ` +
 			`and quote text that holds braces or ": ", as in "--lr={lr}"`
 	}
-	return &Error{Place: source + ":" + line, Err: errors.New(cause)}
+	return &Error{Place: source + ":" + line, Err: errors.New(cause + noBreakSpaceNote(content))}
+}
+
+// noBreakSpaceNote points to a character that comes with text from a web page, and that editors show as a space.
+func noBreakSpaceNote(content []byte) string {
+	before, _, found := bytes.Cut(content, []byte("\u00a0"))
+	if !found {
+		return ""
+	}
+	line := 1 + bytes.Count(before, []byte("\n"))
+	return fmt.Sprintf("; line %d has a no-break space, which YAML does not take for a space", line)
 }
