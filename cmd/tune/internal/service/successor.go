@@ -42,12 +42,15 @@ func offerSuccessor(ctx context.Context, db store, campaign *config.Campaign, er
 	return err
 }
 
-// smallSuffix is what nameAfter adds. A longer number is likelier to be a year or a size.
-var smallSuffix = regexp.MustCompile(`-\d$`)
+// numberedName matches what nameAfter makes, and also names such as gpt-2.
+var numberedName = regexp.MustCompile(`^(.+)-\d+$`)
 
-// nameAfter numbers a study's name, so that it is free.
+// nameAfter numbers a study's name, so that it is free. It counts on only from a study that the storage has.
 func nameAfter(old string, taken []string) string {
-	stem := smallSuffix.ReplaceAllString(old, "")
+	stem := old
+	if match := numberedName.FindStringSubmatch(old); match != nil && slices.Contains(taken, match[1]) {
+		stem = match[1]
+	}
 	for number := 2; ; number++ {
 		name := fmt.Sprintf("%s-%d", stem, number)
 		if !slices.Contains(taken, name) {
