@@ -106,11 +106,14 @@ func (f *alignedTable) readHeader(l *line) bool {
 	if f.isOpen && f.lastShape.words > 0 && !isLikeHeader { // a message between the rows
 		return false
 	}
-	f.isOpen, f.header = true, header
-	f.column, f.isDoubled = column, count > 1
+	f.isOpen = true
+	f.header = header
+	f.column = column
+	f.isDoubled = count > 1
 	f.stepColumn, count = f.findHeading(l.text, f.step)
 	f.hasStep = count > 0
-	f.lastLine, f.lastShape = l.number, shape{}
+	f.lastLine = l.number
+	f.lastShape = shape{}
 	f.shareIfBar(l.text)
 	return true
 }
@@ -209,7 +212,8 @@ func (f *alignedTable) readRow(l *line, found *findings) bool {
 	if word < 0 {
 		return true
 	}
-	f.cell, f.stepCell = f.cellAt(l.text, word), span{}
+	f.cell = f.cellAt(l.text, word)
+	f.stepCell = span{}
 	if isEmptyCell(f.cell.of(l.text)) {
 		return true
 	}
@@ -366,6 +370,7 @@ func (f *alignedTable) readUnderBar(l *line, found *findings) bool {
 	if word, _ := f.wordAt(l.text, f.bar.column); word != f.bar.column.word {
 		return false
 	}
-	f.cell, f.stepCell = f.words[f.bar.column.word], span{}
+	f.cell = f.words[f.bar.column.word]
+	f.stepCell = span{}
 	return isPlainNumber(f.cell.of(l.text)) && f.readCells(l, found, nil)
 }

@@ -77,7 +77,8 @@ func isEmptyCell(cell []byte) bool { return len(cell) == 0 || string(cell) == "-
 // readCell reads the quantity that a cell holds. A remark in parentheses may follow it.
 func (m *mention) readCell(cell []byte) {
 	if value, n := readShortDecimal(cell); n > 0 && n == len(cell) {
-		m.quantity, m.err = quantity{value: value}, nil
+		m.quantity = quantity{value: value}
+		m.err = nil
 		return
 	}
 	if isLetter(at(cell, 0)) {

@@ -74,7 +74,8 @@ func (c *cursor) read(l *line) {
 			c.format = i
 			break
 		}
-		c.previous.isFollowed, l.sameLayout = false, false
+		c.previous.isFollowed = false
+		l.sameLayout = false
 	}
 	if l.isPiece || !c.found.isEmpty() {
 		c.matches = c.matches || c.metric.wants(l.text) || c.metric.wantsUnder(c.found.headings, l.text)
@@ -96,7 +97,8 @@ func (c *cursor) locateName(l *line) {
 			l.mayHead = true
 		}
 	}
-	c.previous.names, c.previous.mayHead = len(l.places), l.mayHead
+	c.previous.names = len(l.places)
+	c.previous.mayHead = l.mayHead
 }
 
 // endLine takes what a line has said. It is told whether a newline ended it, or a carriage return.
@@ -109,7 +111,9 @@ func (c *cursor) endLine(l *line, newline bool) {
 	}
 	c.matches = false
 	if c.found.hasStep && c.last.awaitsStep {
-		c.last.step, c.last.hasStep, c.last.awaitsStep = c.found.step, true, false
+		c.last.step = c.found.step
+		c.last.hasStep = true
+		c.last.awaitsStep = false
 	}
 	c.found.hasStep = false
 	if newline && !c.last.awaitsStep {

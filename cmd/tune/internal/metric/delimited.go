@@ -149,7 +149,8 @@ func (f *delimitedTable) split(text []byte, delimiter byte) bool {
 		end := start
 		isQuoted := at(text, start) == '"'
 		if isQuoted {
-			if end = closingQuote(text, start+1); end < 0 {
+			end = closingQuote(text, start+1)
+			if end < 0 {
 				return false
 			}
 		}

@@ -69,7 +69,8 @@ func (f *drawnTable) readNamedValue(l *line, found *findings) bool {
 	m := f.readPair(text, key)
 	m.series = f.section
 	if !m.hasStep {
-		m.step, m.hasStep = f.tableStep.step, f.tableStep.hasStep
+		m.step = f.tableStep.step
+		m.hasStep = f.tableStep.hasStep
 		m.awaitsStep = !m.hasStep && len(f.step) > 0
 	}
 	found.add(&m)
@@ -83,7 +84,8 @@ func (f *drawnTable) readNamedValue(l *line, found *findings) bool {
 // followPairs notes a row of two cells that starts a section or gives the step.
 func (f *drawnTable) followPairs(l *line, found *findings) {
 	if l.number > f.lastPair+2 { // more than one rule has come between, so this is another table
-		f.section, f.tableStep = f.section[:0], mention{}
+		f.section = f.section[:0]
+		f.tableStep = mention{}
 	}
 	f.lastPair = l.number
 	name, value := f.cells[0].of(l.text), f.cells[1].of(l.text)
@@ -92,7 +94,8 @@ func (f *drawnTable) followPairs(l *line, found *findings) {
 	}
 	if len(f.step) > 0 && bytes.Equal(name, f.step) {
 		f.tableStep.readStep(value)
-		found.step, found.hasStep = f.tableStep.step, f.tableStep.hasStep
+		found.step = f.tableStep.step
+		found.hasStep = f.tableStep.hasStep
 	}
 }
 

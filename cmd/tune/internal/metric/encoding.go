@@ -32,6 +32,7 @@ func (d *decoder) Write(p []byte) (int, error) {
 // flush passes on what is held.
 func (d *decoder) flush() error {
 	_, err := d.to.Write(d.head)
-	d.head, d.isKnown = nil, true
+	d.head = nil
+	d.isKnown = true
 	return err
 }

@@ -94,6 +94,8 @@ func (f *findings) add(m *mention) {
 func (f *findings) isEmpty() bool { return !f.hasValue && !f.blank && len(f.longerName) == 0 }
 
 func (f *findings) clear() {
-	f.hasValue, f.twoValues, f.blank = false, false, false
+	f.hasValue = false
+	f.twoValues = false
+	f.blank = false
 	f.longerName = f.longerName[:0]
 }

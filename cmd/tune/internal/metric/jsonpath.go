@@ -84,7 +84,8 @@ func (p *jsonPath) noteMiss(s *jsonScanner, depth int, rest string) {
 	if slices.ContainsFunc(p.members, func(known string) bool { return known == string(member) }) {
 		return
 	}
-	if p.more = len(p.members) == mostMembers; !p.more {
+	p.more = len(p.members) == mostMembers
+	if !p.more {
 		p.members = append(p.members, string(member))
 	}
 }

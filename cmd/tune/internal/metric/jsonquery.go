@@ -172,16 +172,20 @@ func (q *jsonQuery) addHit(s *jsonScanner, text []byte, pins []pin) {
 	n := len(q.hits)
 	if n >= mostPaths && len(pins) == 0 {
 		// The last place is for one that differs from the first.
-		if n--; !q.hits[n].agrees(&q.hits[0].jsonReading) {
+		n--
+		if !q.hits[n].agrees(&q.hits[0].jsonReading) {
 			return
 		}
 	}
 	q.hits = slices.Grow(q.hits[:n], 1)[:n+1] // this reuses the room that an earlier hit had for its path
 	h := &q.hits[n]
-	h.quantity, h.err = value, err
+	h.quantity = value
+	h.err = err
 	h.path = s.appendPath(h.path[:0], 0, len(s.frames))
 	h.place = s.placeOf(text)
-	h.hasStep, h.isMuted, h.words = false, q.muted, h.words[:0]
+	h.hasStep = false
+	h.isMuted = q.muted
+	h.words = h.words[:0]
 	h.scope = len(s.frames)
 	h.pins = append(h.pins[:0], pins...)
 }
@@ -205,7 +209,9 @@ func (q *jsonQuery) leave(s *jsonScanner) {
 		h.scope--
 		h.words = append(h.words, words...)
 		if step != nil && !h.hasStep {
-			h.step, h.stepPlace, h.hasStep = step.value, step.place, true
+			h.step = step.value
+			h.stepPlace = step.place
+			h.hasStep = true
 		}
 		if last := len(h.pins) - 1; last >= 0 && h.pins[last].depth == scope-1 {
 			if h.pins[last].length == s.innermost().count {

@@ -185,7 +185,9 @@ func (s *jsonScanner) endLine() {
 		s.state = wantDocument
 	}
 	s.multiline = len(s.frames) > 0
-	s.column, s.start, s.pos = 0, 0, 0
+	s.column = 0
+	s.start = 0
+	s.pos = 0
 	s.indent = -1
 }
 

@@ -90,7 +90,8 @@ func (f *jsonFormat) readByTemplate(l *line) bool {
 			return false
 		}
 	}
-	f.last.quantity, f.last.err = m.quantity, nil
+	f.last.quantity = m.quantity
+	f.last.err = nil
 	f.cursor.found.add(&m)
 	return true
 }
@@ -120,7 +121,8 @@ func (f *jsonFormat) learn(r *jsonReading) {
 	}
 	t.addHoles(t.document.end, len(text))
 
-	t.valueHole, t.stepHole = slices.Index(t.holes, r.place), -1
+	t.valueHole = slices.Index(t.holes, r.place)
+	t.stepHole = -1
 	if r.hasStep {
 		t.stepHole = slices.Index(t.holes, r.stepPlace)
 	}

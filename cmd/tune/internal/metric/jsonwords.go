@@ -38,6 +38,7 @@ func (w *jsonWords) drop(scope int) []byte {
 		end = w.list[n-1].end
 	}
 	dropped := w.text[end:]
-	w.list, w.text = w.list[:n], w.text[:end]
+	w.list = w.list[:n]
+	w.text = w.text[:end]
 	return dropped
 }

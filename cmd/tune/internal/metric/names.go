@@ -27,7 +27,8 @@ func Names(output []byte) []string {
 				if slices.Contains(names, name) {
 					break
 				}
-				if tries++; tries > mostTries || len(names) == mostNames {
+				tries++
+				if tries > mostTries || len(names) == mostNames {
 					return names
 				}
 				if isRead(name, nearby) {

@@ -212,7 +212,8 @@ func (f *nameValue) readLongerName(after []byte, found *findings) {
 	end := 0
 	for words := 1; words <= mostFurtherWords && at(after, end) == ' '; words++ {
 		start := end + 1
-		if end = furtherWordEnd(after, start); end == start {
+		end = furtherWordEnd(after, start)
+		if end == start {
 			return
 		}
 		var m mention

@@ -42,7 +42,8 @@ func (o *outline) read(text []byte, indent int) []byte {
 		if indent > last.indent || indent == last.indent && last.isAlone && !isAlone {
 			break
 		}
-		o.levels, o.path = o.levels[:len(o.levels)-1], o.path[:last.start]
+		o.levels = o.levels[:len(o.levels)-1]
+		o.path = o.path[:last.start]
 	}
 	return o.path
 }

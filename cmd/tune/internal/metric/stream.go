@@ -82,7 +82,9 @@ func (s *stream) setLine(text []byte, end int) {
 			l.headings = s.outline.read(text, indent)
 		}
 	}
-	l.text, l.from, l.to = text, s.searched, end
+	l.text = text
+	l.from = s.searched
+	l.to = end
 	l.isPiece = s.searched > 0 || end < len(text)
 }
 

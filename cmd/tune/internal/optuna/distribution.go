@@ -64,7 +64,8 @@ func numerical(spec bayesopt.Spec, a attributes) (distribution, error) {
 	if a.Low == nil || a.High == nil {
 		return distribution{}, errors.New("its distribution lacks low or high")
 	}
-	spec.Min, spec.Max = *a.Low, *a.High
+	spec.Min = *a.Low
+	spec.Max = *a.High
 	spec.Log = spec.Log || a.Log
 	spec.Step = cmp.Or(a.Step, a.Q)
 	if spec.Kind == bayesopt.IntKind && spec.Step == 1 { // as an int has without one

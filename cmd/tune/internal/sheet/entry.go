@@ -35,7 +35,8 @@ func (r *reader) entry(row row, result bayesopt.Result) (bayesopt.Entry, error) 
 	}
 	if known && isResultOf(trial, point) {
 		if errors.Is(result.Err, bayesopt.ErrStopped) { // the model would take the row's values for final ones
-			result.Metrics, result.StdErrs = trial.Metrics, trial.StdErrs
+			result.Metrics = trial.Metrics
+			result.StdErrs = trial.StdErrs
 		}
 		return bayesopt.Entry{Number: trial.Number, Result: result}, nil
 	}
