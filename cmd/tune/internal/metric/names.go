@@ -80,7 +80,7 @@ func namedParts(text []byte) [][]string {
 func isRead(name string, text []byte) bool {
 	r, _ := NewReader([]Spec{{Name: name}}, Hooks{}) // only a regex can fail it
 	r.streams[stdout].bare = nil
-	_, _ = r.Output(stdout).Write(text)
+	_, _ = r.streams[stdout].Write(text)
 	r.streams[stdout].close()
 	return r.trackers[0].cursors[stdout].finite > 0
 }

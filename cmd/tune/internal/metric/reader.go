@@ -8,6 +8,9 @@ import (
 	"errors"
 	"io"
 	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A Spec tells how to read a metric. Only the name is required.
@@ -65,7 +68,7 @@ const defaultName = "value"
 // A Reader reads the outputs of one run. Each may be written from a goroutine of its own.
 type Reader struct {
 	mu       sync.Mutex
-	decoders [outputs]decoder
+	decoders [outputs]*transform.Writer // to the streams
 	streams  [outputs]stream
 	trackers []*tracker
 }
@@ -74,7 +77,8 @@ type Reader struct {
 func NewReader(specs []Spec, hooks Hooks) (*Reader, error) {
 	r := &Reader{}
 	for i := range r.decoders {
-		r.decoders[i].to = &r.streams[i]
+		// An output is UTF-8, unless it starts with the byte-order mark of UTF-16, as PowerShell writes it.
+		r.decoders[i] = transform.NewWriter(&r.streams[i], unicode.BOMOverride(transform.Nop))
 	}
 	for _, spec := range specs {
 		t, err := newTracker(spec, hooks.withDefaults())
@@ -124,7 +128,7 @@ func (r *Reader) Close() []Reading {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for i := range r.streams {
-		_ = r.decoders[i].flush() // a stream takes anything
+		_ = r.decoders[i].Close() // a stream takes anything
 		r.streams[i].close()
 	}
 	var readings []Reading

@@ -73,10 +73,6 @@ func (s *stream) readPiece(text []byte) int {
 func (s *stream) setLine(text []byte, end int) {
 	l := &s.line
 	if s.searched == 0 {
-		if l.number == 0 {
-			text = bytes.TrimPrefix(text, byteOrderMark)
-			end = min(end, len(text))
-		}
 		if indent := skipSpaces(text, 0); indent < len(text) {
 			l.number++
 			l.headings = s.outline.read(text, indent)
@@ -87,8 +83,6 @@ func (s *stream) setLine(text []byte, end int) {
 	l.to = end
 	l.isPiece = s.searched > 0 || end < len(text)
 }
-
-var byteOrderMark = []byte("\ufeff")
 
 // readLines reads text that ends with a line break.
 func (s *stream) readLines(text []byte) {
