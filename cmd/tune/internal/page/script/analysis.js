@@ -5,7 +5,7 @@ import { button, element, fill, note, Picker, section } from "#dom";
 import { Effects } from "#effects";
 import { HeatMap } from "#heatmap";
 import { Importances } from "#importances";
-import { analysisOf } from "#sweep";
+import { analysisOf } from "#study";
 import { Trust } from "#trust";
 
 /** @param {Store} store */

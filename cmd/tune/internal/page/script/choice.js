@@ -1,10 +1,9 @@
 // The trials that are left to choose from in a trade-off.
 
-/** @import { Study } from "#data" */
 /** @import { Store } from "#store" */
 import { button, element, fill, note, table } from "#dom";
 import { count } from "#format";
-import { columnOf, goalsOf, lossOf, metricOf, parametersOf, recommendedRows, rowsOf, shown } from "#study";
+import { bestFirst, columnOf, goalsOf, parametersOf, recommendedRows, rowsOf, shown } from "#study";
 import { CommandBox, summaryOf, trialLink } from "#summary";
 
 /** So many cells of the front are laid out in a few hundredths of a second. */
@@ -84,23 +83,4 @@ export class Choice {
         element("p", { class: "note" }, `The first ${listed.length} are listed. `, showAll),
     ]);
   }
-}
-
-/**
- * A metric that is only constrained is better the further it lies from its bound.
- * @param {Study} study
- * @param {string} metric
- * @param {number[]} rows
- */
-function bestFirst(study, metric, rows) {
-  const values = metricOf(study, metric);
-  const objective = study.objectives.find((goal) => goal.metric === metric);
-  const hasFloor = study.constraints.some((goal) => goal.metric === metric && goal.atLeast);
-  /** @param {number} row */
-  const loss = (row) => {
-    const value = values[row] ?? NaN;
-    if (objective) return lossOf(objective, value);
-    return hasFloor ? -value : value;
-  };
-  return [...rows].sort((a, b) => loss(a) - loss(b));
 }

@@ -1,7 +1,7 @@
 // A line for each compared study. It has a dash and a letter too, so colour is never the only sign.
 
 /** @import { Frame } from "#frame" */
-import { element } from "#dom";
+import { element, picture } from "#dom";
 import { paintLine } from "#frame";
 
 /** @typedef {[x: number, y: number][]} Points */
@@ -74,14 +74,7 @@ function paintLetter({ context, colour }, index, { x, y }) {
  * @param {string} name
  */
 export function lineKey(index, name) {
-  const namespace = "http://www.w3.org/2000/svg";
   const { colour, dash } = lookOf(index);
-  const line = document.createElementNS(namespace, "path");
-  line.setAttribute("d", "M0 7H36");
-  line.setAttribute("style", `stroke: var(--${colour}); stroke-dasharray: ${dash.join(" ") || "none"}`);
-  const picture = document.createElementNS(namespace, "svg");
-  picture.setAttribute("class", "icon line");
-  picture.setAttribute("aria-hidden", "true");
-  picture.append(line);
-  return element("span", {}, picture, `${letterOf(index)}: ${name}`);
+  const style = `stroke: var(--${colour}); stroke-dasharray: ${dash.join(" ") || "none"}`;
+  return element("span", {}, picture({ class: "icon line" }, "M0 7H36", style), `${letterOf(index)}: ${name}`);
 }

@@ -8,7 +8,7 @@ import { element, fill, note, Picker } from "#dom";
 import { count } from "#format";
 import { Plot } from "#plot";
 import { axisOf } from "#scale";
-import { columnOf, metricOf, rowsOf } from "#study";
+import { columnOf, metricOf, objectiveOf, rowsOf, staircase } from "#study";
 
 /** tune measures it for each program that it runs. */
 const wallTime = "wall_time";
@@ -81,8 +81,8 @@ export class ComparedProgress {
  * @param {Study} study
  * @param {string} metric
  */
-function objectiveOf(study, metric) {
-  return /** @type {Objective} */ (study.objectives.find((objective) => objective.metric === metric));
+function sharedObjective(study, metric) {
+  return /** @type {Objective} */ (objectiveOf(study, metric));
 }
 
 /**
@@ -95,13 +95,7 @@ function objectiveOf(study, metric) {
 function steps(study, metric, costs) {
   let total = 0;
   const totals = Array.from(costs, (cost) => (total += Number.isNaN(cost) ? 0 : cost));
-  const values = metricOf(study, metric);
-  const { records } = objectiveOf(study, metric);
-  return records.flatMap((row, i) => {
-    const value = values[row] ?? NaN;
-    const beaten = records[i + 1] ?? totals.length - 1;
-    return /** @type {Points} */ ([row, beaten].map((end) => [totals[end], value]));
-  });
+  return staircase(sharedObjective(study, metric).records, totals, metricOf(study, metric), total);
 }
 
 /**
@@ -170,7 +164,7 @@ function unmeasuredNotes(study, cost) {
  */
 function directionNotes(studies, metric) {
   const aims = studies.map((study) => {
-    const { direction, match } = objectiveOf(study, metric);
+    const { direction, match } = sharedObjective(study, metric);
     return match === null ? `${direction}s it` : `brings it to ${match}`;
   });
   if (new Set(aims).size === 1) return [];
@@ -183,7 +177,7 @@ function directionNotes(studies, metric) {
  * @param {string} metric
  */
 function emptyNotes(studies, metric) {
-  const empty = studies.filter((study) => objectiveOf(study, metric).records.length === 0);
+  const empty = studies.filter((study) => sharedObjective(study, metric).records.length === 0);
   return empty.map((study) => {
     const hasContext = study.columns.some((column) => column.parameter?.context);
     const reason = hasContext ? "its best depends on the context" : "none of its trials can be recommended yet";

@@ -2,8 +2,8 @@
 
 /** @import { Column, Study } from "#data" */
 import { letterOf } from "#compare-lines";
-import { element, fill, note } from "#dom";
-import { goalsOf, lossOf, metricOf, numbersOf, parametersOf, recommendedRows, shown } from "#study";
+import { element, fill, note, scrolling } from "#dom";
+import { bestFirst, goalsOf, numbersOf, objectiveOf, parametersOf, recommendedRows, shown } from "#study";
 
 /**
  * A cell's value is exact, and is what is compared. It is null where the text says why there is none.
@@ -20,11 +20,7 @@ export class ComparedSettings {
     "div",
     {},
     element("h3", {}, "Best settings"),
-    element(
-      "div",
-      { class: "scroll", tabindex: "0", role: "group", "aria-label": "Best settings" },
-      element("table", {}, element("thead", {}, this.#head), this.#body),
-    ),
+    scrolling("Best settings", element("table", {}, element("thead", {}, this.#head), this.#body)),
     this.#notes,
   );
 
@@ -61,7 +57,7 @@ export class ComparedSettings {
  * @param {string | null} metric
  */
 function leadingObjective(study, metric) {
-  return study.objectives.find((objective) => objective.metric === metric) ?? study.objectives[0];
+  return objectiveOf(study, metric) ?? study.objectives[0];
 }
 
 /**
@@ -73,10 +69,7 @@ function leadingObjective(study, metric) {
 function bestOf(study, metric) {
   const objective = leadingObjective(study, metric);
   if (!objective) return { study, row: null };
-  const values = metricOf(study, objective.metric);
-  const loss = (/** @type {number} */ row) => lossOf(objective, values[row] ?? NaN);
-  const ranked = [...recommendedRows(study)].sort((one, other) => loss(one) - loss(other));
-  return { study, row: ranked[0] ?? null };
+  return { study, row: bestFirst(study, objective.metric, recommendedRows(study))[0] ?? null };
 }
 
 /**

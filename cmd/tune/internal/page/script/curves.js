@@ -5,6 +5,7 @@
 /** @import { Line } from "#lines" */
 /** @import { Store } from "#store" */
 import { element, fill, note, Picker, section } from "#dom";
+import { noDots } from "#dots";
 import { count } from "#format";
 import { chooseLines, lineAt, paintHighlight, paintLines } from "#lines";
 import { Plot } from "#plot";
@@ -38,13 +39,13 @@ export function curvesView(store) {
 
     const values = shown.curves.flatMap((curve) => curve.values);
     const whole = axisOf(shown.metric, values);
-    const tame = tameValues(store.study, shown, values);
-    const beyond = showAll.checked ? 0 : values.length - tame.length;
+    const usual = withoutOutliers(store.study, shown, values);
+    const beyond = showAll.checked ? 0 : values.length - usual.length;
     const steps = shown.curves.flatMap((curve) => curve.steps);
-    showAllLabel.hidden = tame.length === values.length;
+    showAllLabel.hidden = usual.length === values.length;
     plot.show({
       x: axisOf(shown.axis, steps, { log: false, whole: steps.every(Number.isInteger) }),
-      y: beyond > 0 ? axisOf(shown.metric, tame, whole.low > 0 ? {} : { log: false }) : whole,
+      y: beyond > 0 ? axisOf(shown.metric, usual, whole.low > 0 ? {} : { log: false }) : whole,
       dots: (study) => endsOf(study, shown.metric),
       paint: (frame) => paint(frame, shown, values.length),
       pick: (_, x, y) => lineAt(store, lines, { x, y }),
@@ -93,8 +94,7 @@ function lineOf({ x, y }, row, { steps, values } = { steps: [], values: [] }) {
  * @param {string} metric
  */
 function endsOf(study, metric) {
-  const x = new Float64Array(study.standings.length).fill(NaN);
-  const y = x.slice();
+  const { x, y } = noDots(study);
   for (const { row, steps, values } of study.curves.find((one) => one.metric === metric)?.curves ?? []) {
     x[row] = steps.at(-1) ?? NaN;
     y[row] = values.at(-1) ?? NaN;
@@ -104,7 +104,7 @@ function endsOf(study, metric) {
 
 /** The usual range leaves out this share of the late values at each end. */
 const tail = 0.1;
-/** As with Tukey's fences, a value is wild if it lies so many usual ranges outside that range. */
+/** As with Tukey's fences, a value is an outlier if it lies so many usual ranges outside that range. */
 const fence = 5;
 /** Leaving values out must magnify the rest so many times to be worth it. */
 const leastGain = 3;
@@ -115,7 +115,7 @@ const leastGain = 3;
  * @param {Curves} shown
  * @param {number[]} values all of them
  */
-function tameValues(study, { metric, curves }, values) {
+function withoutOutliers(study, { metric, curves }, values) {
   const late = Float64Array.from(curves.flatMap((curve) => curve.values.slice(curve.values.length / 2))).sort();
   const skipped = Math.floor(tail * late.length);
   const [usualLow = 0, usualHigh = 0] = [late[skipped], late.at(-1 - skipped)];
@@ -126,9 +126,9 @@ function tameValues(study, { metric, curves }, values) {
     usualHigh + room,
     ...recommendedRows(study).map((row) => ends[row] ?? NaN),
   ]);
-  const tame = values.filter((value) => low <= value && value <= high);
-  const isWorthIt = room > 0 && Number.isFinite(room) && halfSpan(values) > leastGain * halfSpan(tame);
-  return isWorthIt ? tame : values;
+  const usual = values.filter((value) => low <= value && value <= high);
+  const isWorthIt = room > 0 && Number.isFinite(room) && halfSpan(values) > leastGain * halfSpan(usual);
+  return isWorthIt ? usual : values;
 }
 
 /**

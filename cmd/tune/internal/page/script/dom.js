@@ -81,7 +81,34 @@ export function table(label, [header = [], ...rows]) {
   const head = element("tr", {}, ...header.map((cell) => element("th", { scope: "col" }, cell)));
   const body = rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell))));
   const made = element("table", {}, element("thead", {}, head), element("tbody", {}, ...body));
-  return element("div", { class: "scroll", tabindex: "0", role: "group", "aria-label": label }, made);
+  return scrolling(label, made);
+}
+
+/**
+ * A box that scrolls, also by keys.
+ * @param {string} label
+ * @param {Child[]} children
+ */
+export function scrolling(label, ...children) {
+  return element("div", { class: "scroll", tabindex: "0", role: "group", "aria-label": label }, ...children);
+}
+
+/**
+ * A small picture of one path, to stand in text.
+ * @param {Record<string, string>} attributes
+ * @param {string} path
+ * @param {string} style of the path
+ */
+export function picture(attributes, path, style) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const shape = document.createElementNS(namespace, "path");
+  shape.setAttribute("d", path);
+  shape.setAttribute("style", style);
+  const made = document.createElementNS(namespace, "svg");
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.setAttribute("aria-hidden", "true");
+  made.append(shape);
+  return made;
 }
 
 /** It is long enough to read a few words. */

@@ -13,6 +13,15 @@ import { kinds, kindsOf, marks } from "#marks";
 /** @typedef {{row: number, x: number, y: number}} Placed in pixels */
 
 /**
+ * Coordinates to fill in: so far, no row has a dot.
+ * @param {import("#data").Study} study
+ */
+export function noDots(study) {
+  const x = new Float64Array(study.standings.length).fill(NaN);
+  return { x, y: x.slice() };
+}
+
+/**
  * The dots that lie in the frame, from left to right.
  * @param {Frame} frame
  * @param {Dots} dots

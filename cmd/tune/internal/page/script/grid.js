@@ -3,10 +3,10 @@
 
 /** @import { Column, Study } from "#data" */
 /** @import { Store } from "#store" */
-import { button, element, fill } from "#dom";
+import { button, element, fill, scrolling } from "#dom";
 import { allColumns, standingName } from "#labels";
 import { icon, kindsOf, labelOf } from "#marks";
-import { goalsOf, shown } from "#study";
+import { aimOf, goalsOf, shown } from "#study";
 
 /** Text of more characters than these wraps. */
 const longestUnwrapped = 32;
@@ -17,11 +17,7 @@ export class Grid {
   #body = element("tbody");
   #titles = /** @type {Map<string, HTMLElement>} */ (new Map());
   #lines = /** @type {Map<number, HTMLElement>} */ (new Map());
-  element = element(
-    "div",
-    { class: "scroll", tabindex: "0", role: "group", "aria-label": "The table of trials" },
-    element("table", {}, element("thead", {}, this.#head), this.#body),
-  );
+  element = scrolling("The table of trials", element("table", {}, element("thead", {}, this.#head), this.#body));
 
   /** @param {Store} store */
   constructor(store) {
@@ -109,20 +105,6 @@ function arranged(study) {
   const ofRole = (/** @type {Column["role"]} */ role) => columns.filter((column) => column.role === role);
   const named = [...goalsOf(study), standingName].flatMap((name) => columns.filter((column) => column.name === name));
   return [...new Set([...ofRole("trial"), ...named, ...ofRole("parameter"), ...ofRole("metric"), ...columns])];
-}
-
-/**
- * What the study asks of a metric, or "".
- * @param {Study} study
- * @param {string} name
- */
-export function aimOf({ objectives, constraints }, name) {
-  const aims = objectives.filter(({ metric }) => metric === name);
-  const bounds = constraints.filter(({ metric }) => metric === name);
-  return [
-    ...aims.map(({ direction, match }) => (match === null ? direction : `match ${match}`)),
-    ...bounds.map(({ atLeast, bound }) => `${atLeast ? "at least" : "at most"} ${bound}`),
-  ].join(", ");
 }
 
 /**

@@ -5,7 +5,7 @@
 /** @import { Scale } from "#scale" */
 /** @import { Store } from "#store" */
 /** @import { Level } from "#sweep" */
-import { element, fill, note } from "#dom";
+import { element, fill, note, scrolling } from "#dom";
 import { rounded } from "#format";
 import { Plot } from "#plot";
 import { axisRows, labelledRow, trackMark, wholeTrack } from "#rows";
@@ -17,7 +17,7 @@ export class HeatMap {
   #store;
   #plot;
   #rows = element("div", { class: "rows" });
-  #table = element("div", { class: "scroll", tabindex: "0", role: "group", "aria-label": "The top two together" });
+  #table = scrolling("The top two together");
   #caption = element("div");
   #legend = element("div");
 

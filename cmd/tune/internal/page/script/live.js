@@ -1,11 +1,11 @@
 // Keeps a served page up to date.
 
 /** @import { Report } from "#data" */
-/** @import { Edition } from "#server" */
+/** @import { StudyAnswer } from "#server" */
 import { nameToShow } from "#address";
 import { messageOf } from "#format";
 import { Freshness } from "#freshness";
-import { askEdition, askReport, serverSource } from "#server";
+import { askReport, askStudy, serverSource } from "#server";
 import { Store } from "#store";
 
 const pollMilliseconds = 1000;
@@ -24,7 +24,7 @@ class Follower {
   #onReady;
   #freshness = new Freshness();
   #store = /** @type {Store | null} */ (null);
-  #shown = /** @type {Edition | null} */ (null);
+  #shown = /** @type {StudyAnswer | null} */ (null);
 
   /**
    * @param {Report["version"]} version that of the tune which made this page
@@ -51,17 +51,17 @@ class Follower {
       throw new Error("Another version of tune answers now.");
     }
     this.#store?.list(report.studies);
-    const edition = await askEdition(nameToShow(report, this.#shown?.study.name));
-    if (edition) this.#show(edition, report.studies);
-    this.#freshness.answered(edition?.asOf ?? null);
+    const answer = await askStudy(nameToShow(report, this.#shown?.study.name));
+    if (answer) this.#show(answer, report.studies);
+    this.#freshness.answered(answer?.asOf ?? null);
   }
 
   /**
-   * @param {Edition} edition
+   * @param {StudyAnswer} answer
    * @param {string[]} studies
    */
-  #show(edition, studies) {
-    const { study, lineage } = edition;
+  #show(answer, studies) {
+    const { study, lineage } = answer;
     if (!this.#store || !this.#shown) {
       this.#store = new Store(serverSource, studies, study);
       this.#onReady(this.#store);
@@ -70,7 +70,7 @@ class Follower {
       if (isOther && study.name === this.#shown.study.name) this.#freshness.replaced();
       this.#store.show(study, isOther);
     }
-    this.#shown = edition;
+    this.#shown = answer;
   }
 }
 

@@ -1,7 +1,7 @@
 // How a trial looks in every view. Each standing has a shape too, so colour is never the only sign.
 
 /** @import { Standing, Study } from "#data" */
-import { element } from "#dom";
+import { element, picture } from "#dom";
 import { recommendedRows } from "#study";
 
 /** @typedef {Standing | "recommended"} Kind */
@@ -59,21 +59,22 @@ export function labelOf(study, kind) {
 }
 
 /**
+ * Names a trial, with its kind.
+ * @param {Study} study
+ * @param {number} row
+ */
+export function captionOf(study, row) {
+  return `Trial ${row + 1}, ${labelOf(study, kindsOf(study)[row] ?? "pending")}`;
+}
+
+/**
  * A mark to stand in text.
  * @param {Kind} kind
  */
 export function icon(kind) {
-  const namespace = "http://www.w3.org/2000/svg";
   const { path, colour, filled } = marks[kind];
-  const shape = document.createElementNS(namespace, "path");
-  shape.setAttribute("d", path);
-  shape.setAttribute("style", `stroke: var(--${colour}); fill: ${filled ? `var(--${colour})` : "none"}`);
-  const picture = document.createElementNS(namespace, "svg");
-  picture.setAttribute("viewBox", "-7 -7 14 14");
-  picture.setAttribute("class", "icon");
-  picture.setAttribute("aria-hidden", "true");
-  picture.append(shape);
-  return picture;
+  const style = `stroke: var(--${colour}); fill: ${filled ? `var(--${colour})` : "none"}`;
+  return picture({ class: "icon", viewBox: "-7 -7 14 14" }, path, style);
 }
 
 /**

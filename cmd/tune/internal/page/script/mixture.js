@@ -5,7 +5,7 @@
 import { button, element, fill, note, Picker, section } from "#dom";
 import { count } from "#format";
 import { icon, kindsOf, legend } from "#marks";
-import { columnOf, goalsOf, lossOf, metricOf, numbersOf, parametersOf, rowsOf, shown } from "#study";
+import { columnOf, goalsOf, lossOf, metricOf, numbersOf, objectiveOf, parametersOf, rowsOf, shown } from "#study";
 
 /** So many blends are shown at first, and so many more on each request. */
 const batch = 10;
@@ -30,7 +30,7 @@ export function mixtureView(store) {
     const study = store.study;
     const shares = sharesOf(study);
     picker.offer(study.objectives.map(({ metric }) => metric));
-    const objective = study.objectives.find(({ metric }) => metric === picker.value);
+    const objective = objectiveOf(study, picker.value);
     const ranked = objective && shares.length > 0 ? rank(study, objective) : [];
     view.hidden = ranked.length === 0;
     if (view.hidden) return;

@@ -3,9 +3,8 @@
 /** @import { Column, Study } from "#data" */
 /** @import { Child } from "#dom" */
 import { element, note } from "#dom";
-import { aimOf } from "#grid";
 import { icon, kindsOf, labelOf } from "#marks";
-import { columnOf, parametersOf } from "#study";
+import { aimOf, columnOf, parametersOf } from "#study";
 
 /**
  * @param {Study} study

@@ -9,7 +9,7 @@ import { Canvas } from "#canvas";
 import { element, fill, note } from "#dom";
 import { paintDots } from "#dots";
 import { chooseLines, lineAt, paintHighlight, paintLines } from "#lines";
-import { kindsOf, labelOf, legend } from "#marks";
+import { captionOf, legend } from "#marks";
 import { lossOf, metricOf, rowsOf, shown } from "#study";
 
 /** More lines only hide each other, and take too long to paint. */
@@ -153,7 +153,7 @@ export class ParallelLines {
  */
 function describe(study, row, rulers) {
   const values = rulers.map(({ column }) => `${column.name}: ${shown(column, row) || "none"}`);
-  return [`Trial ${row + 1}, ${labelOf(study, kindsOf(study)[row] ?? "pending")}`, ...values];
+  return [captionOf(study, row), ...values];
 }
 
 /** The eye tells no more shades apart. */

@@ -7,7 +7,7 @@ import { count } from "#format";
 import { mostLabels, ParallelAxis } from "#parallel-axis";
 import { ParallelLines } from "#parallel-lines";
 import { rulerOf } from "#ruler";
-import { columnOf, goalsOf, parametersOf } from "#study";
+import { analysisOf, columnOf, goalsOf, objectiveOf, parametersOf } from "#study";
 
 const pointerHelp =
   "Drag along an axis to select, and click it to clear. Click a line to open it. Drag a title to move it.";
@@ -98,7 +98,7 @@ class Parallel {
     this.#grid.style.setProperty("--axes", String(this.#axes.length));
     this.#markCurrent();
     const rulers = this.#axes.map(({ ruler }) => ruler);
-    const objective = this.#store.study.objectives.find(({ metric }) => metric === this.#objective.value);
+    const objective = objectiveOf(this.#store.study, this.#objective.value);
     this.#lines.show(rulers, objective);
   }
 
@@ -182,5 +182,5 @@ function namesInOrder(study, metric) {
  * @param {string} metric
  */
 function importancesOf(study, metric) {
-  return study.analyses.find((analysis) => analysis.metric === metric)?.importances ?? [];
+  return analysisOf(study, metric)?.importances ?? [];
 }

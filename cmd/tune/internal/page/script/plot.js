@@ -11,7 +11,7 @@ import { element, fill, note } from "#dom";
 import { nearestTo, paintDots, place } from "#dots";
 import { count, rounded } from "#format";
 import { paintFrame, paintGuide } from "#frame";
-import { kindsOf, labelOf, legend } from "#marks";
+import { captionOf, legend } from "#marks";
 
 /**
  * @typedef {object} Scene
@@ -206,7 +206,7 @@ export class Plot {
   /** @param {number} row */
   #describe(row) {
     const study = this.#store.study;
-    const lines = [`Trial ${row + 1}, ${labelOf(study, kindsOf(study)[row] ?? "pending")}`];
+    const lines = [captionOf(study, row)];
     for (const name of /** @type {const} */ (["y", "x"])) {
       const [axis, value] = [this.#scene?.[name], this.#dots[name][row] ?? NaN];
       if (!axis || Number.isNaN(value)) continue;

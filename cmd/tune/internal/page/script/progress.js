@@ -2,14 +2,13 @@
 
 /** @import { Objective, Study } from "#data" */
 /** @import { Guide } from "#frame" */
-/** @import { Axis } from "#scale" */
 /** @import { Store } from "#store" */
 import { element, fill, note, Picker, section } from "#dom";
 import { count, rounded } from "#format";
 import { paintLine } from "#frame";
 import { Plot } from "#plot";
 import { axisOf } from "#scale";
-import { lossOf, metricOf, rowsOf } from "#study";
+import { lossOf, metricOf, rowsOf, staircase } from "#study";
 
 const [byTrials, byCost] = ["trials", "cost"];
 const [allValues, betterValues] = ["all results", "the better half"];
@@ -97,25 +96,6 @@ function betterHalf(objective, values) {
   const measured = values.filter((value) => !Number.isNaN(value));
   measured.sort((a, b) => lossOf(objective, a) - lossOf(objective, b));
   return measured.subarray(0, Math.ceil(measured.length / 2));
-}
-
-/**
- * The line of the best so far.
- * @param {number[]} records
- * @param {ArrayLike<number>} places
- * @param {ArrayLike<number>} values
- * @param {number} end
- * @returns {[number, number][]}
- */
-export function staircase(records, places, values, end) {
-  return records.flatMap((row, i) => {
-    const value = values[row] ?? NaN;
-    const until = places[records[i + 1] ?? -1] ?? end;
-    return /** @type {[number, number][]} */ ([
-      [places[row] ?? NaN, value],
-      [until, value],
-    ]);
-  });
 }
 
 /**

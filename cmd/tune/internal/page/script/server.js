@@ -5,11 +5,11 @@
 
 /**
  * The latest answer about a study.
- * @typedef {object} Edition
+ * @typedef {object} StudyAnswer
  * @property {Study} study
  * @property {string} tag its ETag
  * @property {string} commit the storage's commit that it shows
- * @property {symbol} lineage the same for two editions if one has grown from the other, so a row is the same trial
+ * @property {symbol} lineage the same for two answers if one has grown from the other, so a row is the same trial
  * @property {number} asOf when it was last known to be true, by this browser's clock
  */
 
@@ -19,8 +19,8 @@ const notModified = 304;
 /** A lost request is made anew after so long. The reader is warned much sooner. */
 const giveUpMilliseconds = 30_000;
 
-/** @type {Map<string, Edition>} */
-const editions = new Map();
+/** @type {Map<string, StudyAnswer>} */
+const answers = new Map();
 
 /**
  * Its errors are sentences for the reader.
@@ -53,21 +53,21 @@ export async function askReport() {
  * It gives null while the server is still reading the study.
  * @param {string} name
  */
-export async function askEdition(name) {
-  const known = editions.get(name);
+export async function askStudy(name) {
+  const known = answers.get(name);
   const condition = known && { "If-None-Match": known.tag };
   const { status, headers, body, sent } = await ask("study", { name, since: known?.commit ?? "" }, condition);
   if (status === accepted) return null;
-  /** @type {Edition} */
-  const edition = {
+  /** @type {StudyAnswer} */
+  const answer = {
     study: known && status === notModified ? known.study : JSON.parse(body),
     tag: headers.get("ETag") ?? "",
     commit: headers.get("Tune-Commit") ?? "",
     lineage: known && headers.get("Tune-Continues") === "true" ? known.lineage : Symbol(name),
     asOf: sent - Number(headers.get("Tune-Lag-Milliseconds")),
   };
-  editions.set(name, edition);
-  return edition;
+  answers.set(name, answer);
+  return answer;
 }
 
 /**
@@ -77,12 +77,12 @@ export async function askEdition(name) {
 export const serverSource = {
   async study(name) {
     for (;;) {
-      const edition = await askEdition(name);
-      if (edition) return edition.study;
+      const answer = await askStudy(name);
+      if (answer) return answer.study;
     }
   },
   async trial(name, row) {
-    const query = { name, number: String(row + 1), since: editions.get(name)?.commit ?? "" };
+    const query = { name, number: String(row + 1), since: answers.get(name)?.commit ?? "" };
     for (;;) {
       const { status, body } = await ask("trial", query);
       if (status !== accepted) return /** @type {TrialDetail} */ (JSON.parse(body));

@@ -51,6 +51,15 @@ export function goalsOf(study) {
   return [...new Set([...study.objectives, ...study.constraints].map((goal) => goal.metric))];
 }
 
+/**
+ * It is undefined for a metric that is no objective.
+ * @param {Study} study
+ * @param {string | null} metric
+ */
+export function objectiveOf(study, metric) {
+  return study.objectives.find((objective) => objective.metric === metric);
+}
+
 /** @param {Study} study */
 export function rowsOf(study) {
   return [...study.standings.keys()];
@@ -93,4 +102,64 @@ export function lossOf({ direction, match }, value) {
  */
 export function recommendedRows(study) {
   return study.answer.feasible ? study.answer.rows : [];
+}
+
+/**
+ * The line of the best so far.
+ * @param {number[]} records
+ * @param {ArrayLike<number>} places
+ * @param {ArrayLike<number>} values
+ * @param {number} end
+ * @returns {[number, number][]}
+ */
+export function staircase(records, places, values, end) {
+  return records.flatMap((row, i) => {
+    const value = values[row] ?? NaN;
+    const until = places[records[i + 1] ?? -1] ?? end;
+    return /** @type {[number, number][]} */ ([
+      [places[row] ?? NaN, value],
+      [until, value],
+    ]);
+  });
+}
+
+/**
+ * @param {Study} study
+ * @param {string} metric
+ */
+export function analysisOf(study, metric) {
+  return study.analyses.find((analysis) => analysis.metric === metric);
+}
+
+/**
+ * Sorts some rows by a metric. One that is only constrained is better the further it lies from its bound.
+ * @param {Study} study
+ * @param {string} metric
+ * @param {number[]} rows
+ */
+export function bestFirst(study, metric, rows) {
+  const values = metricOf(study, metric);
+  const objective = objectiveOf(study, metric);
+  const hasFloor = study.constraints.some((goal) => goal.metric === metric && goal.atLeast);
+  /** @param {number} row */
+  const loss = (row) => {
+    const value = values[row] ?? NaN;
+    if (objective) return lossOf(objective, value);
+    return hasFloor ? -value : value;
+  };
+  return [...rows].sort((a, b) => loss(a) - loss(b));
+}
+
+/**
+ * What the study asks of a metric, or "".
+ * @param {Study} study
+ * @param {string} name
+ */
+export function aimOf({ objectives, constraints }, name) {
+  const aims = objectives.filter(({ metric }) => metric === name);
+  const bounds = constraints.filter(({ metric }) => metric === name);
+  return [
+    ...aims.map(({ direction, match }) => (match === null ? direction : `match ${match}`)),
+    ...bounds.map(({ atLeast, bound }) => `${atLeast ? "at least" : "at most"} ${bound}`),
+  ].join(", ");
 }

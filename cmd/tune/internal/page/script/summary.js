@@ -2,7 +2,7 @@
 
 /** @import { Store } from "#store" */
 import { button, copyable, definitions, element, fill, note } from "#dom";
-import { columnOf, goalsOf, settingOf, shown } from "#study";
+import { columnOf, goalsOf, objectiveOf, settingOf, shown } from "#study";
 
 /**
  * @param {Store} store
@@ -72,7 +72,7 @@ export function summaryOf(study, row) {
 function resultsOf(study, row) {
   return goalsOf(study).map((metric) => {
     const column = columnOf(study, metric);
-    const match = study.objectives.find((objective) => objective.metric === metric)?.match ?? null;
+    const match = objectiveOf(study, metric)?.match ?? null;
     const name = match === null ? metric : `${metric}, to match ${match}`;
     return [name, (column && shown(column, row)) || "not measured"];
   });

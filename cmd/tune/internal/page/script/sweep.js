@@ -4,15 +4,7 @@
 /** @import { Axis } from "#scale" */
 import { rounded } from "#format";
 import { axisOf } from "#scale";
-import { columnOf } from "#study";
-
-/**
- * @param {Study} study
- * @param {string} metric
- */
-export function analysisOf(study, metric) {
-  return study.analyses.find((analysis) => analysis.metric === metric);
-}
+import { columnOf, objectiveOf } from "#study";
 
 /**
  * The axis of a parameter that is swept through numbers.
@@ -73,6 +65,6 @@ export function levelsOf(study, metric) {
   const bounds = study.constraints
     .filter((constraint) => constraint.metric === metric)
     .map(({ bound, atLeast }) => ({ value: bound, label: `${atLeast ? "at least" : "at most"} ${bound}` }));
-  const match = study.objectives.find((objective) => objective.metric === metric)?.match ?? null;
+  const match = objectiveOf(study, metric)?.match ?? null;
   return match === null ? bounds : [...bounds, { value: match, label: `match ${match}` }];
 }

@@ -8,7 +8,7 @@ import { Choice } from "#choice";
 import { element, Picker, section } from "#dom";
 import { Plot } from "#plot";
 import { axisOf } from "#scale";
-import { goalsOf, metricOf, recommendedRows } from "#study";
+import { goalsOf, metricOf, objectiveOf, recommendedRows } from "#study";
 
 const [allTrials, frontOnly] = ["all trials", "near the front"];
 
@@ -76,7 +76,7 @@ function sceneOf(study, across, up, isZoomed) {
  * @returns {Guide[]}
  */
 function guidesOf(study, metric, axis) {
-  const match = study.objectives.find((objective) => objective.metric === metric)?.match ?? null;
+  const match = objectiveOf(study, metric)?.match ?? null;
   const constraints = study.constraints.filter((constraint) => constraint.metric === metric);
   const guides = constraints.map(({ bound, text }) => ({ axis, value: bound, label: text }));
   return match === null ? guides : [...guides, { axis, value: match, label: "to match" }];

@@ -4,11 +4,12 @@
 /** @import { Frame } from "#frame" */
 /** @import { Store } from "#store" */
 import { element, fill, note } from "#dom";
+import { noDots } from "#dots";
 import { rounded } from "#format";
 import { paintLine } from "#frame";
 import { Plot } from "#plot";
 import { axisOf } from "#scale";
-import { analysisOf } from "#sweep";
+import { analysisOf } from "#study";
 
 /** A deviation is known to no more digits. */
 const noiseDigits = 2;
@@ -62,8 +63,7 @@ export class Trust {
  * @param {string} metric
  */
 function dotsOf(study, metric) {
-  const x = new Float64Array(study.standings.length).fill(NaN);
-  const y = x.slice();
+  const { x, y } = noDots(study);
   for (const { row, measured, predicted } of analysisOf(study, metric)?.checks ?? []) {
     x[row] = measured;
     y[row] = predicted.value;
