@@ -8,13 +8,13 @@ import queue
 import threading
 import time
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from ._connection import Connection
 from ._errors import Error, UsageError
 from ._parameters import Space
-from ._trial import Result, Trial, result_params
+from ._trial import Objective, Trial, failure_reason, result_params
 
 _log = logging.getLogger("tune")
 
@@ -23,9 +23,7 @@ _PAUSE = 0.05
 
 
 class Campaign:
-    def __init__(
-        self, connection: Connection, study: int, space: Space, objective: Callable[[Trial], Result | None]
-    ) -> None:
+    def __init__(self, connection: Connection, study: int, space: Space, objective: Objective) -> None:
         self._connection = connection
         self._study = study
         self._space = space
@@ -126,7 +124,7 @@ class Campaign:
             self._fail(trial, error.with_traceback(None))
 
     def _fail(self, trial: Trial, error: Exception) -> None:
-        reason = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+        reason = failure_reason(error)
         is_new_kind = type(error) is not type(self._last_failure)  # which is worth a traceback
         self._last_failure = error
         if not (trial._stopped or trial._told):

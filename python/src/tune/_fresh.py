@@ -7,12 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ._parameters import Space
-from ._trial import Result, Trial, result_params
+from ._trial import Objective, Trial, failure_reason, result_params
 
 
-def make_runs(
-    step: dict[str, Any], call: Callable[..., Any], space: Space, objective: Callable[[Trial], Result | None]
-) -> dict[str, Any]:
+def make_runs(step: dict[str, Any], call: Callable[..., Any], space: Space, objective: Objective) -> dict[str, Any]:
     """Make each run that the study asks for, from its first step on, and return the last step."""
     while "run" in step:
         with tempfile.TemporaryDirectory() as folder:
@@ -20,9 +18,7 @@ def make_runs(
     return step
 
 
-def _measure(
-    task: dict[str, Any], folder: str, space: Space, objective: Callable[[Trial], Result | None]
-) -> dict[str, object]:
+def _measure(task: dict[str, Any], folder: str, space: Space, objective: Objective) -> dict[str, object]:
     def answer(_method: str, **_params: object) -> dict[str, object]:
         """Such a run is never stopped early, and its checkpoint starts empty."""
         return {"stop": False, "path": folder}
@@ -32,4 +28,4 @@ def _measure(
         result = objective(trial)
         return {"stopped": True} if trial._stopped else result_params(result)
     except Exception as error:
-        return {"failed": True, "reason": f"{type(error).__name__}: {error}"}
+        return {"failed": True, "reason": failure_reason(error)}

@@ -8,14 +8,14 @@ import contextlib
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn, SupportsFloat
 
 from ._connection import Connection
 from ._errors import ConflictError, Error, UsageError
 from ._parameters import Parameter, Space
 from ._results import Estimate, Prediction, Record, Report
-from ._trial import Result, Trial, result_params
+from ._trial import Objective, Result, Trial, result_params
 
 _CONFLICT_HINT = "Go on with the earlier results with keep_history=True, or start afresh under a new name"
 
@@ -58,7 +58,7 @@ class Study:
 
     def optimize(
         self,
-        objective: Callable[[Trial], Result | None],
+        objective: Objective,
         trials: int | None = None,
         *,
         context: Mapping[str, object] | None = None,
@@ -83,7 +83,7 @@ class Study:
         with self._optimizing:
             Campaign(self._connection, self._id, self._space, objective).run(limits, context or {})
 
-    def simplify(self, objective: Callable[[Trial], Result | None]) -> Record:
+    def simplify(self, objective: Objective) -> Record:
         """Run trials as `tune simplify` does, and return the one with the fewest changes that keeps the gain.
 
         Its `json["simplest"]` lists the changes. An exception fails its trial, so that a change counts as needed.
@@ -205,13 +205,13 @@ class Study:
         """Predict the trade-offs between the objectives, given the values of the context parameters."""
         return self._predictions(self._call("best", params=self._space.to_json(context))["trials"])
 
-    def settle(self, objective: Callable[[Trial], Result | None]) -> str:
+    def settle(self, objective: Objective) -> str:
         """Find out whether the objective is noisy, in at most two calls. It returns "exact", "noisy" or "unsettled"."""
         return str(self._make_runs(self._call("settle"), objective)["noise"]["kind"])
 
     def confirm(
         self,
-        objective: Callable[[Trial], Result | None],
+        objective: Objective,
         trial: Record | int | None = None,
         *,
         params: Mapping[str, object] | None = None,
@@ -270,7 +270,7 @@ class Study:
     def _read(self, method: str) -> Any:
         return self._last_replies.get(method) or self._call(method)
 
-    def _make_runs(self, step: dict[str, Any], objective: Callable[[Trial], Result | None]) -> dict[str, Any]:
+    def _make_runs(self, step: dict[str, Any], objective: Objective) -> dict[str, Any]:
         from ._fresh import make_runs  # its imports would slow the start of all other uses
 
         return make_runs(step, self._call, self._space, objective)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, SupportsFloat, Union
+from typing import Any, Optional, SupportsFloat, Union
 
 from ._errors import UsageError
 
@@ -20,6 +20,11 @@ def result_params(result: Result | None) -> dict[str, object]:
     if isinstance(result, Mapping):
         return {"metrics": _numbers(result)}
     return {"value": _number(result, "a result that is no dict of metrics")}
+
+
+def failure_reason(error: Exception) -> str:
+    """Return what a study stores of an exception that has failed a run."""
+    return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
 
 
 def _numbers(metrics: Mapping[str, SupportsFloat]) -> dict[str, float]:
@@ -116,3 +121,7 @@ class Trial(Mapping[str, Any]):
         if self._call is None:
             raise UsageError("a trial can report, stop or get its checkpoint only in the process that asked for it")
         return self._call(method, trial=self.number, **params)
+
+
+#: The function to tune.
+Objective = Callable[[Trial], Optional[Result]]  # noqa: UP045 (as for Result)
