@@ -8,7 +8,9 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -63,8 +65,7 @@ func parseAddress(location string) (address, error) {
 		return address{}, err
 	}
 	given := takeKeywords(config)
-	network, _ := pgconn.NetworkAddress(config.Host, config.Port)
-	if network == "unix" && given["hostaddr"] != "" {
+	if given["hostaddr"] != "" && !namesHost(location, config) {
 		// There is no host name, so the addresses serve as names, for TLS and for the password file.
 		config, err = parseConfig(withHost(location, given["hostaddr"]))
 		if err != nil {
@@ -77,6 +78,15 @@ func parseAddress(location string) (address, error) {
 	}
 	err = errors.Join(given.apply(config), pinAddresses(config, given["hostaddr"]))
 	return address{config: config, randomOrder: given["load_balance_hosts"] == "random"}, err
+}
+
+// namesHost is false for a socket, and for the driver's default on Windows, which is localhost.
+func namesHost(location string, config *pgx.ConnConfig) bool {
+	if runtime.GOOS == "windows" && config.Host == "localhost" {
+		return strings.Contains(location, config.Host) || os.Getenv("PGHOST") != ""
+	}
+	network, _ := pgconn.NetworkAddress(config.Host, config.Port)
+	return network != "unix"
 }
 
 func hasScheme(location string) bool {
