@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -52,7 +53,11 @@ func newMemory(*testing.T) storagetest.Connect {
 }
 
 func newSQLite(t *testing.T) storagetest.Connect {
-	path := filepath.Join(t.TempDir(), "new folder", "r?#%41.db")
+	name := "r?#%41.db"
+	if runtime.GOOS == "windows" { // which has no ? in names
+		name = "r#%41.db"
+	}
+	path := filepath.Join(t.TempDir(), "new folder", name)
 	return func() bayesopt.Store { return open(t, path) }
 }
 
