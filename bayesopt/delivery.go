@@ -44,6 +44,7 @@ func (d delivery) applyTo(l *ledger, t *Trial) bool {
 			t.Repeats = d.Repeats
 			t.Round = d.Round
 			t.Curves = d.Curves
+			excuseInterruptions(t)
 		}
 		return holds
 	}

@@ -38,7 +38,7 @@ func reportTo(ctx context.Context, p progress) error {
 	if !ok {
 		return nil
 	}
-	return recorder.report(p)
+	return recorder.report(ctx, p)
 }
 
 // Report adds a step to the learning curve of a pending trial's first objective. If it returns
@@ -119,13 +119,14 @@ type curveRecorder struct {
 	ended     bool
 }
 
-func (r *curveRecorder) report(step progress) error {
+func (r *curveRecorder) report(ctx context.Context, step progress) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ended {
 		return r.verdict
 	}
 	grown := r.seam.extend(r.study.schema, &r.trial, step)
+	r.seam.noteHeadway(ctx, r.study, r.trial)
 	if r.judged && r.verdict == nil && len(grown) > 0 {
 		if r.verdict = r.study.judge(r.trial, grown); r.verdict != nil {
 			r.atVerdict = cloneCurves(r.trial.Curves)

@@ -37,7 +37,26 @@ func (w *Worker) ReportEarlier(number int, position float64, metric string, valu
 type seam struct {
 	reached  map[string]float64 // the position of the last earlier step, by metric
 	isJoined map[string]bool    // the run has had a step of its own
+	isPast   bool               // such a step has got further than the earlier ones
+	isNoted  bool               // noteHeadway has seen that
 }
+
+// noteHeadway excuses a trial's interruptions, once its run has got further than the interrupted ones.
+func (m *seam) noteHeadway(ctx context.Context, s *Study, t Trial) {
+	if !m.isPast || m.isNoted || t.Interruptions <= 1 {
+		return
+	}
+	m.isNoted = true
+	// If the store does not take it, the trial only fails sooner, and no step should end for that.
+	_, _ = s.replica.change(ctx, t.Number, func(_ *ledger, t *Trial) (bool, error) {
+		excuseInterruptions(t)
+		return s.holder.holds(t), nil
+	})
+}
+
+// excuseInterruptions keeps a long trial from failing for interruptions between which it gets on, as its setting is
+// not their cause. One stays, by which its runs know to look for a checkpoint.
+func excuseInterruptions(t *Trial) { t.Interruptions = min(t.Interruptions, 1) }
 
 // extend is that of the schema, but names only the curves that are to be judged.
 func (m *seam) extend(s *schema, t *Trial, steps ...progress) (toJudge []string) {
@@ -55,6 +74,7 @@ func (m *seam) extend(s *schema, t *Trial, steps ...progress) (toJudge []string)
 				m.isJoined[metric] = true
 			}
 			isOldGround = isOldGround || *step.position < reached
+			m.isPast = m.isPast || *step.position > reached
 		}
 	}
 	grown := s.extend(t, steps...)

@@ -40,3 +40,35 @@ func TestAResumedRunReplacesItsEarlierStepsAndIsJudgedOnlyPastThem(t *testing.T)
 		t.Errorf("the curve is %v, and was judged at %v", values, judged)
 	}
 }
+
+func TestOnlyATrialThatGetsNoFurtherFailsForItsInterruptions(t *testing.T) {
+	const parts = 25
+	isLast := func(part int) bool { return part == parts }
+	isEven := func(part int) bool { return part%2 == 0 }
+	for name, c := range map[string]struct {
+		repeats int
+		// reach is the step that a part gets to, and finishes tells whether it ends a run.
+		reach    func(part int) int
+		finishes func(part int) bool
+		want     bayesopt.State
+	}{
+		"from checkpoints": {1, func(part int) int { return part }, isLast, bayesopt.Complete},
+		"by repeats":       {parts / 2, func(int) int { return 0 }, isEven, bayesopt.Complete},
+		"stuck":            {1, func(part int) int { return min(part, 3) }, isLast, bayesopt.Failed},
+	} {
+		study := must(bayesopt.Open(t.Context(), plane, bayesopt.Options{Trials: 1, Repeats: c.repeats}))
+		part := 0
+		check(t, study.Optimize(t.Context(), func(ctx context.Context, _ bayesopt.Run) bayesopt.Result {
+			part++
+			check(t, bayesopt.ReportEarlier(ctx, float64(c.reach(part-1)), "value", 2))
+			check(t, bayesopt.ReportAt(ctx, float64(c.reach(part)), "value", 1))
+			if c.finishes(part) {
+				return measured(1)
+			}
+			return bayesopt.Result{Err: bayesopt.ErrInterrupted}
+		}))
+		if trial := study.Trials()[0]; trial.State != c.want {
+			t.Errorf("%s: after %d parts the trial is %s: %s", name, part, trial.State, trial.Reason)
+		}
+	}
+}

@@ -127,7 +127,9 @@ func (w *Worker) Report(ctx context.Context, number int, position float64, metri
 	if len(leased.measured.Repeats) > 0 { // only the first run has curves
 		return nil, nil
 	}
-	return w.study.judge(leased.extend(w.study.schema, steps...)), nil
+	t, toJudge := leased.extend(w.study.schema, steps...)
+	leased.seam.noteHeadway(ctx, w.study, t)
+	return w.study.judge(t, toJudge), nil
 }
 
 // Finish stores the result of a run that Start has returned. After an error, the run is still under way.
