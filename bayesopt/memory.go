@@ -10,24 +10,38 @@ import (
 
 // MemoryStore is a Store that ends with the process. The zero value is empty.
 type MemoryStore struct {
-	mu      sync.Mutex
+	once    sync.Once
+	gate    gate
 	studies map[string][]Edit // by revision, less one
 }
 
+// lock gives access to the studies until the gate is left.
+func (m *MemoryStore) lock(ctx context.Context) error {
+	m.once.Do(func() {
+		m.gate = newGate()
+		m.studies = map[string][]Edit{}
+	})
+	if err := ctx.Err(); err != nil { // an open gate might let it in
+		return err
+	}
+	return m.gate.enter(ctx)
+}
+
 // Studies implements Store.
-func (m *MemoryStore) Studies(context.Context) ([]string, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+func (m *MemoryStore) Studies(ctx context.Context) ([]string, error) {
+	if err := m.lock(ctx); err != nil {
+		return nil, err
+	}
+	defer m.gate.leave()
 	return slices.Sorted(maps.Keys(m.studies)), nil
 }
 
 // Read implements Store.
 func (m *MemoryStore) Read(ctx context.Context, study string, since int64) (Changes, error) {
-	if err := ctx.Err(); err != nil {
+	if err := m.lock(ctx); err != nil {
 		return Changes{}, err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	defer m.gate.leave()
 	return changesSince(m.studies[study], since), nil
 }
 
@@ -35,18 +49,14 @@ func (m *MemoryStore) Read(ctx context.Context, study string, since int64) (Chan
 func (m *MemoryStore) Update(
 	ctx context.Context, study string, since int64, decide func(Changes) (Edit, error),
 ) (int64, error) {
-	if err := ctx.Err(); err != nil {
+	if err := m.lock(ctx); err != nil {
 		return 0, err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+	defer m.gate.leave()
 	changes := changesSince(m.studies[study], since)
 	edit, err := decide(changes)
 	if err != nil || edit.Empty() {
 		return changes.Revision, err
-	}
-	if m.studies == nil {
-		m.studies = map[string][]Edit{}
 	}
 	m.studies[study] = append(m.studies[study], edit)
 	return changes.Revision + 1, nil
