@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"slices"
 
@@ -25,6 +26,15 @@ type SourceHelp struct {
 // fittedSources are cached apart from the search's, which go on from what is stored: no analysis may change those.
 type fittedSources []*model.Source
 
+// storedFits are the hyperparameters that the search has kept in its memo. Another sampler's has none.
+func storedFits(study *history.Snapshot) model.SourceFits {
+	var memo struct {
+		Sources model.SourceFits `json:"sources"`
+	}
+	_ = json.Unmarshal(study.Memo, &memo) // what is missing is fitted afresh
+	return memo.Sources
+}
+
 // sourceHelps judges the sources as the search does.
 func sourceHelps(ctx context.Context, study *history.Snapshot) []SourceHelp {
 	if len(study.Definition.Sources) == 0 {
@@ -32,7 +42,7 @@ func sourceHelps(ctx context.Context, study *history.Snapshot) []SourceHelp {
 	}
 	// The error is left, as a source that cannot be modelled is of no help.
 	sources, _ := history.Cached(study.Cache, func() (fittedSources, error) {
-		sources, _, err := model.FitSources(ctx, study, nil)
+		sources, _, err := model.FitSources(ctx, study, storedFits(study))
 		return sources, err
 	})
 	p := model.NewProblem(study, new(model.DefaultConfig()), nil)
