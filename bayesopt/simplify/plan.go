@@ -91,7 +91,7 @@ func NewPlan(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel
 	plan := Plan{From: best.Number}
 	plan.Basis = basis(study)
 	plan.After = len(study.Trials)
-	noise := analysis.NoiseOf(study).Kind
+	noise := recommended.Noise.Kind
 	plan.Noisy = noise == analysis.Noisy
 	plan.Exact = noise == analysis.Exact
 	if plan.Exact {
