@@ -89,3 +89,13 @@ func TestASourcesValuesKeepTheirMeaningInAnotherKindOfParameter(t *testing.T) {
 		}
 	}
 }
+
+func TestSourcesAloneGiveNoPredictionAndTheErrorSaysWhy(t *testing.T) {
+	from := []bayesopt.Source{relative(1, 30, 1)}
+	study := must(bayesopt.Open(t.Context(), wellSpace, bayesopt.Options{From: from}))
+	_, err := study.Predict(t.Context(), must(study.Ask(t.Context())).Point)
+	wantError(t, err, "earlier study")
+	if !errors.Is(err, bayesopt.ErrTooFew) {
+		t.Error(err)
+	}
+}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -49,6 +50,9 @@ func predictMetric(
 	if errors.Is(err, ErrTooFew) {
 		if estimate, ok := constantEstimate(study, metric); ok {
 			return slices.Repeat([]Estimate{estimate}, len(settings)), nil
+		}
+		if len(study.Definition.Sources) > 0 {
+			return nil, fmt.Errorf("%w, as an earlier study tells which settings are better, but not their values", err)
 		}
 	}
 	if err != nil {
