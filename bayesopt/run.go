@@ -5,11 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/tune/tune/bayesopt/history"
-
-	"github.com/tune/tune/bayesopt/internal/model"
 )
 
 // runTrial runs a trial's repeats and workloads, and stores each. An error ends the campaign.
@@ -116,26 +112,4 @@ func (c *campaign) release(ctx context.Context, number int, result Result) error
 		c.study.notifier.finished(t)
 	}
 	return err
-}
-
-// average gives the mean of each metric, and its standard error where there are several values.
-func average(repeats []Metrics) (means, stdErrs Metrics) {
-	samples := map[string][]float64{}
-	for _, metrics := range repeats {
-		for name, value := range metrics {
-			samples[name] = append(samples[name], value)
-		}
-	}
-	means, stdErrs = Metrics{}, Metrics{}
-	for name, sample := range samples {
-		mean, deviation := model.MeanAndDeviation(sample)
-		if slices.Min(sample) == slices.Max(sample) { // a sum would round, and turn a tie into a gain
-			mean, deviation = sample[0], 0
-		}
-		means[name] = mean
-		if len(sample) > 1 {
-			stdErrs[name] = stat.StdErr(deviation, float64(len(sample)))
-		}
-	}
-	return means, stdErrs
 }

@@ -137,20 +137,6 @@ func (s *schema) deriveOnWorkloads(p Point, measured Metrics) (Metrics, error) {
 	return metrics, cmp.Or(failure, err)
 }
 
-// averageRepeats is the result of a trial's repeats. With workloads, an objective has the mean of its rounds' values,
-// whose scatter gives the standard error, and a constrained metric has the worst of its means.
-func (s *schema) averageRepeats(repeats []Metrics) (means, stdErrs Metrics) {
-	means, stdErrs = average(repeats)
-	ofMeans, _ := s.Combine(means) // only an objective can have none
-	errsOfMeans := s.CombineStdErrs(ofMeans, stdErrs)
-	for _, name := range s.Metrics() {
-		if _, has := errsOfMeans[name]; has && s.TakesWorst(name) {
-			means[name], stdErrs[name] = ofMeans[name], errsOfMeans[name]
-		}
-	}
-	return means, stdErrs
-}
-
 // combinesAlike reports whether an older definition made the same values of those on the workloads.
 func (s *schema) combinesAlike(old *Definition) bool {
 	sameGoals := slices.Equal(s.Metrics(), old.Metrics()) && len(s.Objectives) == len(old.Objectives) &&

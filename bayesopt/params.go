@@ -1,7 +1,8 @@
 package bayesopt
 
 import (
-	"github.com/tune/tune/bayesopt/history"
+	"time"
+
 	"github.com/tune/tune/bayesopt/space"
 )
 
@@ -70,64 +71,43 @@ func ParseCondition(text string, params []Spec) (Rule, error) {
 	return space.ParseCondition(text, params)
 }
 
-// The types of a study's record. Package history documents their fields and methods.
-type (
-	// A Definition is what a study searches, and for what.
-	Definition = history.Definition
-	// An Objective is a metric to minimize, to maximize, or to bring near a value.
-	Objective = history.Objective
-	// A Constraint holds a metric at or under a bound, or at or over it.
-	Constraint = history.Constraint
-	// A Formula defines a metric by other metrics and the parameters.
-	Formula = history.Formula
-	// A Source is an earlier study that another learns from.
-	Source = history.Source
-	// A Trial is one setting's turn.
-	Trial = history.Trial
-	// An Outcome is a setting and what came of it.
-	Outcome = history.Outcome
-	// Metrics are measurements by name.
-	Metrics = history.Metrics
-	// A State is where a trial stands.
-	State = history.State
-	// An Origin tells how a trial came to be.
-	Origin = history.Origin
-	// A Change keeps an outcome that is not, or no longer, the trial's.
-	Change = history.Change
-	// A Curve is a metric's course during a run.
-	Curve = history.Curve
-	// A Lease marks a running trial as one worker's.
-	Lease = history.Lease
-	// A Confirmation compares fresh runs of a recommendation and of the baseline.
-	Confirmation = history.Confirmation
-	// A Snapshot is a study at one moment.
-	Snapshot = history.Snapshot
-)
+// Size is a number of bytes. It is searched in whole numbers of a unit such as "MB", "MiB" or "m", and written
+// with it. 1GB is 1024MB.
+func Size(name string, low, high int64, unit string) Typed[int64] {
+	return space.Size(name, low, high, unit)
+}
 
-// The states of a trial.
-const (
-	Running     = history.Running
-	Pending     = history.Pending
-	Complete    = history.Complete
-	Failed      = history.Failed
-	Stopped     = history.Stopped
-	Interrupted = history.Interrupted
-)
+// LogSize is a [Size] whose ratios matter.
+func LogSize(name string, low, high int64, unit string) Typed[int64] {
+	return space.LogSize(name, low, high, unit)
+}
 
-// The origins of a trial.
-const (
-	FromOptimize = history.FromOptimize
-	FromSimplify = history.FromSimplify
-	FromAsk      = history.FromAsk
-	FromAdd      = history.FromAdd
-	FromConfirm  = history.FromConfirm
-)
+// Duration is searched in whole numbers of a unit such as "ms" or "min", and written with it.
+// Points and rules have it in seconds.
+func Duration(name string, low, high time.Duration, unit string) Typed[time.Duration] {
+	return space.Duration(name, low, high, unit)
+}
 
-// Match is the objective to bring a metric as near as possible to a value.
-func Match(metric string, value float64) Objective { return history.Match(metric, value) }
+// LogDuration is a [Duration] whose ratios matter.
+func LogDuration(name string, low, high time.Duration, unit string) Typed[time.Duration] {
+	return space.LogDuration(name, low, high, unit)
+}
 
-// AtMost is the constraint metric ≤ bound.
-func AtMost(metric string, bound float64) Constraint { return history.AtMost(metric, bound) }
+// FloatOf is [Float] for a type of the caller's own, such as `type Rate float64`.
+func FloatOf[T ~float64](name string, low, high T) Typed[T] { return space.FloatOf(name, low, high) }
 
-// AtLeast is the constraint metric ≥ bound.
-func AtLeast(metric string, bound float64) Constraint { return history.AtLeast(metric, bound) }
+// LogFloatOf is [LogFloat] for a type of the caller's own.
+func LogFloatOf[T ~float64](name string, low, high T) Typed[T] {
+	return space.LogFloatOf(name, low, high)
+}
+
+// IntOf is [Int] for a type of the caller's own, or a [time.Duration]. That counts nanoseconds, up to 104 days.
+func IntOf[T ~int | ~int64](name string, low, high T) Typed[T] { return space.IntOf(name, low, high) }
+
+// LogIntOf is [LogInt] for a type of the caller's own, or a [time.Duration].
+func LogIntOf[T ~int | ~int64](name string, low, high T) Typed[T] {
+	return space.LogIntOf(name, low, high)
+}
+
+// BoolOf is [Bool] for a type of the caller's own.
+func BoolOf[T ~bool](name string) Typed[T] { return space.BoolOf[T](name) }
