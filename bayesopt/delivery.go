@@ -26,6 +26,17 @@ type delivery struct {
 	Partial bool `json:"partial,omitzero"`
 }
 
+// newDelivery starts from the runs that a reserved trial has finished before.
+func newDelivery(t Trial, holder leaseholder) delivery {
+	d := delivery{Number: t.Number, Seed: t.Seed, Nonce: holder.nonce, Setup: t.Setup}
+	if t.HasRuns() {
+		d.Round = t.Round
+		d.Repeats = t.Repeats
+		d.Curves = t.Curves
+	}
+	return d
+}
+
 // applyTo puts the result into its trial, and reports whether that changed anything. If the worker was silent
 // for longer than its lease, another may have taken the trial. Then the first success that compares with the
 // others counts, and every other outcome is kept among the trial's changes.
@@ -62,7 +73,7 @@ func (d delivery) applyTo(l *ledger, t *Trial) bool {
 	t.Repeats = d.Repeats
 	t.Curves = d.Curves
 	t.Setup = d.Setup
-	conclude(l, t, d.Outcome)
+	finish(l, t, d.Outcome)
 	return true
 }
 

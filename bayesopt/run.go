@@ -11,15 +11,7 @@ import (
 // runTrial runs a trial's repeats and workloads, and stores each. An error ends the campaign.
 func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 	storing := context.WithoutCancel(ctx) // a result outlives the campaign's context
-	d := delivery{
-		Number:  t.Number,
-		Seed:    t.Seed,
-		Nonce:   c.study.holder.nonce,
-		Setup:   t.Setup,
-		Repeats: t.Repeats,
-		Round:   t.Round,
-		Curves:  t.Curves,
-	}
+	d := newDelivery(t, c.study.holder)
 	for {
 		repeat := len(d.Repeats)
 		result, curves := c.runOnce(ctx, t, d, worker)
@@ -39,14 +31,19 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 			return err
 		}
 		if !d.Partial {
-			c.study.notifier.finished(stored)
-			c.study.noteCost(ctx, stored)
+			c.study.announce(ctx, stored)
 			return errors.Join(abort, c.countFailures(stored, result.Err))
 		}
 		if ctx.Err() != nil {
 			return c.release(storing, t.Number, Result{Err: ErrInterrupted})
 		}
 	}
+}
+
+// announce tells of a trial whose last run has been stored.
+func (s *Study) announce(ctx context.Context, t Trial) {
+	s.notifier.finished(t)
+	s.noteCost(ctx, t)
 }
 
 // runOnce calls the objective. Only a trial's first run may be stopped early.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/bayesopt/internal/errs"
 	"github.com/tune/tune/bayesopt/space"
 )
 
@@ -95,15 +96,10 @@ func (s *schema) setting(base, changes Point) (Point, error) {
 	})
 	accepted, err := s.encoding.Accept(p)
 	if err != nil {
-		return nil, badResultError{error: err}
+		return nil, errs.Mark(err, ErrBadResult)
 	}
 	return accepted, nil
 }
-
-// A badResultError is ErrBadResult, in the words of its cause alone.
-type badResultError struct{ error }
-
-func (e badResultError) Unwrap() []error { return []error{e.error, ErrBadResult} }
 
 // outcome checks the result of a suggested setting, or of none.
 func (s *schema) outcome(suggested Point, result Result) (Outcome, error) {
@@ -116,7 +112,7 @@ func (s *schema) outcome(suggested Point, result Result) (Outcome, error) {
 		}
 	}
 	if err := s.checkMeasurements(result); err != nil {
-		return Outcome{}, badResultError{error: err}
+		return Outcome{}, errs.Mark(err, ErrBadResult)
 	}
 	var failure error
 	result.Metrics, failure = s.derive(point, result.Metrics)

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
+	"github.com/tune/tune/bayesopt/internal/errs"
 	"github.com/tune/tune/bayesopt/simplify"
 )
 
@@ -52,24 +52,17 @@ func blamingNoSetting(evaluate Evaluator) Evaluator {
 	return func(ctx context.Context, run Run) Result {
 		result := evaluate(ctx, run)
 		if errors.Is(result.Err, ErrAbort) {
-			result.Err = blamelessError{error: result.Err}
+			result.Err = errs.Mark(result.Err, ErrInterrupted)
 		}
 		return result
 	}
 }
 
-// A blamelessError is ErrInterrupted, in the words of its cause alone.
-type blamelessError struct{ error }
-
-func (e blamelessError) Unwrap() []error { return []error{e.error, ErrInterrupted} }
-
 // NextToSimplify is Study.Simplify a run at a time. It returns the run to make and Finish, or else what was found.
 // With ErrOthersRunning that run is under way already, and the caller tries again after a pause.
 // End hands back a run that is not finished.
 func (w *Worker) NextToSimplify(ctx context.Context) (Run, *Simplification, error) {
-	if i := slices.IndexFunc(w.waiting, isToSimplify); i >= 0 {
-		repeated := w.waiting[i]
-		w.waiting = slices.Delete(w.waiting, i, i+1)
+	if repeated := w.takeWaiting(isToSimplify); repeated != nil {
 		return w.start(repeated), nil, nil
 	}
 	simplifier, err := newSimplifier(ctx, w.study)
@@ -105,7 +98,7 @@ func newSimplifier(ctx context.Context, s *Study) (*simplifier, error) {
 	if err := s.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	basis := read(s.replica, func(l *ledger) *Definition { return l.stored })
+	basis := s.storedDefinition()
 	if plan, isStored := simplify.Stored(s.Snapshot()); isStored {
 		return &simplifier{study: s, plan: plan, basis: basis}, nil
 	}

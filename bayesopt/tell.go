@@ -131,12 +131,12 @@ func overwrite(l *ledger, t *Trial, result Result) (bool, error) {
 	case !maps.Equal(t.Point, outcome.Point):
 		t.Keep("run with another setting", l.now)
 	}
-	conclude(l, t, outcome)
+	finish(l, t, outcome)
 	return true, nil
 }
 
-// conclude ends a trial with an outcome.
-func conclude(l *ledger, t *Trial, outcome Outcome) {
+// finish ends a trial with an outcome.
+func finish(l *ledger, t *Trial, outcome Outcome) {
 	outcome.Excluded = t.Excluded
 	t.Outcome = outcome
 	t.Finished = l.now

@@ -53,7 +53,7 @@ func (s *Study) NewWorker(ctx context.Context) (*Worker, error) {
 	if err := c.outbox.flush(ctx); err != nil {
 		return nil, err
 	}
-	c.basis = read(s.replica, func(l *ledger) *Definition { return l.stored })
+	c.basis = s.storedDefinition()
 	w := &Worker{study: s, campaign: c, reserver: *s.reserver, running: map[int]*leasedTrial{}}
 	w.reserver.budget = Unlimited
 	w.stopHeartbeat = c.startHeartbeat(ctx)
@@ -84,9 +84,7 @@ func (w *Worker) next(ctx context.Context, from *reserver, o order) (*leasedTria
 		return nil, err
 	}
 	suits := func(t *leasedTrial) bool { return o.admits(w.study.schema.encoding, t.trial.Point) }
-	if i := slices.IndexFunc(w.waiting, suits); i >= 0 {
-		repeated := w.waiting[i]
-		w.waiting = slices.Delete(w.waiting, i, i+1)
+	if repeated := w.takeWaiting(suits); repeated != nil {
 		return repeated, nil
 	}
 	o.origin = FromOptimize
@@ -98,15 +96,20 @@ func (w *Worker) next(ctx context.Context, from *reserver, o order) (*leasedTria
 	return w.lease(t), nil
 }
 
+// takeWaiting returns the first suitable trial that waits for its next run, or nil.
+func (w *Worker) takeWaiting(suits func(*leasedTrial) bool) *leasedTrial {
+	i := slices.IndexFunc(w.waiting, suits)
+	if i < 0 {
+		return nil
+	}
+	taken := w.waiting[i]
+	w.waiting = slices.Delete(w.waiting, i, i+1)
+	return taken
+}
+
 // lease takes up a trial that has been reserved.
 func (w *Worker) lease(t Trial) *leasedTrial {
-	measured := delivery{Number: t.Number, Seed: t.Seed, Nonce: w.study.holder.nonce, Setup: t.Setup}
-	if t.HasRuns() {
-		measured.Round = t.Round
-		measured.Repeats = t.Repeats
-		measured.Curves = t.Curves
-	}
-	return &leasedTrial{trial: t, measured: measured}
+	return &leasedTrial{trial: t, measured: newDelivery(t, w.study.holder)}
 }
 
 // Report adds a step at a position to the learning curves of a run that Start has returned, or of a pending trial.
@@ -164,8 +167,7 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 		w.waiting = append(w.waiting, leased)
 		return nil
 	}
-	w.study.notifier.finished(stored)
-	w.study.noteCost(ctx, stored)
+	w.study.announce(ctx, stored)
 	if leased.inStint && !isToSimplify(leased) {
 		w.stint.count(w.campaign.countFailures(stored, result.Err))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // Advice is a finding that a user might act on.
@@ -123,7 +124,7 @@ func isBracketed(study *history.Snapshot) bool {
 
 func betterOutside(study *history.Snapshot, best *Recommendation) []Advice {
 	recommended := study.Observations[best.Number-1].Outcomes[firstObjective]
-	better := filter(measuredTrials(study), func(i int) bool {
+	better := xslices.Filter(measuredTrials(study), func(i int) bool {
 		o := study.Observations[i]
 		return o.Feasible && o.Outside && o.Outcomes[firstObjective] < recommended
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -87,7 +88,7 @@ func newContest(study *history.Snapshot, noise Noise) *contest {
 
 // admit leaves out the settings that fresh runs have found unfit, unless that would leave none.
 func (c *contest) admit(feasible []int) {
-	c.entrants = filter(feasible, func(i int) bool { return !c.evidence.isUnfit(i) })
+	c.entrants = xslices.Filter(feasible, func(i int) bool { return !c.evidence.isUnfit(i) })
 	if len(c.entrants) == 0 {
 		c.entrants = feasible
 	}
@@ -122,7 +123,7 @@ type favourite struct {
 }
 
 func (c *contest) decide() Recommendation {
-	others := filter(c.entrants, func(i int) bool { return !c.isAtDefaults(i) })
+	others := xslices.Filter(c.entrants, func(i int) bool { return !c.isAtDefaults(i) })
 	if len(others) == 0 {
 		return c.conclude(c.defaults, favourite{index: none})
 	}
@@ -142,7 +143,7 @@ func (c *contest) favourite(among []int) favourite {
 		return favourite{index: bestMeasured(c.study, among)}
 	}
 	reach := c.measured(bestMeasured(c.study, among)) + c.noise.widestLuck()
-	index, estimate := c.model.Surest(filter(among, func(i int) bool { return c.measured(i) <= reach }))
+	index, estimate := c.model.Surest(xslices.Filter(among, func(i int) bool { return c.measured(i) <= reach }))
 	return favourite{index: index, estimate: estimate}
 }
 

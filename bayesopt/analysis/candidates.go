@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 )
 
 var (
@@ -42,11 +43,11 @@ func candidates(study *history.Snapshot) ([]int, error) {
 	if len(measured) == 0 {
 		return nil, ErrNoResult
 	}
-	feasible := filter(measured, func(i int) bool { return study.Observations[i].Feasible })
+	feasible := xslices.Filter(measured, func(i int) bool { return study.Observations[i].Feasible })
 	if len(feasible) == 0 {
 		return []int{nearestToFeasible(study, measured)}, ErrInfeasible
 	}
-	inside := filter(feasible, func(i int) bool {
+	inside := xslices.Filter(feasible, func(i int) bool {
 		return !study.Observations[i].Outside || study.Trials[i].IsAt(study.Encoding.Baseline())
 	})
 	if len(inside) == 0 {
@@ -107,8 +108,4 @@ func bestMeasured(study *history.Snapshot, among []int) int {
 
 func argmin(indexes []int, value func(int) float64) int {
 	return slices.MinFunc(indexes, func(a, b int) int { return cmp.Compare(value(a), value(b)) })
-}
-
-func filter(indexes []int, keep func(int) bool) []int {
-	return slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return !keep(i) })
 }

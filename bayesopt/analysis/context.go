@@ -3,12 +3,17 @@ package analysis
 // This file is about studies with context parameters. No trial of one is the best, as each had its own context.
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/bayesopt/internal/errs"
 )
+
+var errNoneExpected = errs.Mark(
+	errors.New("no setting is expected to keep the constraints in this context"), ErrInfeasible)
 
 // WithSettledNoise gives a study as the models of this package see it: what was measured of the first objective's
 // noise stands as declared.
@@ -35,14 +40,6 @@ func BestPredicted(study *history.Snapshot, predictions []map[string]Estimate) (
 	}
 	return history.Undominated(feasible, func(i int) []float64 { return outcomes[i][:objectives] }), nil
 }
-
-// A noneExpectedError is ErrInfeasible, said of predictions.
-type noneExpectedError string
-
-const errNoneExpected noneExpectedError = "no setting is expected to keep the constraints in this context"
-
-func (e noneExpectedError) Error() string { return string(e) }
-func (e noneExpectedError) Unwrap() error { return ErrInfeasible }
 
 // checkComparable tells that a study's trials cannot be ranked, if it has context parameters.
 func checkComparable(study *history.Snapshot) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // An Importance holds a parameter's Sobol indices: shares of the model's variance over the space.
@@ -68,7 +69,7 @@ func (s *subject) effects(fitted *posterior, anchor int, ranked []Importance) []
 		k := study.Encoding.Index(importance.Param)
 		trial := anchor
 		if !isActive(study, anchor, k) {
-			having := filter(measured, func(i int) bool { return isActive(study, i, k) })
+			having := xslices.Filter(measured, func(i int) bool { return isActive(study, i, k) })
 			if len(having) == 0 {
 				continue
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -87,7 +88,7 @@ func (s *subject) bestOfLatestContext() (index int, role string) {
 	study := s.study
 	trials := measuredTrials(study)
 	latest := study.Trials[trials[len(trials)-1]].Point
-	alike := filter(trials, func(i int) bool { return study.Encoding.IsInContext(study.Trials[i].Point, latest) })
+	alike := xslices.Filter(trials, func(i int) bool { return study.Encoding.IsInContext(study.Trials[i].Point, latest) })
 
 	var values []string
 	for _, axis := range study.Encoding.Axes {

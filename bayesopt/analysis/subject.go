@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/internal/xslices"
 	"github.com/tune/tune/kernels"
 )
 
@@ -49,7 +50,7 @@ func (s *subject) objective() int {
 
 // bestOf prefers the trials that could be recommended.
 func (s *subject) bestOf(trials []int) int {
-	if eligible := filter(trials, func(i int) bool { return s.study.Observations[i].Eligible() }); len(eligible) > 0 {
+	if eligible := xslices.Filter(trials, func(i int) bool { return s.study.Observations[i].Eligible() }); len(eligible) > 0 {
 		trials = eligible
 	}
 	return argmin(trials, func(i int) float64 { return s.study.Observations[i].Outcomes[s.objective()] })

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	"github.com/tune/tune/bayesopt/history"
+	"github.com/tune/tune/bayesopt/internal/errs"
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/bayesopt/space"
 	"github.com/tune/tune/internal/xslices"
@@ -29,6 +30,10 @@ const (
 // barrierWeights weigh the log probability of keeping the constraints against the objective, in its deviations. Each
 // is tried in turn, until the setting is likelier to keep them than not.
 var barrierWeights = []float64{0.3, 3, 100, 1e5}
+
+// errNoVariety is model.ErrTooFew, also for many results that are all the same.
+var errNoVariety = errs.Mark(
+	errors.New("there are too few results to model: at least two different ones are needed"), model.ErrTooFew)
 
 // Optima gives the allowed setting with the best posterior mean or, with several objectives, one for each of several
 // weightings. They keep clear of where constraints are expected to break, or trials to fail, if any setting does.
@@ -104,14 +109,6 @@ func (s step) expectations(ctx context.Context, study *history.Snapshot) (expect
 	}
 	return e, nil
 }
-
-// A noVarietyError is model.ErrTooFew, also for many results that are all the same.
-type noVarietyError string
-
-const errNoVariety noVarietyError = "there are too few results to model: at least two different ones are needed"
-
-func (e noVarietyError) Error() string { return string(e) }
-func (e noVarietyError) Unwrap() error { return model.ErrTooFew }
 
 // weightings gives each objective alone, and then random mixtures of several.
 func (s step) weightings(objectives int) [][]float64 {
