@@ -40,16 +40,16 @@ func (s step) forBatch(ctx context.Context, r Request) []float64 {
 	}
 	earlier := s.distinctIn(shared)
 	hasModel := len(s.All().Done) >= s.config.InitialTrials
-	if len(earlier) == 0 || hasModel && len(earlier) >= initialBatches {
+	isEarly := len(earlier) < initialBatches
+	if len(earlier) == 0 || (hasModel && !isEarly) {
 		return nil
 	}
 	width := s.config.InitialWidth
-	if len(earlier) >= initialBatches {
+	if !isEarly {
 		width = 1
 	}
-	const candidates = 4 * designCandidates // enough to meet each of a dozen values
-	finder := space.Finder{Region: s.Region, Random: s.rng, Tried: s.tried, Known: s.LatestSettings()}
-	us, _ := finder.Untried(ctx, candidates, width) // the design reports why there are none
+	const candidates = 4 * designCandidates             // enough to meet each of a dozen values
+	us, _ := s.finder().Untried(ctx, candidates, width) // the design reports why there are none
 
 	var best []float64
 	widest := 0.0

@@ -3,8 +3,6 @@ package search
 import (
 	"context"
 	"math"
-
-	"github.com/tune/tune/bayesopt/space"
 )
 
 const (
@@ -32,8 +30,7 @@ func (s step) spaceFilling(ctx context.Context) ([]float64, error) {
 		}
 	}
 	width := min(1, s.config.InitialWidth+widenBy*float64(max(0, len(earlier)-widenAfter)))
-	finder := space.Finder{Region: s.Region, Random: s.rng, Tried: s.tried, Known: s.LatestSettings()}
-	candidates, err := finder.Untried(ctx, designCandidates, width)
+	candidates, err := s.finder().Untried(ctx, designCandidates, width)
 	if err != nil {
 		return nil, err
 	}

@@ -28,9 +28,8 @@ const (
 // frontImprovement scores a point by what it adds to the Pareto front. Its leaders are the trials on that, shuffled.
 func (s step) frontImprovement(fantasies []fantasy, eligible []int) score {
 	points := xslices.Matrix(len(fantasies[0].known), len(fantasies))
-	all := make([]int, len(points))
+	all := xslices.Indexes(len(points))
 	for i, point := range points {
-		all[i] = i
 		for j, f := range fantasies {
 			point[j] = f.known[i]
 		}

@@ -151,6 +151,10 @@ func (s step) optimize(ctx context.Context, f *fits) ([]float64, error) {
 	return s.maximize(score), nil
 }
 
+func (s step) finder() space.Finder {
+	return space.Finder{Region: s.Region, Random: s.rng, Tried: s.tried, Known: s.LatestSettings()}
+}
+
 func (s step) walker() space.Walker { return s.Region.Walker(s.rng) }
 
 func (s step) hasConstraints() bool { return len(s.Outcomes) > s.Objectives }

@@ -115,11 +115,15 @@ func (m *maximizer) ascend(starts []acquisition.Peak, steps int) [][]float64 {
 	var places []int
 	for i, peak := range peaks {
 		ends = append(ends, peak.X)
-		if m.Region.Solver == nil || !m.Region.HasTies() && m.Region.Snap(slices.Clone(peak.X), m.rng) {
+		if m.Region.Solver == nil {
+			continue
+		}
+		if !m.Region.HasTies() && m.Region.Snap(slices.Clone(peak.X), m.rng) { // the climb has kept the rules
 			continue
 		}
 		if u := slices.Clone(peak.X); m.Region.Slide(u) {
-			onRules, places = append(onRules, u), append(places, i)
+			onRules = append(onRules, u)
+			places = append(places, i)
 		}
 	}
 	for i, end := range m.slide(onRules, steps) {

@@ -56,8 +56,7 @@ func Optima(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel)
 	if err != nil {
 		return nil, err
 	}
-	finder := space.Finder{Region: s.Region, Random: s.rng, Tried: s.tried, Known: s.LatestSettings()}
-	e.allowed, err = finder.Untried(ctx, 1, 1)
+	e.allowed, err = s.finder().Untried(ctx, 1, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -158,15 +157,14 @@ func (e expectations) optimum(weights []float64) (u []float64) {
 func (e expectations) leadersBy(terms []acquisition.Surface) []int {
 	done := e.Window(e.incumbentInContext(-1)).Done
 	us := make([][]float64, len(done))
-	places := make([]int, len(done))
 	for k, i := range done {
-		places[k] = k
 		us[k] = slices.Clone(e.Observations[i].X)
 		e.Region.Snap(us[k], e.rng) // one that the rules forbid may still lie near the best
 	}
 	scores := make([]float64, len(us))
 	e.sum(terms)(scores, nil, e.Embed(us))
-	return xslices.Pick(done, model.Least(places, mostLeaders, func(k int) float64 { return -scores[k] }))
+	highest := model.Least(xslices.Indexes(len(done)), mostLeaders, func(k int) float64 { return -scores[k] })
+	return xslices.Pick(done, highest)
 }
 
 // lowMean scores a point by its mean alone.

@@ -35,7 +35,8 @@ func (m *maximizer) slide(starts [][]float64, steps int) [][]float64 {
 	}
 	moving, next := sliders, starts
 	for step := 0; step < slideEffort*steps && len(moving) > 0; step++ {
-		scores, gradients := make([]float64, len(next)), xslices.Matrix(len(next), len(m.Region.Dims))
+		scores := make([]float64, len(next))
+		gradients := xslices.Matrix(len(next), len(m.Region.Dims))
 		m.surface(scores, gradients, next)
 		for i, s := range moving {
 			s.tell(acquisition.Peak{X: next[i], Score: scores[i]}, m.movablePart(gradients[i], next[i]))
@@ -68,7 +69,8 @@ func (m *maximizer) aim(sliders []*slider) (moving []*slider, next [][]float64) 
 		u := slices.Clone(s.X)
 		floats.AddScaled(u, s.rate, s.gradient)
 		if m.Region.Slide(u) && !m.Region.Within(u, s.X, shortestSlide) {
-			moving, next = append(moving, s), append(next, u)
+			moving = append(moving, s)
+			next = append(next, u)
 		}
 	}
 	return moving, next
@@ -95,5 +97,7 @@ func (s *slider) tell(tried acquisition.Peak, gradient []float64) {
 			rate = length / bend // as Barzilai and Borwein choose it
 		}
 	}
-	s.Peak, s.gradient, s.rate = tried, gradient, min(rate, longestSlide/steepness)
+	s.Peak = tried
+	s.gradient = gradient
+	s.rate = min(rate, longestSlide/steepness)
 }
