@@ -39,18 +39,18 @@ func (l Limits) budget() int {
 	return cmp.Or(l.Trials, defaultTrials)
 }
 
-// A stint is what a Worker does between Begin and End, which is what one call of Optimize does.
-type stint struct {
-	reserver reserver // the study's, with the stint's budget
+// A begunCampaign is what a Worker does between Begin and End, which is what one call of Optimize does.
+type begunCampaign struct {
+	reserver reserver // the study's, with the campaign's budget
 	finished int
 	broken   error     // ErrTooManyFailures, or nil
 	idle     time.Time // since when it has waited for others
 }
 
-// count notes a finished trial, with the error that it ends the stint with, if any.
-func (s *stint) count(broken error) {
-	s.finished++
-	s.broken = cmp.Or(s.broken, broken)
+// count notes a finished trial, with the error that it ends the campaign with, if any.
+func (c *begunCampaign) count(broken error) {
+	c.finished++
+	c.broken = cmp.Or(c.broken, broken)
 }
 
 // Begin starts a campaign within limits, in place of any that has not ended, and returns its budget.
@@ -64,7 +64,7 @@ func (w *Worker) BeginIn(ctx context.Context, given Point, limits Limits) (budge
 	if err := CheckContext(w.study.schema.Definition, given); err != nil {
 		return 0, err
 	}
-	if err := w.releaseStint(ctx); err != nil {
+	if err := w.endCampaign(ctx); err != nil {
 		return 0, err
 	}
 	if err := w.study.replica.update(ctx, w.study.requeueFailures); err != nil {
@@ -72,26 +72,26 @@ func (w *Worker) BeginIn(ctx context.Context, given Point, limits Limits) (budge
 	}
 	w.campaign.given = w.study.schema.encoding.ContextOf(given)
 	w.campaign.limit(limits)
-	w.stint = &stint{reserver: *w.study.reserver}
-	w.stint.reserver.budget = limits.budget()
+	w.begun = &begunCampaign{reserver: *w.study.reserver}
+	w.begun.reserver.budget = limits.budget()
 	return limits.budget(), nil
 }
 
 // Next is Start within the limits of Begin. With ErrOthersRunning, the caller tries again after a pause.
 // With ErrDone, it finishes the runs under way, and calls End.
 func (w *Worker) Next(ctx context.Context) (Run, error) {
-	if w.stint == nil {
+	if w.begun == nil {
 		return Run{}, ErrNotBegun
 	}
-	hasRepeats := slices.ContainsFunc(w.waiting, isInStint) // which no limit cuts short
-	if !hasRepeats && (w.stint.broken != nil || w.campaign.isSatisfied(ctx)) {
+	hasRepeats := slices.ContainsFunc(w.waiting, isInCampaign) // which no limit cuts short
+	if !hasRepeats && (w.begun.broken != nil || w.campaign.isSatisfied(ctx)) {
 		return Run{}, ErrDone
 	}
-	next, err := w.next(ctx, &w.stint.reserver, order{fixed: w.campaign.given})
+	next, err := w.next(ctx, &w.begun.reserver, order{fixed: w.campaign.given})
 	switch {
 	case err == nil:
-		next.inStint = true
-		w.stint.idle = time.Time{}
+		next.inCampaign = true
+		w.begun.idle = time.Time{}
 		return w.start(next), nil
 	case errors.Is(err, ErrExhausted):
 		w.campaign.noticeOnce(ctx, "every setting has been tried")
@@ -105,8 +105,8 @@ func (w *Worker) whyIdle(ctx context.Context) error {
 	if !read(w.study.replica, w.campaign.mayTakeOver) {
 		return ErrDone
 	}
-	w.stint.idle = cmp.Or(w.stint.idle, time.Now())
-	if time.Since(w.stint.idle) > longestPause {
+	w.begun.idle = cmp.Or(w.begun.idle, time.Now())
+	if time.Since(w.begun.idle) > longestPause {
 		w.campaign.noticeOnce(ctx, waitingForOthers)
 	}
 	return ErrOthersRunning
@@ -115,8 +115,8 @@ func (w *Worker) whyIdle(ctx context.Context) error {
 // End hands back the unfinished trials of Next, to run again. It returns ErrTooManyFailures if that has ended
 // the campaign, and ErrNoResult if trials have run and the study still has no success.
 func (w *Worker) End(ctx context.Context) error {
-	ended := w.stint
-	if err := w.releaseStint(ctx); err != nil || ended == nil {
+	ended := w.begun
+	if err := w.endCampaign(ctx); err != nil || ended == nil {
 		return err
 	}
 	if ended.broken == nil && ended.finished > 0 && !read(w.study.replica, (*ledger).hasSucceeded) {
@@ -125,9 +125,9 @@ func (w *Worker) End(ctx context.Context) error {
 	return ended.broken
 }
 
-func (w *Worker) releaseStint(ctx context.Context) error {
-	w.stint = nil
-	return w.release(ctx, isInStint)
+func (w *Worker) endCampaign(ctx context.Context) error {
+	w.begun = nil
+	return w.release(ctx, isInCampaign)
 }
 
-func isInStint(t *leasedTrial) bool { return t.inStint }
+func isInCampaign(t *leasedTrial) bool { return t.inCampaign }

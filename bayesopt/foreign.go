@@ -81,7 +81,7 @@ func (c foreignChecker) complete(result Result) (Outcome, error) {
 
 // addForeign makes a trial of one that was run elsewhere, unless one holds its outcome already.
 func (im *importer) addForeign(foreign Trial, outcome Outcome) {
-	if number, held := im.held.take(outcome, ""); held {
+	if number, held := im.stored.take(outcome, ""); held {
 		if im.ledger.schema.Measured(Trial{Outcome: outcome}) {
 			im.supplement(im.ledger.trials[number-1], outcome)
 		}

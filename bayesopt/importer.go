@@ -13,7 +13,7 @@ type importer struct {
 	count   int
 	entryAt func(index int) Entry
 
-	held    *heldResults
+	stored  *resultIndex
 	entryOf map[int]int   // the index of the entry for a trial, by its number
 	changed map[int]Trial // by number
 	added   []Trial
@@ -24,7 +24,7 @@ func newImporter(l *ledger, count int, entryAt func(index int) Entry) *importer 
 		ledger:  l,
 		count:   count,
 		entryAt: entryAt,
-		held:    newHeldResults(l),
+		stored:  newResultIndex(l),
 		entryOf: map[int]int{},
 		changed: map[int]Trial{},
 	}
@@ -56,7 +56,7 @@ func (im *importer) add(entry Entry, remaining int) error {
 	if err != nil {
 		return err
 	}
-	if number, held := im.held.take(outcome, entry.RunID); held {
+	if number, held := im.stored.take(outcome, entry.RunID); held {
 		im.supplement(im.ledger.trials[number-1], outcome)
 		return nil
 	}

@@ -13,10 +13,10 @@ type curveRecorder struct {
 	study  *Study
 	judged bool // false if the run may not be stopped
 
-	mu      sync.Mutex
-	trial   Trial // with the curves so far
-	seam    seam
-	verdict error
+	mu         sync.Mutex
+	trial      Trial // with the curves so far
+	resumption resumption
+	verdict    error
 	// atVerdict has the curves as they were then. A run may go on, or be finished before it is told.
 	atVerdict map[string]Curve
 	ended     bool
@@ -28,8 +28,8 @@ func (r *curveRecorder) report(ctx context.Context, step progress) error {
 	if r.ended {
 		return r.verdict
 	}
-	grown := r.seam.extend(r.study.schema, &r.trial, step)
-	r.seam.noteHeadway(ctx, r.study, r.trial)
+	grown := r.resumption.extend(r.study.schema, &r.trial, step)
+	r.resumption.noteHeadway(ctx, r.study, r.trial)
 	if r.judged && r.verdict == nil && len(grown) > 0 {
 		if r.verdict = r.study.judge(r.trial, grown); r.verdict != nil {
 			r.atVerdict = cloneCurves(r.trial.Curves)

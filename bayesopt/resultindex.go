@@ -9,9 +9,9 @@ import (
 	"github.com/tune/tune/bayesopt/space"
 )
 
-// heldResults finds the trial that already has a result, or had it before it was amended, in the sense of
+// A resultIndex finds the trial that already has a result, or had it before it was amended, in the sense of
 // sameResult. A lookup takes the same time however many trials share a setting.
-type heldResults struct {
+type resultIndex struct {
 	encoding *space.Encoding
 	metrics  []string
 	// subsets lists which of the metrics the trials have: those from before a constraint was added lack one.
@@ -20,40 +20,40 @@ type heldResults struct {
 	seed    maphash.Seed     // of the groups' hashes
 }
 
-func newHeldResults(l *ledger) *heldResults {
-	h := &heldResults{
+func newResultIndex(l *ledger) *resultIndex {
+	x := &resultIndex{
 		encoding: l.schema.encoding,
 		metrics:  l.schema.required,
 		trials:   make(map[uint64][]int, len(l.trials)),
 		seed:     maphash.MakeSeed(),
 	}
 	for _, t := range l.trials {
-		h.add(t.Number, t.RunID, t.Outcome)
+		x.add(t.Number, t.RunID, t.Outcome)
 		for _, change := range t.Changes {
 			if change.Cause == causeAmended {
-				h.add(t.Number, t.RunID, change.Outcome)
+				x.add(t.Number, t.RunID, change.Outcome)
 			}
 		}
 	}
-	return h
+	return x
 }
 
-func (h *heldResults) add(number int, runID string, o Outcome) {
-	subset := comparedMetrics(h.metrics, o)
+func (x *resultIndex) add(number int, runID string, o Outcome) {
+	subset := comparedMetrics(x.metrics, o)
 	if !o.State.Finished() || (o.State == Complete && len(subset) == 0) {
 		return
 	}
-	if !slices.ContainsFunc(h.subsets, func(known []string) bool { return slices.Equal(known, subset) }) {
-		h.subsets = append(h.subsets, subset)
+	if !slices.ContainsFunc(x.subsets, func(known []string) bool { return slices.Equal(known, subset) }) {
+		x.subsets = append(x.subsets, subset)
 	}
-	key := h.key(o, subset)
+	key := x.key(o, subset)
 	groups := []string{runID}
 	if runID != "" {
 		groups = append(groups, anyRun)
 	}
 	for _, group := range groups {
-		inGroup := key ^ maphash.String(h.seed, group)
-		h.trials[inGroup] = append(h.trials[inGroup], number)
+		inGroup := key ^ maphash.String(x.seed, group)
+		x.trials[inGroup] = append(x.trials[inGroup], number)
 	}
 }
 
@@ -62,14 +62,14 @@ const anyRun = "\x00"
 
 // take returns the first trial that holds a result, and forgets it, as each answers for one entry.
 // A result with a run's id is not held by a trial with another.
-func (h *heldResults) take(o Outcome, runID string) (int, bool) {
+func (x *resultIndex) take(o Outcome, runID string) (int, bool) {
 	var first int
 	var firstKey uint64
-	for _, subset := range h.subsets {
-		key := h.key(o, subset)
+	for _, subset := range x.subsets {
+		key := x.key(o, subset)
 		for _, group := range []string{"", cmp.Or(runID, anyRun)} {
-			inGroup := key ^ maphash.String(h.seed, group)
-			numbers := h.trials[inGroup]
+			inGroup := key ^ maphash.String(x.seed, group)
+			numbers := x.trials[inGroup]
 			if len(numbers) > 0 && (first == 0 || numbers[0] < first) {
 				first, firstKey = numbers[0], inGroup
 			}
@@ -78,15 +78,15 @@ func (h *heldResults) take(o Outcome, runID string) (int, bool) {
 	if first == 0 {
 		return 0, false
 	}
-	h.trials[firstKey] = h.trials[firstKey][1:]
+	x.trials[firstKey] = x.trials[firstKey][1:]
 	return first, true
 }
 
 // key identifies an outcome's setting, its state, and a subset of its metrics.
-func (h *heldResults) key(o Outcome, subset []string) uint64 {
+func (x *resultIndex) key(o Outcome, subset []string) uint64 {
 	state := slices.Index([]State{Complete, Failed, Stopped}, o.State)
-	values := append(h.encoding.Encode(o.Point), float64(state))
-	for _, name := range h.metrics {
+	values := append(x.encoding.Encode(o.Point), float64(state))
+	for _, name := range x.metrics {
 		if slices.Contains(subset, name) {
 			values = append(values, o.Metrics[name])
 		} else {

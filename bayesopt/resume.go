@@ -33,8 +33,8 @@ func (w *Worker) ReportEarlier(number int, position float64, metric string, valu
 	return nil
 }
 
-// A seam joins a run's steps to those of the interrupted run that it goes on from. The zero value has none.
-type seam struct {
+// A resumption joins a run's steps to those of the interrupted run that it goes on from. The zero value has none.
+type resumption struct {
 	reached  map[string]float64 // the position of the last earlier step, by metric
 	isJoined map[string]bool    // the run has had a step of its own
 	isPast   bool               // such a step has got further than the earlier ones
@@ -42,11 +42,11 @@ type seam struct {
 }
 
 // noteHeadway excuses a trial's interruptions, once its run has got further than the interrupted ones.
-func (m *seam) noteHeadway(ctx context.Context, s *Study, t Trial) {
-	if !m.isPast || m.isNoted || t.Interruptions <= 1 {
+func (r *resumption) noteHeadway(ctx context.Context, s *Study, t Trial) {
+	if !r.isPast || r.isNoted || t.Interruptions <= 1 {
 		return
 	}
-	m.isNoted = true
+	r.isNoted = true
 	// If the store does not take it, the trial only fails sooner, and no step should end for that.
 	_, _ = s.replica.change(ctx, t.Number, func(_ *ledger, t *Trial) (bool, error) {
 		excuseInterruptions(t)
@@ -59,37 +59,37 @@ func (m *seam) noteHeadway(ctx context.Context, s *Study, t Trial) {
 func excuseInterruptions(t *Trial) { t.Interruptions = min(t.Interruptions, 1) }
 
 // extend is that of the schema, but names only the curves that are to be judged.
-func (m *seam) extend(s *schema, t *Trial, steps ...progress) (toJudge []string) {
-	isOldGround := false
+func (r *resumption) extend(s *schema, t *Trial, steps ...progress) (toJudge []string) {
+	isRepeated := false
 	for _, step := range steps {
 		metric := cmp.Or(step.metric, t.Objective)
-		reached, hasEarlier := m.reached[metric]
+		reached, hasEarlier := r.reached[metric]
 		switch {
 		case step.isEarlier:
-			m.note(metric, *step.position)
-			isOldGround = true
+			r.note(metric, *step.position)
+			isRepeated = true
 		case hasEarlier && step.position != nil:
-			if !m.isJoined[metric] {
+			if !r.isJoined[metric] {
 				s.cutCurves(t, metric, *step.position)
-				m.isJoined[metric] = true
+				r.isJoined[metric] = true
 			}
-			isOldGround = isOldGround || *step.position < reached
-			m.isPast = m.isPast || *step.position > reached
+			isRepeated = isRepeated || *step.position < reached
+			r.isPast = r.isPast || *step.position > reached
 		}
 	}
 	grown := s.extend(t, steps...)
-	if isOldGround {
+	if isRepeated {
 		return nil
 	}
 	return grown
 }
 
-func (m *seam) note(metric string, position float64) {
-	if m.reached == nil {
-		m.reached = map[string]float64{}
-		m.isJoined = map[string]bool{}
+func (r *resumption) note(metric string, position float64) {
+	if r.reached == nil {
+		r.reached = map[string]float64{}
+		r.isJoined = map[string]bool{}
 	}
-	m.reached[metric] = position
+	r.reached[metric] = position
 }
 
 // cutCurves drops the steps from a position on, of a metric and of the formulas that depend on it.

@@ -74,7 +74,7 @@ func (w *Worker) NextToSimplify(ctx context.Context) (Run, *Simplification, erro
 		return Run{}, found, err
 	}
 	leased := w.lease(t)
-	leased.inStint = true // so that End hands it back
+	leased.inCampaign = true // so that End hands it back
 	return w.start(leased), nil, nil
 }
 

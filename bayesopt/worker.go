@@ -27,22 +27,22 @@ type Worker struct {
 
 	running map[int]*leasedTrial // by number
 	waiting []*leasedTrial       // for their next repeats
-	stint   *stint               // nil outside Begin and End
+	begun   *begunCampaign       // nil outside Begin and End
 }
 
 // A leasedTrial is a trial as its Worker took it, with what has been measured since.
 type leasedTrial struct {
-	trial    Trial
-	measured delivery
-	seam     seam
-	inStint  bool // Next has started it
+	trial      Trial
+	measured   delivery
+	resumption resumption
+	inCampaign bool // Next has started it
 }
 
 // extend adds steps to the curves. It returns the trial with them, and names those that are to be judged.
 func (l *leasedTrial) extend(s *schema, steps ...progress) (t Trial, toJudge []string) {
 	t = l.trial
 	t.Curves = cloneCurves(l.measured.Curves)
-	toJudge = l.seam.extend(s, &t, steps...)
+	toJudge = l.resumption.extend(s, &t, steps...)
 	l.measured.Curves = t.Curves
 	return t, toJudge
 }
@@ -131,7 +131,7 @@ func (w *Worker) Report(ctx context.Context, number int, position float64, metri
 		return nil, nil
 	}
 	t, toJudge := leased.extend(w.study.schema, steps...)
-	leased.seam.noteHeadway(ctx, w.study, t)
+	leased.resumption.noteHeadway(ctx, w.study, t)
 	return w.study.judge(t, toJudge), nil
 }
 
@@ -168,8 +168,8 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 		return nil
 	}
 	w.study.announce(ctx, stored)
-	if leased.inStint && !isToSimplify(leased) {
-		w.stint.count(w.campaign.countFailures(stored, result.Err))
+	if leased.inCampaign && !isToSimplify(leased) {
+		w.begun.count(w.campaign.countFailures(stored, result.Err))
 	}
 	return nil
 }

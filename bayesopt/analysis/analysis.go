@@ -44,12 +44,12 @@ type Analysis struct {
 
 // Analyze tells what matters, how far to trust the model, and what to do next.
 func Analyze(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel) (Analysis, error) {
-	a, _ := analyze(ctx, newSubject(ctx, study, kernel, firstObjective))
+	a, _ := analyze(ctx, newAnalyzer(ctx, study, kernel, firstObjective))
 	return a, ctx.Err()
 }
 
 // analyze also gives the part that is about the objective's model.
-func analyze(ctx context.Context, objective *subject) (Analysis, MetricAnalysis) {
+func analyze(ctx context.Context, objective *analyzer) (Analysis, MetricAnalysis) {
 	study := objective.study
 	var a Analysis
 	var m MetricAnalysis

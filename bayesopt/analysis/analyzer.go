@@ -10,16 +10,16 @@ import (
 	"github.com/tune/tune/kernels"
 )
 
-// A subject is one outcome of a study, with what is costly to know of it.
-type subject struct {
+// An analyzer is for one outcome of a study, and keeps what is costly to know of it.
+type analyzer struct {
 	study   *history.Snapshot
 	outcome int
 	noise   Noise
 	fitted  func() (*posterior, error) // it fits when it is first called
 }
 
-func newSubject(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, outcome int) *subject {
-	s := &subject{study: study, outcome: outcome, noise: noiseOf(study, outcome)}
+func newAnalyzer(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, outcome int) *analyzer {
+	s := &analyzer{study: study, outcome: outcome, noise: noiseOf(study, outcome)}
 	s.fitted = sync.OnceValues(func() (*posterior, error) { return s.fit(ctx, kernel) })
 	return s
 }
@@ -29,10 +29,10 @@ func outcomeOf(study *history.Snapshot, metric string) int {
 	return slices.IndexFunc(study.Outcomes, func(o history.OutcomeSpec) bool { return o.Metric == metric })
 }
 
-func (s *subject) spec() history.OutcomeSpec { return s.study.Outcomes[s.outcome] }
+func (s *analyzer) spec() history.OutcomeSpec { return s.study.Outcomes[s.outcome] }
 
 // measured is the metric's value in a trial: on the worst workload, if it is judged on each.
-func (s *subject) measured(trial int) float64 {
+func (s *analyzer) measured(trial int) float64 {
 	spec := s.spec()
 	if len(spec.Workloads) > 0 {
 		return spec.ToMetric(s.study.Observations[trial].Modelled(s.outcome, spec))
@@ -41,7 +41,7 @@ func (s *subject) measured(trial int) float64 {
 }
 
 // objective is the outcome that tells which trials are good. A constraint does not, so for one it is the first.
-func (s *subject) objective() int {
+func (s *analyzer) objective() int {
 	if s.spec().Role == history.Bounded {
 		return firstObjective
 	}
@@ -49,7 +49,7 @@ func (s *subject) objective() int {
 }
 
 // bestOf prefers the trials that could be recommended.
-func (s *subject) bestOf(trials []int) int {
+func (s *analyzer) bestOf(trials []int) int {
 	if eligible := xslices.Filter(trials, func(i int) bool { return s.study.Observations[i].Eligible() }); len(eligible) > 0 {
 		trials = eligible
 	}
@@ -60,7 +60,7 @@ func (s *subject) bestOf(trials []int) int {
 const leastToAnalyze = 6
 
 // usableModel is nil if there is none, or if it has seen too little.
-func (s *subject) usableModel() *posterior {
+func (s *analyzer) usableModel() *posterior {
 	fitted, err := s.fitted()
 	if err != nil || fitted.Size() < leastToAnalyze {
 		return nil
@@ -69,7 +69,7 @@ func (s *subject) usableModel() *posterior {
 }
 
 // assess tells what holds all over the space: what matters, and how well the model predicts.
-func (s *subject) assess(ctx context.Context) MetricAnalysis {
+func (s *analyzer) assess(ctx context.Context) MetricAnalysis {
 	fitted := s.usableModel()
 	if fitted == nil {
 		return MetricAnalysis{}
@@ -84,7 +84,7 @@ func (s *subject) assess(ctx context.Context) MetricAnalysis {
 }
 
 // significant gives the importances that stand out from the noise and the drift.
-func (s *subject) significant(ctx context.Context, fitted *posterior) []Importance {
+func (s *analyzer) significant(ctx context.Context, fitted *posterior) []Importance {
 	if s.noise.Kind != Exact && !fitted.HasSignal(ctx) {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (s *subject) significant(ctx context.Context, fitted *posterior) []Importan
 }
 
 // vary adds to an assessment what holds about the trial at an index.
-func (s *subject) vary(m *MetricAnalysis, anchor int) {
+func (s *analyzer) vary(m *MetricAnalysis, anchor int) {
 	fitted := s.usableModel()
 	if fitted == nil {
 		return

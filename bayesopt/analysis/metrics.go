@@ -41,18 +41,18 @@ type MetricAnalysis struct {
 func AnalyzeMetrics(
 	ctx context.Context, study *history.Snapshot, kernel kernels.Kernel,
 ) (Analysis, []MetricAnalysis, error) {
-	first := newSubject(ctx, study, kernel, firstObjective)
+	first := newAnalyzer(ctx, study, kernel, firstObjective)
 	a, ofFirst := analyze(ctx, first)
 	all := []MetricAnalysis{first.complete(ofFirst, a)}
 	for _, metric := range study.Definition.Metrics()[1:] {
-		further := newSubject(ctx, study, kernel, outcomeOf(study, metric))
+		further := newAnalyzer(ctx, study, kernel, outcomeOf(study, metric))
 		all = append(all, further.complete(further.assess(ctx), a))
 	}
 	return a, all, ctx.Err()
 }
 
 // complete adds to an assessment what it still lacks.
-func (s *subject) complete(m MetricAnalysis, a Analysis) MetricAnalysis {
+func (s *analyzer) complete(m MetricAnalysis, a Analysis) MetricAnalysis {
 	if len(measuredTrials(s.study)) == 0 {
 		return MetricAnalysis{Metric: s.spec().Metric, Notes: []string{"No trial has a complete result yet."}}
 	}
@@ -67,7 +67,7 @@ func (s *subject) complete(m MetricAnalysis, a Analysis) MetricAnalysis {
 }
 
 // anchor chooses the index of the trial to vary, and says what that trial is. Some trial must have been measured.
-func (s *subject) anchor(a Analysis) (index int, role string) {
+func (s *analyzer) anchor(a Analysis) (index int, role string) {
 	objective := s.study.Outcomes[s.objective()].Metric
 	switch {
 	case len(a.Context) > 0:
@@ -84,7 +84,7 @@ func (s *subject) anchor(a Analysis) (index int, role string) {
 	}
 }
 
-func (s *subject) bestOfLatestContext() (index int, role string) {
+func (s *analyzer) bestOfLatestContext() (index int, role string) {
 	study := s.study
 	trials := measuredTrials(study)
 	latest := study.Trials[trials[len(trials)-1]].Point

@@ -12,7 +12,7 @@ import (
 )
 
 // notes takes what the anchor is, such as "the recommendation".
-func (s *subject) notes(m MetricAnalysis, role string) []string {
+func (s *analyzer) notes(m MetricAnalysis, role string) []string {
 	fitted := s.usableModel()
 	if fitted == nil {
 		return []string{s.whyNoModel()}
@@ -38,7 +38,7 @@ func (s *subject) notes(m MetricAnalysis, role string) []string {
 }
 
 // results indexes the trials that have the outcome.
-func (s *subject) results() []int {
+func (s *analyzer) results() []int {
 	var having []int
 	for i, observation := range s.study.Observations {
 		if observation.Has(s.outcome) {
@@ -48,7 +48,7 @@ func (s *subject) results() []int {
 	return having
 }
 
-func (s *subject) whyNoModel() string {
+func (s *analyzer) whyNoModel() string {
 	metric, results := s.spec().Metric, s.results()
 	differs := func(i int) bool { return s.measured(i) != s.measured(results[0]) }
 	switch _, err := s.fitted(); {
@@ -63,7 +63,7 @@ func (s *subject) whyNoModel() string {
 	}
 }
 
-func (s *subject) tiesNote() []string {
+func (s *analyzer) tiesNote() []string {
 	var tied []string
 	for k, dim := range s.study.Encoding.Region().Dims {
 		if dim.Tied {
@@ -78,7 +78,7 @@ func (s *subject) tiesNote() []string {
 }
 
 // lostInNoise names the parameters that vary, and yet have no importance.
-func (s *subject) lostInNoise(m MetricAnalysis) []string {
+func (s *analyzer) lostInNoise(m MetricAnalysis) []string {
 	if len(m.Importances) == 0 {
 		const text = "No parameter has yet shown an effect on %s that stands out from the scatter of the results."
 		return []string{fmt.Sprintf(text, m.Metric)}

@@ -29,7 +29,7 @@ type posterior struct {
 	lowest  float64 // of the metric's values
 }
 
-func (s *subject) fit(ctx context.Context, kernel kernels.Kernel) (*posterior, error) {
+func (s *analyzer) fit(ctx context.Context, kernel kernels.Kernel) (*posterior, error) {
 	outcome, noise := s.outcome, s.noise
 	study := withSettledNoise(s.study, outcome, noise.Kind)
 	fitted, err := model.FitPosterior(ctx, study, kernel, outcome)

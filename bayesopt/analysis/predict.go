@@ -46,7 +46,7 @@ func Predict(
 func predictMetric(
 	ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, metric string, settings [][]float64,
 ) ([]Estimate, error) {
-	fitted, err := newSubject(ctx, study, kernel, outcomeOf(study, metric)).fitted()
+	fitted, err := newAnalyzer(ctx, study, kernel, outcomeOf(study, metric)).fitted()
 	if errors.Is(err, ErrTooFew) {
 		if estimate, ok := constantEstimate(study, metric); ok {
 			return slices.Repeat([]Estimate{estimate}, len(settings)), nil

@@ -18,7 +18,7 @@ type Check struct {
 }
 
 // crossValidate leaves out each complete trial in turn (Rasmussen and Williams, 2006, section 5.4.2).
-func (s *subject) crossValidate(fitted *posterior) []Check {
+func (s *analyzer) crossValidate(fitted *posterior) []Check {
 	var checks []Check
 	for i, estimate := range fitted.LeftOut() {
 		if t := s.study.Trials[i]; t.State == history.Complete {

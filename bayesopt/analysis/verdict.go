@@ -38,14 +38,14 @@ const (
 // ShowsGain reports whether the recommendation has been shown to be better than the defaults.
 func (v Verdict) ShowsGain() bool { return v.Kind == ExactGain || v.Kind == ConfirmedGain }
 
-func (c *contest) verdict(r Recommendation) Verdict {
+func (c *recommender) verdict(r Recommendation) Verdict {
 	v := c.comparison(r)
 	v.Notes = c.notes(r)
 	v.Confirmable = !v.ShowsGain() && c.isWorthConfirming(r)
 	return v
 }
 
-func (c *contest) comparison(r Recommendation) Verdict {
+func (c *recommender) comparison(r Recommendation) Verdict {
 	index := r.Number - 1
 	record := c.evidence.latest(index)
 	switch {
@@ -84,7 +84,7 @@ func (c *contest) comparison(r Recommendation) Verdict {
 	}
 }
 
-func (c *contest) isWorthConfirming(r Recommendation) bool {
+func (c *recommender) isWorthConfirming(r Recommendation) bool {
 	contender := r.Contender().Number - 1
 	if c.study.Encoding.Baseline() == nil || c.noise.Kind == Exact || c.isAtDefaults(contender) {
 		return false
@@ -99,7 +99,7 @@ func (c *contest) isWorthConfirming(r Recommendation) bool {
 // mostSetbacks is how many confirmations without a gain are noted: the latest.
 const mostSetbacks = 3
 
-func (c *contest) notes(r Recommendation) []string {
+func (c *recommender) notes(r Recommendation) []string {
 	var notes []string
 	for _, record := range c.evidence.records {
 		if !record.showsGain() {
@@ -121,7 +121,7 @@ func (c *contest) notes(r Recommendation) []string {
 	return notes
 }
 
-func (c *contest) failedReruns() []string {
+func (c *recommender) failedReruns() []string {
 	var notes []string
 	for _, t := range c.study.Trials {
 		for _, rerun := range c.study.Definition.RerunsOf(t) {

@@ -35,7 +35,7 @@ const (
 )
 
 // forecast is where a run ends if it gains as much as the complete run that was nearest to it at that point.
-// The outlook's median would mislead the search. It goes by the pace, whose noise is what gets a good run stopped,
+// The prediction's median would mislead the search. It goes by the pace, whose noise is what gets a good run stopped,
 // so the best setting would seem to be a spike among bad ones.
 func (p peers) forecast(r run) float64 {
 	level := p.level(r.curve.Values)

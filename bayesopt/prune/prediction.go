@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// An outlook is where a run may end: at its level, less a gain that is log-normal.
-type outlook struct {
+// A prediction is where a run may end: at its level, less a gain that is log-normal.
+type prediction struct {
 	level   float64
 	logGain distuv.Normal
 	// trust is under 1 if the model would have given even the best run less than an even chance to end as it did.
@@ -20,14 +20,14 @@ type outlook struct {
 }
 
 // chanceBelow is the probability that the run ends below a value, raised as far as the model is in doubt.
-func (o outlook) chanceBelow(value float64) float64 {
+func (p prediction) chanceBelow(value float64) float64 {
 	switch {
-	case o.certain && o.level >= value:
+	case p.certain && p.level >= value:
 		return 0
-	case o.level <= value:
+	case p.level <= value:
 		return 1
 	}
-	return min(o.logGain.Survival(math.Log(o.level-value))/o.trust, 1)
+	return min(p.logGain.Survival(math.Log(p.level-value))/p.trust, 1)
 }
 
 // An example is a run at the share of its way that is being judged.
@@ -53,21 +53,21 @@ const (
 	leastTrust = 0.25
 )
 
-// outlookOf predicts a run's gain. Its reach is what it would gain if each doubling of its way brought as much as the
+// predict predicts a run's gain. Its reach is what it would gain if each doubling of its way brought as much as the
 // last, and its yield is the gain over that reach. The other runs teach what yield to expect.
 // It reports false if there is too little to go by.
-func (p peers) outlookOf(r run) (outlook, bool) {
+func (p peers) predict(r run) (prediction, bool) {
 	if result, ok := p.twinsResult(r); ok {
-		return outlook{level: result, certain: true}, true
+		return prediction{level: result, certain: true}, true
 	}
 	share := r.curve.End() / r.length
 	own, ok := p.standingAt(r.curve, r.curve.End())
 	if !ok || !(share > 0 && share < 1) || math.IsInf(p.best, 1) {
-		return outlook{}, false
+		return prediction{}, false
 	}
 	examples := p.examplesAt(share)
 	if len(examples) < leastComplete {
-		return outlook{}, false
+		return prediction{}, false
 	}
 	const leastReach = 1e-300 // where all curves are flat
 	still := max(stillShare*p.usualGain(examples), leastReach)
@@ -85,12 +85,12 @@ func (p peers) outlookOf(r run) (outlook, bool) {
 	}
 	model, ok := fitYields(inputs, logYields)
 	if !ok {
-		return outlook{}, false
+		return prediction{}, false
 	}
 	winner := slices.MinFunc(examples, func(a, b example) int { return cmp.Compare(a.level-a.gain, b.level-b.gain) })
 	foreseen := model.logGain(inputOf(winner.standing, winner.x)).Survival(math.Log(winner.gain))
 	trust := min(max(2*foreseen, leastTrust), 1)
-	return outlook{level: own.level, logGain: model.logGain(inputOf(own, r.x)), trust: trust}, true
+	return prediction{level: own.level, logGain: model.logGain(inputOf(own, r.x)), trust: trust}, true
 }
 
 // examplesAt gathers the latest runs that have gone to their end, or well past a share of their way.
@@ -99,7 +99,8 @@ func (p peers) examplesAt(share float64) []example {
 	taken := map[bool]int{} // by whether they were stopped
 	for _, r := range p.runs {
 		position := share * r.length
-		if taken[r.stopped] == mostExamples || r.stopped && r.curve.End() < leastFurther*position {
+		stoppedTooSoon := r.stopped && r.curve.End() < leastFurther*position
+		if stoppedTooSoon || taken[r.stopped] == mostExamples {
 			continue
 		}
 		if s, ok := p.standingAt(r.curve, position); ok {

@@ -61,10 +61,10 @@ func (m *Predictive) Prune(study *history.Snapshot, step Step) error {
 	if !isRung(curve.Reported(), m.graceSteps(curve, length/graceDivisor)) || share > lastJudged {
 		return nil
 	}
-	outlooks, ok := outlooksOf(study, all, step)
+	predictions, ok := predictAll(study, all, step)
 	rest := (length - curve.End()) / lengths.typical
 	needed := leastChance * min(rest, 1) * min(max(share, 1.0/graceDivisor)/earlyShare, 1)
-	if !ok || chanceOfMattering(study, outlooks) >= needed {
+	if !ok || chanceOfMattering(study, predictions) >= needed {
 		return nil
 	}
 	return fmt.Errorf("%w at step %.10g", ErrStopped, curve.End())
@@ -104,31 +104,31 @@ func isRung(step, grace int) bool {
 	return rung == step
 }
 
-// outlooksOf predicts each objective of a run. It reports false unless all have come as far, and can be predicted.
-func outlooksOf(study *history.Snapshot, all []peers, step Step) ([]outlook, bool) {
+// predictAll predicts each objective of a run. It reports false unless all have come as far, and can be predicted.
+func predictAll(study *history.Snapshot, all []peers, step Step) ([]prediction, bool) {
 	x := study.Encoding.Encode(step.Point)
-	outlooks := make([]outlook, len(all))
+	predictions := make([]prediction, len(all))
 	for i, p := range all {
 		curve := step.Curves[study.Definition.Objectives[i].Name]
-		o, ok := p.outlookOf(run{x: x, curve: curve, length: p.lengths.of(step.Point)})
+		o, ok := p.predict(run{x: x, curve: curve, length: p.lengths.of(step.Point)})
 		if !ok || curve.End() < step.Curve().End() {
 			return nil, false
 		}
-		outlooks[i] = o
+		predictions[i] = o
 	}
-	return outlooks, true
+	return predictions, true
 }
 
 // chanceOfMattering is the probability that a run beats its strongest rival in some objective.
 // A trial that breaks a constraint is no rival.
-func chanceOfMattering(study *history.Snapshot, outlooks []outlook) float64 {
+func chanceOfMattering(study *history.Snapshot, predictions []prediction) float64 {
 	least := 1.0
 	for _, rival := range study.Observations {
 		if !rival.Eligible() {
 			continue
 		}
 		dominated := 1.0
-		for i, o := range outlooks {
+		for i, o := range predictions {
 			dominated *= 1 - o.chanceBelow(rival.Outcomes[i])
 		}
 		least = min(least, 1-dominated)

@@ -42,7 +42,8 @@ func (p peers) twinsResult(r run) (result float64, found bool) {
 		if other.stopped || other.length != r.length || !retraces(r.curve, other.curve) {
 			continue
 		}
-		if found && other.result != result || !p.differOnlyIdly(r.x, other.x) {
+		disagrees := found && other.result != result
+		if disagrees || !p.differOnlyIdly(r.x, other.x) {
 			return 0, false
 		}
 		result, found = other.result, true
