@@ -18,7 +18,7 @@ import (
 
 // The numbers of a combined study that its checks need too.
 const (
-	combinedBudget  = 16 // about half of which a model chooses
+	combinedBudget  = 12 // about half of which a model chooses
 	combinedWorkers = 3
 	combinedSteps   = 6 // as in the program
 	combinedGrace   = 2
