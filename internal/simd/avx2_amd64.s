@@ -3523,16 +3523,12 @@ loop43:
 	VMULPD      Y12, Y9, Y4
 	VFMADD231PD constants<>+160(SB), Y2, Y1
 	VFMADD231PD constants<>+160(SB), Y5, Y4
-	VMINPD      Y0, Y1, Y1
-	VMINPD      Y3, Y4, Y4
 	VXORPD      Y2, Y2, Y2
 	VXORPD      Y5, Y5, Y5
-	VPSRLQ      $0x3f, Y0, Y0
-	VPSRLQ      $0x3f, Y3, Y3
-	VPSUBQ      Y0, Y2, Y0
-	VPSUBQ      Y3, Y5, Y2
-	VORPD       Y0, Y1, Y0
-	VORPD       Y2, Y4, Y1
+	VCMPPD      $0x19, Y2, Y0, Y2
+	VCMPPD      $0x19, Y5, Y3, Y5
+	VORPD       Y2, Y1, Y0
+	VORPD       Y5, Y4, Y1
 	VMOVUPD     Y0, (AX)
 	VMOVUPD     Y1, 32(AX)
 	ADDQ        $0x00000040, CX

@@ -2637,24 +2637,12 @@ loop31:
 	VFMADD231PD.BCST constants<>+320(SB), Z3, Z2
 	VFMADD231PD.BCST constants<>+320(SB), Z5, Z4
 	VFMADD231PD.BCST constants<>+320(SB), Z8, Z7
-	VMINPD           Z0, Z2, Z2
-	VMINPD           Z1, Z4, Z3
-	VMINPD           Z6, Z7, Z7
-	VXORPD           Z4, Z4, Z4
-	VXORPD           Z5, Z5, Z5
-	VXORPD           Z8, Z8, Z8
-	VPSRLQ           $0x3f, Z0, Z0
-	VPSRLQ           $0x3f, Z1, Z1
-	VPSRLQ           $0x3f, Z6, Z6
-	VPSUBQ           Z0, Z4, Z0
-	VPSUBQ           Z1, Z5, Z1
-	VPSUBQ           Z6, Z8, Z4
-	VORPD            Z0, Z2, Z0
-	VORPD            Z1, Z3, Z1
-	VORPD            Z4, Z7, Z2
-	VMOVUPD          Z0, (AX)
-	VMOVUPD          Z1, 64(AX)
-	VMOVUPD          Z2, 128(AX)
+	VFIXUPIMMPD      $0x00, constants<>+1920(SB), Z0, Z2
+	VFIXUPIMMPD      $0x00, constants<>+1920(SB), Z1, Z4
+	VFIXUPIMMPD      $0x00, constants<>+1920(SB), Z6, Z7
+	VMOVUPD          Z2, (AX)
+	VMOVUPD          Z4, 64(AX)
+	VMOVUPD          Z7, 128(AX)
 	ADDQ             $0x000000c0, CX
 	ADDQ             $0x000000c0, AX
 	SUBQ             $0x18, DX
@@ -2742,75 +2730,75 @@ loop34:
 	VMOVUPD          (CX), Z0
 	VMOVUPD          64(CX), Z2
 	VMOVUPD          128(CX), Z4
-	VADDPD.BCST      constants<>+1920(SB), Z0, Z1
-	VADDPD.BCST      constants<>+1920(SB), Z2, Z3
-	VADDPD.BCST      constants<>+1920(SB), Z4, Z5
-	VSUBPD.BCST      constants<>+1920(SB), Z1, Z1
-	VSUBPD.BCST      constants<>+1920(SB), Z3, Z3
-	VSUBPD.BCST      constants<>+1920(SB), Z5, Z5
+	VADDPD.BCST      constants<>+1984(SB), Z0, Z1
+	VADDPD.BCST      constants<>+1984(SB), Z2, Z3
+	VADDPD.BCST      constants<>+1984(SB), Z4, Z5
+	VSUBPD.BCST      constants<>+1984(SB), Z1, Z1
+	VSUBPD.BCST      constants<>+1984(SB), Z3, Z3
+	VSUBPD.BCST      constants<>+1984(SB), Z5, Z5
 	VSUBPD           Z1, Z0, Z0
 	VSUBPD           Z3, Z2, Z1
 	VSUBPD           Z5, Z4, Z4
-	VBROADCASTSD     constants<>+1984(SB), Z2
-	VBROADCASTSD     constants<>+1984(SB), Z3
-	VBROADCASTSD     constants<>+1984(SB), Z5
-	VSUBPD           Z0, Z2, Z2
-	VSUBPD           Z1, Z3, Z3
-	VSUBPD           Z4, Z5, Z5
-	VMINPD           Z2, Z0, Z0
-	VMINPD           Z3, Z1, Z1
-	VMINPD           Z5, Z4, Z4
 	VBROADCASTSD     constants<>+2048(SB), Z2
 	VBROADCASTSD     constants<>+2048(SB), Z3
 	VBROADCASTSD     constants<>+2048(SB), Z5
 	VSUBPD           Z0, Z2, Z2
 	VSUBPD           Z1, Z3, Z3
 	VSUBPD           Z4, Z5, Z5
+	VMINPD           Z2, Z0, Z0
+	VMINPD           Z3, Z1, Z1
+	VMINPD           Z5, Z4, Z4
+	VBROADCASTSD     constants<>+2112(SB), Z2
+	VBROADCASTSD     constants<>+2112(SB), Z3
+	VBROADCASTSD     constants<>+2112(SB), Z5
+	VSUBPD           Z0, Z2, Z2
+	VSUBPD           Z1, Z3, Z3
+	VSUBPD           Z4, Z5, Z5
 	VMAXPD           Z2, Z0, Z0
 	VMAXPD           Z3, Z1, Z1
 	VMAXPD           Z5, Z4, Z2
-	VMULPD.BCST      constants<>+2112(SB), Z0, Z0
-	VMULPD.BCST      constants<>+2112(SB), Z1, Z1
-	VMULPD.BCST      constants<>+2112(SB), Z2, Z10
+	VMULPD.BCST      constants<>+2176(SB), Z0, Z0
+	VMULPD.BCST      constants<>+2176(SB), Z1, Z1
+	VMULPD.BCST      constants<>+2176(SB), Z2, Z10
 	VMULPD           Z0, Z0, Z2
 	VMULPD           Z1, Z1, Z6
 	VMULPD           Z10, Z10, Z11
 	VMULPD           Z2, Z2, Z3
 	VMULPD           Z6, Z6, Z7
 	VMULPD           Z11, Z11, Z12
-	VBROADCASTSD     constants<>+2752(SB), Z4
-	VBROADCASTSD     constants<>+2752(SB), Z8
-	VBROADCASTSD     constants<>+2752(SB), Z13
-	VFMADD213PD.BCST constants<>+2624(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+2624(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+2624(SB), Z12, Z13
-	VFMADD213PD.BCST constants<>+2496(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+2496(SB), Z12, Z13
-	VFMADD213PD.BCST constants<>+2368(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+2368(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+2368(SB), Z12, Z13
-	VFMADD213PD.BCST constants<>+2240(SB), Z3, Z4
-	VFMADD213PD.BCST constants<>+2240(SB), Z7, Z8
-	VFMADD213PD.BCST constants<>+2240(SB), Z12, Z13
+	VBROADCASTSD     constants<>+2816(SB), Z4
+	VBROADCASTSD     constants<>+2816(SB), Z8
+	VBROADCASTSD     constants<>+2816(SB), Z13
+	VFMADD213PD.BCST constants<>+2688(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2688(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2688(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+2560(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2560(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+2432(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2432(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2432(SB), Z12, Z13
+	VFMADD213PD.BCST constants<>+2304(SB), Z3, Z4
+	VFMADD213PD.BCST constants<>+2304(SB), Z7, Z8
+	VFMADD213PD.BCST constants<>+2304(SB), Z12, Z13
 	VFMADD213PD.BCST constants<>+0(SB), Z3, Z4
 	VFMADD213PD.BCST constants<>+0(SB), Z7, Z8
 	VFMADD213PD.BCST constants<>+0(SB), Z12, Z13
-	VBROADCASTSD     constants<>+2688(SB), Z5
-	VBROADCASTSD     constants<>+2688(SB), Z9
-	VBROADCASTSD     constants<>+2688(SB), Z14
-	VFMADD213PD.BCST constants<>+2560(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2560(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2560(SB), Z12, Z14
-	VFMADD213PD.BCST constants<>+2432(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2432(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2432(SB), Z12, Z14
-	VFMADD213PD.BCST constants<>+2304(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2304(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2304(SB), Z12, Z14
-	VFMADD213PD.BCST constants<>+2176(SB), Z3, Z5
-	VFMADD213PD.BCST constants<>+2176(SB), Z7, Z9
-	VFMADD213PD.BCST constants<>+2176(SB), Z12, Z14
+	VBROADCASTSD     constants<>+2752(SB), Z5
+	VBROADCASTSD     constants<>+2752(SB), Z9
+	VBROADCASTSD     constants<>+2752(SB), Z14
+	VFMADD213PD.BCST constants<>+2624(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2624(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2624(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2496(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2496(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2496(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2368(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2368(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2368(SB), Z12, Z14
+	VFMADD213PD.BCST constants<>+2240(SB), Z3, Z5
+	VFMADD213PD.BCST constants<>+2240(SB), Z7, Z9
+	VFMADD213PD.BCST constants<>+2240(SB), Z12, Z14
 	VFMADD231PD      Z5, Z2, Z4
 	VFMADD231PD      Z9, Z6, Z8
 	VFMADD231PD      Z14, Z11, Z13
@@ -3060,9 +3048,9 @@ loop41:
 	ADDQ              $0x000000c0, DI
 	CMPQ              SI, $0x18
 	CMOVQGT           DI, DX
-	VBROADCASTSD      constants<>+2816(SB), Z3
-	VBROADCASTSD      constants<>+2816(SB), Z4
-	VBROADCASTSD      constants<>+2816(SB), Z5
+	VBROADCASTSD      constants<>+2880(SB), Z3
+	VBROADCASTSD      constants<>+2880(SB), Z4
+	VBROADCASTSD      constants<>+2880(SB), Z5
 	VMINPD            Z0, Z3, Z3
 	VMINPD            Z1, Z4, Z4
 	VMINPD            Z2, Z5, Z11
@@ -3072,18 +3060,18 @@ loop41:
 	VMOVAPD           Z3, Z5
 	VMOVAPD           Z4, Z8
 	VMOVAPD           Z11, Z12
-	VBROADCASTSD      constants<>+2880(SB), Z6
-	VBROADCASTSD      constants<>+2880(SB), Z9
-	VBROADCASTSD      constants<>+2880(SB), Z13
+	VBROADCASTSD      constants<>+2944(SB), Z6
+	VBROADCASTSD      constants<>+2944(SB), Z9
+	VBROADCASTSD      constants<>+2944(SB), Z13
 	VFMADD213PD.BCST  constants<>+192(SB), Z5, Z6
 	VFMADD213PD.BCST  constants<>+192(SB), Z8, Z9
 	VFMADD213PD.BCST  constants<>+192(SB), Z12, Z13
 	VSUBPD.BCST       constants<>+192(SB), Z6, Z7
 	VSUBPD.BCST       constants<>+192(SB), Z9, Z10
 	VSUBPD.BCST       constants<>+192(SB), Z13, Z14
-	VFNMADD231PD.BCST constants<>+2944(SB), Z7, Z5
-	VFNMADD231PD.BCST constants<>+2944(SB), Z10, Z8
-	VFNMADD231PD.BCST constants<>+2944(SB), Z14, Z12
+	VFNMADD231PD.BCST constants<>+3008(SB), Z7, Z5
+	VFNMADD231PD.BCST constants<>+3008(SB), Z10, Z8
+	VFNMADD231PD.BCST constants<>+3008(SB), Z14, Z12
 	VPSLLQ            $0x31, Z6, Z7
 	VPSLLQ            $0x31, Z9, Z10
 	VPSLLQ            $0x31, Z13, Z14
@@ -3093,27 +3081,27 @@ loop41:
 	VPADDQ            Z6, Z7, Z6
 	VPADDQ            Z9, Z10, Z7
 	VPADDQ            Z13, Z14, Z13
-	VBROADCASTSD      constants<>+3200(SB), Z9
-	VBROADCASTSD      constants<>+3200(SB), Z10
-	VBROADCASTSD      constants<>+3200(SB), Z14
+	VBROADCASTSD      constants<>+3264(SB), Z9
+	VBROADCASTSD      constants<>+3264(SB), Z10
+	VBROADCASTSD      constants<>+3264(SB), Z14
 	VFMADD213PD.BCST  constants<>+704(SB), Z5, Z9
 	VFMADD213PD.BCST  constants<>+704(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+704(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+3136(SB), Z5, Z9
-	VFMADD213PD.BCST  constants<>+3136(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+3136(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+3200(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+3200(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+3200(SB), Z12, Z14
 	VFMADD213PD.BCST  constants<>+576(SB), Z5, Z9
 	VFMADD213PD.BCST  constants<>+576(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+576(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+3072(SB), Z5, Z9
-	VFMADD213PD.BCST  constants<>+3072(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+3072(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+3136(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+3136(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+3136(SB), Z12, Z14
 	VFMADD213PD.BCST  constants<>+448(SB), Z5, Z9
 	VFMADD213PD.BCST  constants<>+448(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+448(SB), Z12, Z14
-	VFMADD213PD.BCST  constants<>+3008(SB), Z5, Z9
-	VFMADD213PD.BCST  constants<>+3008(SB), Z8, Z10
-	VFMADD213PD.BCST  constants<>+3008(SB), Z12, Z14
+	VFMADD213PD.BCST  constants<>+3072(SB), Z5, Z9
+	VFMADD213PD.BCST  constants<>+3072(SB), Z8, Z10
+	VFMADD213PD.BCST  constants<>+3072(SB), Z12, Z14
 	VFMADD213PD.BCST  constants<>+0(SB), Z5, Z9
 	VFMADD213PD.BCST  constants<>+0(SB), Z8, Z10
 	VFMADD213PD.BCST  constants<>+0(SB), Z12, Z14
@@ -3409,175 +3397,183 @@ DATA constants<>+1888(SB)/8, $0x3fb8618618618618
 DATA constants<>+1896(SB)/8, $0x3fb8618618618618
 DATA constants<>+1904(SB)/8, $0x3fb8618618618618
 DATA constants<>+1912(SB)/8, $0x3fb8618618618618
-DATA constants<>+1920(SB)/8, $0x4338000000000000
-DATA constants<>+1928(SB)/8, $0x4338000000000000
-DATA constants<>+1936(SB)/8, $0x4338000000000000
-DATA constants<>+1944(SB)/8, $0x4338000000000000
-DATA constants<>+1952(SB)/8, $0x4338000000000000
-DATA constants<>+1960(SB)/8, $0x4338000000000000
-DATA constants<>+1968(SB)/8, $0x4338000000000000
-DATA constants<>+1976(SB)/8, $0x4338000000000000
-DATA constants<>+1984(SB)/8, $0x3fe0000000000000
-DATA constants<>+1992(SB)/8, $0x3fe0000000000000
-DATA constants<>+2000(SB)/8, $0x3fe0000000000000
-DATA constants<>+2008(SB)/8, $0x3fe0000000000000
-DATA constants<>+2016(SB)/8, $0x3fe0000000000000
-DATA constants<>+2024(SB)/8, $0x3fe0000000000000
-DATA constants<>+2032(SB)/8, $0x3fe0000000000000
-DATA constants<>+2040(SB)/8, $0x3fe0000000000000
-DATA constants<>+2048(SB)/8, $0xbfe0000000000000
-DATA constants<>+2056(SB)/8, $0xbfe0000000000000
-DATA constants<>+2064(SB)/8, $0xbfe0000000000000
-DATA constants<>+2072(SB)/8, $0xbfe0000000000000
-DATA constants<>+2080(SB)/8, $0xbfe0000000000000
-DATA constants<>+2088(SB)/8, $0xbfe0000000000000
-DATA constants<>+2096(SB)/8, $0xbfe0000000000000
-DATA constants<>+2104(SB)/8, $0xbfe0000000000000
-DATA constants<>+2112(SB)/8, $0x401921fb54442d18
-DATA constants<>+2120(SB)/8, $0x401921fb54442d18
-DATA constants<>+2128(SB)/8, $0x401921fb54442d18
-DATA constants<>+2136(SB)/8, $0x401921fb54442d18
-DATA constants<>+2144(SB)/8, $0x401921fb54442d18
-DATA constants<>+2152(SB)/8, $0x401921fb54442d18
-DATA constants<>+2160(SB)/8, $0x401921fb54442d18
-DATA constants<>+2168(SB)/8, $0x401921fb54442d18
-DATA constants<>+2176(SB)/8, $0xbfc5555555555555
-DATA constants<>+2184(SB)/8, $0xbfc5555555555555
-DATA constants<>+2192(SB)/8, $0xbfc5555555555555
-DATA constants<>+2200(SB)/8, $0xbfc5555555555555
-DATA constants<>+2208(SB)/8, $0xbfc5555555555555
-DATA constants<>+2216(SB)/8, $0xbfc5555555555555
-DATA constants<>+2224(SB)/8, $0xbfc5555555555555
-DATA constants<>+2232(SB)/8, $0xbfc5555555555555
-DATA constants<>+2240(SB)/8, $0x3f81111111111111
-DATA constants<>+2248(SB)/8, $0x3f81111111111111
-DATA constants<>+2256(SB)/8, $0x3f81111111111111
-DATA constants<>+2264(SB)/8, $0x3f81111111111111
-DATA constants<>+2272(SB)/8, $0x3f81111111111111
-DATA constants<>+2280(SB)/8, $0x3f81111111111111
-DATA constants<>+2288(SB)/8, $0x3f81111111111111
-DATA constants<>+2296(SB)/8, $0x3f81111111111111
-DATA constants<>+2304(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2312(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2320(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2328(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2336(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2344(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2352(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2360(SB)/8, $0xbf2a01a01a01a01a
-DATA constants<>+2368(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2376(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2384(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2392(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2400(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2408(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2416(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2424(SB)/8, $0x3ec71de3a556c734
-DATA constants<>+2432(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2440(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2448(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2456(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2464(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2472(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2480(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2488(SB)/8, $0xbe5ae64567f544e4
-DATA constants<>+2496(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2504(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2512(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2520(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2528(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2536(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2544(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2552(SB)/8, $0x3de6124613a86d09
-DATA constants<>+2560(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2568(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2576(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2584(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2592(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2600(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2608(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2616(SB)/8, $0xbd6ae7f3e733b81f
-DATA constants<>+2624(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2632(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2640(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2648(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2656(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2664(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2672(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2680(SB)/8, $0x3ce952c77030ad4a
-DATA constants<>+2688(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2696(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2704(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2712(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2720(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2728(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2736(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2744(SB)/8, $0xbc62f49b46814157
-DATA constants<>+2752(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2760(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2768(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2776(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2784(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2792(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2800(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2808(SB)/8, $0x3bd71b8ef6dcf572
-DATA constants<>+2816(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2824(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2832(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2840(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2848(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2856(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2864(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2872(SB)/8, $0x408628b76e3a7b61
-DATA constants<>+2880(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2888(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2896(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2904(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2912(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2920(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2928(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2936(SB)/8, $0xbff71547652b82fe
-DATA constants<>+2944(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+2952(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+2960(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+2968(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+2976(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+2984(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+2992(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+3000(SB)/8, $0xbfe62e42fefa39ef
-DATA constants<>+3008(SB)/8, $0xbff0000000000000
-DATA constants<>+3016(SB)/8, $0xbff0000000000000
-DATA constants<>+3024(SB)/8, $0xbff0000000000000
-DATA constants<>+3032(SB)/8, $0xbff0000000000000
-DATA constants<>+3040(SB)/8, $0xbff0000000000000
-DATA constants<>+3048(SB)/8, $0xbff0000000000000
-DATA constants<>+3056(SB)/8, $0xbff0000000000000
-DATA constants<>+3064(SB)/8, $0xbff0000000000000
-DATA constants<>+3072(SB)/8, $0xbfc5555555555689
-DATA constants<>+3080(SB)/8, $0xbfc5555555555689
-DATA constants<>+3088(SB)/8, $0xbfc5555555555689
-DATA constants<>+3096(SB)/8, $0xbfc5555555555689
-DATA constants<>+3104(SB)/8, $0xbfc5555555555689
-DATA constants<>+3112(SB)/8, $0xbfc5555555555689
-DATA constants<>+3120(SB)/8, $0xbfc5555555555689
-DATA constants<>+3128(SB)/8, $0xbfc5555555555689
-DATA constants<>+3136(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3144(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3152(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3160(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3168(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3176(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3184(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3192(SB)/8, $0xbf8111111080fc42
-DATA constants<>+3200(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3208(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3216(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3224(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3232(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3240(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3248(SB)/8, $0xbf2a0204101536e0
-DATA constants<>+3256(SB)/8, $0xbf2a0204101536e0
-GLOBL constants<>(SB), RODATA|NOPTR, $3264
+DATA constants<>+1920(SB)/8, $0x0000000003030033
+DATA constants<>+1928(SB)/8, $0x0000000003030033
+DATA constants<>+1936(SB)/8, $0x0000000003030033
+DATA constants<>+1944(SB)/8, $0x0000000003030033
+DATA constants<>+1952(SB)/8, $0x0000000003030033
+DATA constants<>+1960(SB)/8, $0x0000000003030033
+DATA constants<>+1968(SB)/8, $0x0000000003030033
+DATA constants<>+1976(SB)/8, $0x0000000003030033
+DATA constants<>+1984(SB)/8, $0x4338000000000000
+DATA constants<>+1992(SB)/8, $0x4338000000000000
+DATA constants<>+2000(SB)/8, $0x4338000000000000
+DATA constants<>+2008(SB)/8, $0x4338000000000000
+DATA constants<>+2016(SB)/8, $0x4338000000000000
+DATA constants<>+2024(SB)/8, $0x4338000000000000
+DATA constants<>+2032(SB)/8, $0x4338000000000000
+DATA constants<>+2040(SB)/8, $0x4338000000000000
+DATA constants<>+2048(SB)/8, $0x3fe0000000000000
+DATA constants<>+2056(SB)/8, $0x3fe0000000000000
+DATA constants<>+2064(SB)/8, $0x3fe0000000000000
+DATA constants<>+2072(SB)/8, $0x3fe0000000000000
+DATA constants<>+2080(SB)/8, $0x3fe0000000000000
+DATA constants<>+2088(SB)/8, $0x3fe0000000000000
+DATA constants<>+2096(SB)/8, $0x3fe0000000000000
+DATA constants<>+2104(SB)/8, $0x3fe0000000000000
+DATA constants<>+2112(SB)/8, $0xbfe0000000000000
+DATA constants<>+2120(SB)/8, $0xbfe0000000000000
+DATA constants<>+2128(SB)/8, $0xbfe0000000000000
+DATA constants<>+2136(SB)/8, $0xbfe0000000000000
+DATA constants<>+2144(SB)/8, $0xbfe0000000000000
+DATA constants<>+2152(SB)/8, $0xbfe0000000000000
+DATA constants<>+2160(SB)/8, $0xbfe0000000000000
+DATA constants<>+2168(SB)/8, $0xbfe0000000000000
+DATA constants<>+2176(SB)/8, $0x401921fb54442d18
+DATA constants<>+2184(SB)/8, $0x401921fb54442d18
+DATA constants<>+2192(SB)/8, $0x401921fb54442d18
+DATA constants<>+2200(SB)/8, $0x401921fb54442d18
+DATA constants<>+2208(SB)/8, $0x401921fb54442d18
+DATA constants<>+2216(SB)/8, $0x401921fb54442d18
+DATA constants<>+2224(SB)/8, $0x401921fb54442d18
+DATA constants<>+2232(SB)/8, $0x401921fb54442d18
+DATA constants<>+2240(SB)/8, $0xbfc5555555555555
+DATA constants<>+2248(SB)/8, $0xbfc5555555555555
+DATA constants<>+2256(SB)/8, $0xbfc5555555555555
+DATA constants<>+2264(SB)/8, $0xbfc5555555555555
+DATA constants<>+2272(SB)/8, $0xbfc5555555555555
+DATA constants<>+2280(SB)/8, $0xbfc5555555555555
+DATA constants<>+2288(SB)/8, $0xbfc5555555555555
+DATA constants<>+2296(SB)/8, $0xbfc5555555555555
+DATA constants<>+2304(SB)/8, $0x3f81111111111111
+DATA constants<>+2312(SB)/8, $0x3f81111111111111
+DATA constants<>+2320(SB)/8, $0x3f81111111111111
+DATA constants<>+2328(SB)/8, $0x3f81111111111111
+DATA constants<>+2336(SB)/8, $0x3f81111111111111
+DATA constants<>+2344(SB)/8, $0x3f81111111111111
+DATA constants<>+2352(SB)/8, $0x3f81111111111111
+DATA constants<>+2360(SB)/8, $0x3f81111111111111
+DATA constants<>+2368(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2376(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2384(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2392(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2400(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2408(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2416(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2424(SB)/8, $0xbf2a01a01a01a01a
+DATA constants<>+2432(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2440(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2448(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2456(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2464(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2472(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2480(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2488(SB)/8, $0x3ec71de3a556c734
+DATA constants<>+2496(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2504(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2512(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2520(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2528(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2536(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2544(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2552(SB)/8, $0xbe5ae64567f544e4
+DATA constants<>+2560(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2568(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2576(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2584(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2592(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2600(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2608(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2616(SB)/8, $0x3de6124613a86d09
+DATA constants<>+2624(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2632(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2640(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2648(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2656(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2664(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2672(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2680(SB)/8, $0xbd6ae7f3e733b81f
+DATA constants<>+2688(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2696(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2704(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2712(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2720(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2728(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2736(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2744(SB)/8, $0x3ce952c77030ad4a
+DATA constants<>+2752(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2760(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2768(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2776(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2784(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2792(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2800(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2808(SB)/8, $0xbc62f49b46814157
+DATA constants<>+2816(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2824(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2832(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2840(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2848(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2856(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2864(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2872(SB)/8, $0x3bd71b8ef6dcf572
+DATA constants<>+2880(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2888(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2896(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2904(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2912(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2920(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2928(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2936(SB)/8, $0x408628b76e3a7b61
+DATA constants<>+2944(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2952(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2960(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2968(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2976(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2984(SB)/8, $0xbff71547652b82fe
+DATA constants<>+2992(SB)/8, $0xbff71547652b82fe
+DATA constants<>+3000(SB)/8, $0xbff71547652b82fe
+DATA constants<>+3008(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3016(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3024(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3032(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3040(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3048(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3056(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3064(SB)/8, $0xbfe62e42fefa39ef
+DATA constants<>+3072(SB)/8, $0xbff0000000000000
+DATA constants<>+3080(SB)/8, $0xbff0000000000000
+DATA constants<>+3088(SB)/8, $0xbff0000000000000
+DATA constants<>+3096(SB)/8, $0xbff0000000000000
+DATA constants<>+3104(SB)/8, $0xbff0000000000000
+DATA constants<>+3112(SB)/8, $0xbff0000000000000
+DATA constants<>+3120(SB)/8, $0xbff0000000000000
+DATA constants<>+3128(SB)/8, $0xbff0000000000000
+DATA constants<>+3136(SB)/8, $0xbfc5555555555689
+DATA constants<>+3144(SB)/8, $0xbfc5555555555689
+DATA constants<>+3152(SB)/8, $0xbfc5555555555689
+DATA constants<>+3160(SB)/8, $0xbfc5555555555689
+DATA constants<>+3168(SB)/8, $0xbfc5555555555689
+DATA constants<>+3176(SB)/8, $0xbfc5555555555689
+DATA constants<>+3184(SB)/8, $0xbfc5555555555689
+DATA constants<>+3192(SB)/8, $0xbfc5555555555689
+DATA constants<>+3200(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3208(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3216(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3224(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3232(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3240(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3248(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3256(SB)/8, $0xbf8111111080fc42
+DATA constants<>+3264(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3272(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3280(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3288(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3296(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3304(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3312(SB)/8, $0xbf2a0204101536e0
+DATA constants<>+3320(SB)/8, $0xbf2a0204101536e0
+GLOBL constants<>(SB), RODATA|NOPTR, $3328
 
 DATA eighths<>+0(SB)/8, $0x0000000000000000
 DATA eighths<>+8(SB)/8, $0xffff72b83c7d517b

@@ -1,5 +1,7 @@
 package simd
 
+import "math"
+
 // Here x and y each hold up to Lanes points, one coordinate a row, and there are len(weights)
 // coordinates. A cap on a squared difference makes all differences of two categories count the same.
 
@@ -74,8 +76,11 @@ func differenceSums(dst, g, x, y []Row, weights, _ []float64) {
 // cappedSquare is min(t², limit), without the built-in min's costly care for signed zeros. A NaN stays one.
 func cappedSquare(t, limit float64) float64 {
 	square := t * t
-	if square > limit {
-		return limit
+	if square < limit {
+		return square
 	}
-	return square
+	if math.IsNaN(square) {
+		return square
+	}
+	return limit
 }

@@ -11,7 +11,6 @@ import (
 const (
 	mantissaBits = 52
 	exponentBias = 1023
-	signBit      = 63
 )
 
 // Adding rounder to a number under 2⁵¹ leaves the nearest integer in the low bits.
@@ -163,13 +162,22 @@ func (g *generator) log(x vector) vector {
 	series := g.series(g.mul(s, s), logTerms, func(k float64) float64 { return 2 / (2*k + 1) })
 	result := g.mul(s, series)
 	g.VFMADD231PD(g.constant(math.Ln2), n, result)
-	result = g.min(result, x) // ln x is less than x, so this only lets a NaN through
+	return g.nanUnlessPositive(result, x)
+}
 
-	// Zero less the sign bit is all ones, which is a NaN, for a negative x.
-	zero := g.zero()
-	sign := g.binary(g.VPSRLQ, x, operand.U8(signBit))
-	nanIfNegative := g.binary(g.VPSUBQ, zero, sign)
-	return g.binary(g.VORPD, result, nanIfNegative)
+// nanUnlessPositive makes the result a NaN in each lane where x is negative, or a NaN itself.
+func (g *generator) nanUnlessPositive(result, x vector) vector {
+	if g.isAVX512() {
+		// The table has a digit for each class of x: 3 gives a NaN, and 0 keeps the result. From the highest, the
+		// classes are positive, negative, +Inf, -Inf, one, zero, and the two kinds of NaN.
+		const table = 0x03030033
+		g.VFIXUPIMMPD(operand.U8(0), g.bits(table), x, result)
+		return result
+	}
+	const notAtLeast = 0x19 // the predicate NGE_UQ, which holds for a NaN
+	mask := g.zero()
+	g.VCMPPD(operand.U8(notAtLeast), mask, x, mask)
+	return g.binary(g.VORPD, result, mask) // a lane of all ones is a NaN
 }
 
 // sinTurns drops whole turns and folds the rest into a quarter turn either side of zero.
