@@ -29,6 +29,10 @@ func (t tent) Score(mean, std, best float64) float64 { return scoreOf(t.Slopes(m
 // digits to cancellation than a normal bump does by standing in for the tent.
 const narrowTent = 0.01
 
+// steepestSide is the least width of one side, in the same lengths. The ramps of a steeper one cancel to rounding
+// errors, which at this width are as small as the area that the widening adds.
+const steepestSide = 1e-7
+
 func (t tent) Slopes(mean, std, _ float64) (score, byMean, byStd float64) {
 	std = max(std, leastStd)
 	miss, side := mean-t.peak, 1.0
@@ -37,7 +41,10 @@ func (t tent) Slopes(mean, std, _ float64) (score, byMean, byStd float64) {
 		t.left, t.right = t.right, t.left
 	}
 	score = math.NaN()
-	if (t.left+t.right)/std*(1+miss/std) > narrowTent {
+	length := std / (1 + miss/std)
+	if t.left+t.right > narrowTent*length {
+		t.left = max(t.left, steepestSide*length)
+		t.right = max(t.right, steepestSide*length)
 		score, byMean, byStd = t.ofRamps(miss, std)
 	}
 	if !(score > math.Inf(-1)) {

@@ -84,3 +84,15 @@ func TestATentIsFiniteAtAnyScale(t *testing.T) {
 		}
 	}
 }
+
+func TestATentWithOneUprightSideHasTheExpectationOfTheOther(t *testing.T) {
+	// This is the integral of (1 - z) times the normal density, from 0 to 1.
+	want := math.Log(math.Erf(1/math.Sqrt2)/2 - (1-math.Exp(-0.5))/math.Sqrt(2*math.Pi))
+	for _, std := range []float64{1, 1e3, 1e6} {
+		for _, lopsided := range []tent{{height: 1, left: 1e-12, right: std}, {height: 1, left: std, right: 1e-12}} {
+			if got := lopsided.Score(0, std, 0); !(math.Abs(got-want) < 1e-5) {
+				t.Errorf("%+v under 0 ± %v scores %v, want %v", lopsided, std, got, want)
+			}
+		}
+	}
+}
