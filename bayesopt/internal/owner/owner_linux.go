@@ -22,7 +22,8 @@ func started(pid int) (start string, alive bool) {
 		stateField = 0  // field 3 in proc(5)
 		startField = 19 // field 22
 	)
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	// The first thread's file says the same as that of the process, which qemu-user replaces by one with another time.
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%d/stat", pid, pid))
 	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
 	fields := strings.Fields(string(afterName))
 	if len(fields) <= startField { // gone, or hidden from this user
