@@ -39,7 +39,7 @@ func newCampaign(s *Study, evaluate Evaluator) *campaign {
 // run starts the workers, and waits for them.
 func (c *campaign) run(ctx context.Context) error {
 	options := c.study.options
-	c.basis = c.study.storedDefinition()
+	c.basis = storedDefinition(c.study.replica)
 	c.limit(options.Limits())
 	stopHeartbeat := c.startHeartbeat(ctx)
 	defer stopHeartbeat()

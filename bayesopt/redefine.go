@@ -15,6 +15,11 @@ import (
 // ErrRedefined reports that another process has changed the study's definition. Open the study again to go on.
 var ErrRedefined = errors.New("another process has changed the study's definition")
 
+// storedDefinition is the latest that a replica has seen, which may be another process's.
+func storedDefinition(r *replica) *Definition {
+	return read(r, func(l *ledger) *Definition { return l.stored })
+}
+
 // redefine returns the edit that makes d the study's definition, or a ConflictError.
 func redefine(l *ledger, d Definition, options Options, holder leaseholder) (Edit, error) {
 	edit := Edit{Definitions: []Definition{d}}

@@ -31,7 +31,7 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 			return err
 		}
 		if !d.Partial {
-			c.study.announce(ctx, stored)
+			c.announce(ctx, stored)
 			return errors.Join(abort, c.countFailures(stored, result.Err))
 		}
 		if ctx.Err() != nil {
@@ -41,9 +41,9 @@ func (c *campaign) runTrial(ctx context.Context, t Trial, worker int) error {
 }
 
 // announce tells of a trial whose last run has been stored.
-func (s *Study) announce(ctx context.Context, t Trial) {
-	s.notifier.finished(t)
-	s.noteCost(ctx, t)
+func (c *campaign) announce(ctx context.Context, t Trial) {
+	c.study.notifier.finished(t)
+	c.study.noteCost(ctx, t)
 }
 
 // runOnce calls the objective. Only a trial's first run may be stopped early.

@@ -98,7 +98,7 @@ func newSimplifier(ctx context.Context, s *Study) (*simplifier, error) {
 	if err := s.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	basis := s.storedDefinition()
+	basis := storedDefinition(s.replica)
 	if plan, isStored := simplify.Stored(s.Snapshot()); isStored {
 		return &simplifier{study: s, plan: plan, basis: basis}, nil
 	}

@@ -30,11 +30,6 @@ func (s *Study) Name() string { return s.options.Name }
 // Definition returns what the study searches, and for what.
 func (s *Study) Definition() Definition { return s.schema.Clone() }
 
-// storedDefinition is the latest that the study has seen, which another process may have changed.
-func (s *Study) storedDefinition() *Definition {
-	return read(s.replica, func(l *ledger) *Definition { return l.stored })
-}
-
 // Baseline is the setting of the defaults, or nil if there is none.
 func (s *Study) Baseline() Point { return maps.Clone(s.schema.encoding.Baseline()) }
 

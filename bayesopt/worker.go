@@ -53,7 +53,7 @@ func (s *Study) NewWorker(ctx context.Context) (*Worker, error) {
 	if err := c.outbox.flush(ctx); err != nil {
 		return nil, err
 	}
-	c.basis = s.storedDefinition()
+	c.basis = storedDefinition(s.replica)
 	w := &Worker{study: s, campaign: c, reserver: *s.reserver, running: map[int]*leasedTrial{}}
 	w.reserver.budget = Unlimited
 	w.stopHeartbeat = c.startHeartbeat(ctx)
@@ -167,7 +167,7 @@ func (w *Worker) Finish(ctx context.Context, number int, result Result) error {
 		w.waiting = append(w.waiting, leased)
 		return nil
 	}
-	w.study.announce(ctx, stored)
+	w.campaign.announce(ctx, stored)
 	if leased.inCampaign && !isToSimplify(leased) {
 		w.begun.count(w.campaign.countFailures(stored, result.Err))
 	}

@@ -50,7 +50,8 @@ func (s *analyzer) objective() int {
 
 // bestOf prefers the trials that could be recommended.
 func (s *analyzer) bestOf(trials []int) int {
-	if eligible := xslices.Filter(trials, func(i int) bool { return s.study.Observations[i].Eligible() }); len(eligible) > 0 {
+	eligible := xslices.Filter(trials, func(i int) bool { return s.study.Observations[i].Eligible() })
+	if len(eligible) > 0 {
 		trials = eligible
 	}
 	return argmin(trials, func(i int) float64 { return s.study.Observations[i].Outcomes[s.objective()] })

@@ -88,7 +88,8 @@ func (s *analyzer) bestOfLatestContext() (index int, role string) {
 	study := s.study
 	trials := measuredTrials(study)
 	latest := study.Trials[trials[len(trials)-1]].Point
-	alike := xslices.Filter(trials, func(i int) bool { return study.Encoding.IsInContext(study.Trials[i].Point, latest) })
+	isAlike := func(i int) bool { return study.Encoding.IsInContext(study.Trials[i].Point, latest) }
+	alike := xslices.Filter(trials, isAlike)
 
 	var values []string
 	for _, axis := range study.Encoding.Axes {
