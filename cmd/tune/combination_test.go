@@ -2,7 +2,7 @@
 
 package main
 
-// This file draws combinations of features, and holds docs/combinations.md to the truth.
+// This file draws combinations of features, and holds docs/reference/combinations.md to the truth.
 
 import (
 	"flag"
@@ -82,7 +82,7 @@ type refusedPairs []refusedPair
 
 func readRefusedPairs(t *testing.T) (table refusedPairs) {
 	t.Helper()
-	for line := range strings.Lines(project{t, root}.read("docs/combinations.md")) {
+	for line := range strings.Lines(project{t, root}.read("docs/reference/combinations.md")) {
 		if !strings.HasPrefix(line, "| `") {
 			continue
 		}
