@@ -118,7 +118,7 @@ func (r *reserver) reserve(ctx context.Context, o order) (Trial, error) {
 	}
 	defer r.asking.leave()
 	for ; ; o.attempt++ {
-		t, err := r.try(ctx, o)
+		t, err := r.tryInTurn(ctx, o)
 		if errors.Is(err, errOvertaken) {
 			continue
 		}
@@ -130,6 +130,14 @@ func (r *reserver) reserve(ctx context.Context, o order) (Trial, error) {
 		}
 		r.notifier.finished(t) // it was interrupted too often
 	}
+}
+
+func (r *reserver) tryInTurn(ctx context.Context, o order) (Trial, error) {
+	if scheduler, ok := r.replica.store.(Scheduler); ok {
+		endTurn := scheduler.AwaitTurn(ctx)
+		defer endTurn()
+	}
+	return r.try(ctx, o)
 }
 
 func (r *reserver) try(ctx context.Context, o order) (Trial, error) {

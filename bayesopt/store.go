@@ -26,6 +26,14 @@ type Store interface {
 	Update(ctx context.Context, study string, since int64, decide func(Changes) (Edit, error)) (int64, error)
 }
 
+// A Scheduler is a Store that has the processes of one host take turns at choosing a trial. Without that, many workers
+// on few cores slow each other's suggestions down, so that most are out of date when they are done. Nothing but speed
+// depends on it.
+type Scheduler interface {
+	// AwaitTurn returns when it is the caller's turn, or sooner if waiting does not pay or the context ends.
+	AwaitTurn(ctx context.Context) (end func())
+}
+
 // An Edit is a part of a study. Neither side changes what it has handed to the other.
 type Edit struct {
 	Definitions []Definition // further versions, the oldest first

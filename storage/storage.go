@@ -19,8 +19,9 @@ type DB struct {
 	// OnWait, if set, is told when an operation has been waiting for some seconds.
 	OnWait func(cause error)
 
-	name string // for messages, so without any password
-	mode access
+	name  string // for messages, so without any password
+	mode  access
+	queue queue
 	backend
 	format
 }
@@ -113,6 +114,7 @@ func (db *DB) ID() string { return db.id }
 
 // Close closes the database. The last to close a SQLite file leaves it whole in that one file.
 func (db *DB) Close() error {
+	db.leaveQueue()
 	if err := db.close(); err != nil {
 		return db.named(err)
 	}
