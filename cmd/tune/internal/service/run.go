@@ -66,13 +66,14 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	err := r.runTrials(ctx)
 	observer.Ended()
 
-	if err == nil && r.isLastWorkerInTime() {
+	isLast := r.ranLastTrial() // one worker concludes and advises for all
+	if err == nil && isLast && r.mayConclude() {
 		err = r.ledger.Conclude(ctx, r.runner.EvaluateAside)
 	}
 	if ctx.Err() != nil {
 		r.service.notify("Stopped. The same command resumes the campaign.")
 	}
-	if err == nil && r.tracker.ranAny() {
+	if err == nil && isLast {
 		r.advise(ctx)
 	}
 	err = offerSuccessor(ctx, r.store, r.campaign, markConflict(err))
@@ -133,14 +134,23 @@ func (s *Study) follow(ctx context.Context, timeLeft time.Duration) (*Study, err
 	return s.service.define(ctx, s.store, &campaign, toRun)
 }
 
-// isLastWorkerInTime reports whether this worker ran the campaign's last trial to finish, and has time left.
-func (r *Run) isLastWorkerInTime() bool {
-	ran := xslices.Filter(r.ledger.Trials(), func(t bayesopt.Trial) bool { return t.Origin == bayesopt.FromOptimize })
-	if len(ran) == 0 || hasState(ran, bayesopt.Running) {
+// ranLastTrial reports whether this worker ran the latest of the campaign's trials to finish.
+func (r *Run) ranLastTrial() bool {
+	ran := r.campaignTrials()
+	if len(ran) == 0 {
 		return false
 	}
 	last := slices.MaxFunc(ran, func(a, b bayesopt.Trial) int { return a.Finished.Compare(b.Finished) })
+	return r.tracker.hasRun(last.Number)
+}
+
+func (r *Run) campaignTrials() []bayesopt.Trial {
+	return xslices.Filter(r.ledger.Trials(), func(t bayesopt.Trial) bool { return t.Origin == bayesopt.FromOptimize })
+}
+
+// mayConclude reports whether no trial is running, and this worker has time left.
+func (r *Run) mayConclude() bool {
 	progress := r.tracker.progress()
 	isLate := progress.TimeLimit > 0 && progress.Elapsed > progress.TimeLimit
-	return r.tracker.hasRun(last.Number) && !isLate
+	return !isLate && !hasState(r.campaignTrials(), bayesopt.Running)
 }
