@@ -71,3 +71,38 @@ func TestAMetricThatSeldomVariesIsModelled(t *testing.T) {
 		t.Errorf("the estimate is %v", e)
 	}
 }
+
+func TestAPredictionDoesNotDependOnEarlierOnes(t *testing.T) {
+	at := b.Point{"x": 0.2, "y": 0.9}
+	options := b.Options{Trials: 8, Store: &b.MemoryStore{}}
+	s := finished(t, plane, options, func(p b.Point) b.Metrics { return b.Metrics{"value": bowl(p)} })
+	last := must(s.Predict(t.Context(), at))[0]["value"]
+
+	var early b.Trial
+	changes := []struct {
+		name    string
+		make    func() error
+		teaches bool
+	}{
+		{"a pending trial", func() (err error) { early, err = s.Ask(t.Context()); return err }, false},
+		{"a later result", func() error { return s.Add(t.Context(), b.Point{"x": 0.3, "y": 0.8}, 4) }, true},
+		{"an earlier result", func() error { return s.Tell(t.Context(), early.Number, 3) }, true},
+		{"an exclusion", func() error { return s.Exclude(t.Context(), 2, true) }, true},
+	}
+	for _, change := range changes {
+		if err := change.make(); err != nil {
+			t.Fatal(err)
+		}
+		cancelled, cancel := context.WithCancel(t.Context())
+		cancel()
+		_, _ = s.Predict(cancelled, at) // what that leaves half done must not be kept
+
+		reopened := must(b.Open(t.Context(), nil, b.Options{Store: options.Store}))
+		want := must(reopened.Predict(t.Context(), at))[0]["value"]
+		got := must(s.Predict(t.Context(), at))[0]["value"]
+		if got != want || (got != last) != change.teaches {
+			t.Errorf("after %s, the estimate goes from %v to %v, and is %v afresh", change.name, last, got, want)
+		}
+		last = got
+	}
+}

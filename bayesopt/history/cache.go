@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// A Cache keeps what is costly to work out and follows from a definition alone. The zero value is ready for use.
+// A Cache keeps what is costly to work out, for as long as a definition holds. The zero value is ready for use.
 type Cache struct {
 	mu     sync.Mutex
 	values map[reflect.Type]any

@@ -22,6 +22,7 @@ type Encoding struct {
 	survey     Survey
 	system     func() *system // made when it is first needed
 	held       Point
+	whole      *Encoding // of which this one is a part, or nil
 }
 
 // NewEncoding takes valid parameters, and the rules about them.

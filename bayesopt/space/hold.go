@@ -1,6 +1,7 @@
 package space
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,6 +14,7 @@ func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
 		return nil, err
 	}
 	part := &Encoding{index: e.index, rules: slices.Clip(e.rules), otherForms: e.otherForms, held: Point{}}
+	part.whole = e.Whole()
 	for _, whole := range e.Axes {
 		a := *whole
 		part.Axes = append(part.Axes, &a)
@@ -32,6 +34,9 @@ func (e *Encoding) Holding(fixed Point) (*Encoding, error) {
 	part.baseline = part.heldBaseline()
 	return part, nil
 }
+
+// Whole returns the encoding of the space that this one is a part of, or else this one.
+func (e *Encoding) Whole() *Encoding { return cmp.Or(e.whole, e) }
 
 // Held gives the values that Holding was given, with their types. They must not be changed.
 func (e *Encoding) Held() Point { return e.held }

@@ -17,6 +17,7 @@
 // The [Posterior] is the model that is shown to people:
 //
 //	posterior, pool      its fit, with the repeats of a setting as one value
+//	kept                 the fits that hold until there is a new result
 //	estimate, recommend  its intervals, and the setting that is best under noise
 //	sobol, region        its Sobol indices, over a sample of the allowed settings
 //	drift, clock         results that move with time

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -33,9 +34,23 @@ const (
 	bestPart = 0.25
 )
 
-// FitPosterior models an outcome of a study. The kernel is nil for the default.
+// FitPosterior models an outcome of a study, in the whole of its space. The kernel is nil for the default.
 func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kernel, outcome int) (*Posterior, error) {
-	p := NewProblem(s, new(DefaultConfig()), kernel)
+	whole := *s
+	whole.Encoding = s.Encoding.Whole()
+	p := NewProblem(&whole, new(DefaultConfig()), kernel)
+	kept, err := keptFitsOf(&whole).get(&whole, kernel, outcome, func() (*Posterior, error) {
+		return p.fitPosterior(ctx, s, outcome)
+	})
+	if err != nil {
+		return nil, err
+	}
+	own := *kept
+	own.problem = p // a problem serves one goroutine
+	return &own, nil
+}
+
+func (p Problem) fitPosterior(ctx context.Context, s *history.Snapshot, outcome int) (*Posterior, error) {
 	posterior := &Posterior{problem: p, outcome: outcome, MostNoise: math.Inf(1)}
 	all := p.winsorized(outcome)
 	if spec := s.Outcomes[outcome]; spec.Role == history.Minimized && !spec.Exact {
@@ -49,7 +64,8 @@ func FitPosterior(ctx context.Context, s *history.Snapshot, kernel kernels.Kerne
 	if !all.Varies() {
 		return nil, ErrTooFew
 	}
-	return posterior, posterior.fit(ctx, all)
+	err := posterior.fit(ctx, all)
+	return posterior, cmp.Or(err, ctx.Err()) // a fit that was cut short may lack its drift, or some specification
 }
 
 // fit selects a model on a sample of the data, and then conditions it on a larger one.
