@@ -9,6 +9,7 @@ import (
 
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/parallel"
 )
 
 // ErrNoTrial reports a number that no trial of the study has.
@@ -67,12 +68,21 @@ func (l *ledger) apply(changes Changes) error {
 	return nil
 }
 
+// costToObserve is a rough time for each parameter of a trial.
+const costToObserve = 100 * time.Nanosecond
+
 // adopt sets the schema, once, and reads the trials so far by it.
 func (l *ledger) adopt(s *schema) {
 	l.schema = s
 	l.tried = make(map[uint64]int, len(l.trials))
 	l.unfinished = map[int]bool{}
 	l.started = map[string]bool{}
+
+	cost := time.Duration(len(l.trials)*len(s.Params)) * costToObserve
+	if s.hasGoRules() {
+		cost = 0 // which keeps to one goroutine: a user's function need not be safe for more
+	}
+	parallel.For(len(l.trials), cost, func(i int) { l.observe(l.trials[i]) })
 	for _, t := range l.trials {
 		l.index(t)
 	}
@@ -88,16 +98,20 @@ func (l *ledger) replace(t *Trial) {
 	if old != nil {
 		l.unindex(old)
 	}
+	l.observe(t)
 	l.index(t)
 }
 
-// index gives a trial the schema's types, and notes what follows from it. No snapshot may have it yet.
-func (l *ledger) index(t *Trial) {
+// observe gives a trial the schema's types, and its observation. No snapshot may have it yet.
+func (l *ledger) observe(t *Trial) {
 	t.Objective = l.schema.Objectives[0].Name
 	t.Point = l.schema.encoding.Typed(t.Point)
-	observation := history.Observe(t, l.schema.encoding, l.schema.outcomes)
-	l.observations[t.Number-1] = observation
-	l.tried[space.Key(observation.X)]++
+	l.observations[t.Number-1] = history.Observe(t, l.schema.encoding, l.schema.outcomes)
+}
+
+// index notes what follows from an observed trial.
+func (l *ledger) index(t *Trial) {
+	l.tried[space.Key(l.observations[t.Number-1].X)]++
 	if t.Origin == FromOptimize {
 		l.spent++
 	}

@@ -60,6 +60,14 @@ func (s *schema) checkRules() error {
 	return nil
 }
 
+// hasGoRules reports whether a rule or a condition may be a function of the user's.
+func (s *schema) hasGoRules() bool {
+	return slices.ContainsFunc(s.Conditions(), func(rule *space.Rule) bool {
+		_, isParsed := rule.Reads()
+		return !isParsed
+	})
+}
+
 func (s *schema) newTrial(number int, origin Origin, p Point, now time.Time) Trial {
 	return Trial{
 		Number:    number,

@@ -68,6 +68,9 @@ func (s Spec) Canonical(value any) any {
 	if wantsInt && isExactInt(v) {
 		return int(v)
 	}
+	if _, isFloat := value.(float64); isFloat {
+		return value // returning v would allocate
+	}
 	return v
 }
 
