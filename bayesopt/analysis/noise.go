@@ -74,7 +74,11 @@ type samples struct {
 }
 
 func gatherSamples(study *history.Snapshot, outcome int) *samples {
-	found := &samples{metric: study.Outcomes[outcome].Metric, byKey: map[uint64][]*sample{}}
+	found := &samples{
+		metric: study.Outcomes[outcome].Metric,
+		all:    make([]*sample, 0, len(study.Trials)),
+		byKey:  make(map[uint64][]*sample, len(study.Trials)),
+	}
 	for i, t := range study.Trials {
 		if t.Excluded {
 			continue

@@ -23,7 +23,11 @@ func (p Problem) WithoutOutliers(w Window) Window {
 	for objective := range p.Objectives {
 		if outliers := p.outliers(w.Done, objective); outliers != nil {
 			w.Failed = slices.Concat(w.Failed, outliers)
-			w.Done = xslices.Filter(w.Done, func(i int) bool { return !slices.Contains(outliers, i) })
+			inOrder := slices.Sorted(slices.Values(outliers))
+			w.Done = xslices.Filter(w.Done, func(i int) bool {
+				_, isOutlier := slices.BinarySearch(inOrder, i)
+				return !isOutlier
+			})
 		}
 	}
 	return w

@@ -18,8 +18,8 @@ type Scatter struct {
 // pooled gives each setting that has several complete results one value, their mean, under its first trial.
 // A model then takes in any number of repeats, and can tell their noise from what is a setting's own.
 func (p Problem) pooled(d Data) Data {
-	var groups [][]int
-	groupOf := map[uint64]int{}
+	groups := make([][]int, 0, len(d.Trials))
+	groupOf := make(map[uint64]int, len(d.Trials))
 	for k, trial := range d.Trials {
 		o := p.Observations[trial]
 		key := space.Key(o.X)
