@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
@@ -23,6 +24,10 @@ func CheckBatch(count int) error {
 // Ask reserves a batch: fewer than its count, or none, if the space is used up.
 // Those that it returns are reserved even if there is an error too.
 func (s *Study) Ask(ctx context.Context, batch bayesopt.Batch) ([]Trial, error) {
+	var fitting sync.WaitGroup
+	defer fitting.Wait()
+	fitting.Go(func() { _, _ = s.ledger.Predict(ctx) }) // the study keeps the models, for the predictions below
+
 	asked, err := reserve(ctx, s, batch, s.ledger.AskBatch)
 	if len(asked) == 0 {
 		return nil, err
