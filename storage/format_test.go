@@ -30,9 +30,25 @@ func TestEveryStoredFormatOpensWholeAndResumes(t *testing.T) {
 		base := strings.TrimSuffix(file, ".db")
 		eachFixture(t, base, func(t *testing.T, location string) {
 			store := open(t, location)
-			checkReads(t, store, base+".json")
+			checkReads(t, store, fixtureStudy, base+".json")
 			checkResumes(t, store)
 		})
+	}
+}
+
+// The command wrote these studies. They have the features that came with format 2, of which some exclude each other.
+func TestTheFeaturesOfFormat2OpenWholeAndGoOn(t *testing.T) {
+	const folder = "testdata/v2-features/"
+	store := open(t, copyOf(t, folder+"studies.db"))
+	contexts := map[string]bayesopt.Point{"lab": {"humidity": 40}, "workloads": nil, "confirmed": nil, "curves": nil}
+	for name, given := range contexts {
+		checkReads(t, store, name, folder+name+".json")
+		study := must(bayesopt.Open(t.Context(), nil, bayesopt.Options{Name: name, Store: store}))
+		before := study.Trials()
+		must(study.AskWith(t.Context(), given))
+		if after := study.Trials(); !reflect.DeepEqual(after[:len(after)-1], before) {
+			t.Errorf("the trials of %s were %+v, and are now %+v", name, before, after)
+		}
 	}
 }
 
@@ -84,8 +100,8 @@ func TestReadingUpgradesNothingAndWritingGivesOneIdentity(t *testing.T) {
 }
 
 // checkReads compares a stored study with the file that says what it must read as.
-func checkReads(t *testing.T, store bayesopt.Store, expected string) {
-	stored := must(store.Read(t.Context(), fixtureStudy, 0))
+func checkReads(t *testing.T, store bayesopt.Store, study, expected string) {
+	stored := must(store.Read(t.Context(), study, 0))
 	text := asJSON(map[string]any{"definitions": stored.Definitions, "trials": stored.Trials})
 	var got, want any
 	check(t, json.Unmarshal([]byte(text), &got))
