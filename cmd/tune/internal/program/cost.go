@@ -32,10 +32,10 @@ func (r *Runner) neededMetrics() []string {
 }
 
 // tellOfUnreadCost says, once, why a successful run has no cost.
-func (r *Runner) tellOfUnreadCost(readings []metric.Reading, lastOutput []byte) {
+func (r *Runner) tellOfUnreadCost(readings []metric.Reading, ends stepEnds) {
 	for _, reading := range readings {
 		if reading.Err != nil && r.isOnlyForCost(reading.Name) && !r.toldOfCost.Swap(true) {
-			cause := r.withNamesSeen(reading.Err, lastOutput)
+			cause := r.explain(reading, ends)
 			r.notef("The cost cannot be read: %s", r.scrubber.Replace(cause.Error()))
 		}
 	}

@@ -18,9 +18,9 @@ const gapStart = "\n[tune left out "
 type runLog struct {
 	mu    sync.Mutex
 	file  *os.File
-	total int64  // bytes of output so far
-	tail  []byte // the latest output: up to twice logPart, so that it is seldom moved
-	err   error  // of the first write that failed
+	total int64 // bytes of output so far
+	tail  outputEnd
+	err   error // of the first write that failed
 }
 
 func openLog(dir string) (*runLog, error) {
@@ -28,7 +28,7 @@ func openLog(dir string) (*runLog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &runLog{file: file}, nil
+	return &runLog{file: file, tail: outputEnd{size: logPart}}, nil
 }
 
 // Write never fails, so that a full disk does not cost the trial its metrics.
@@ -39,11 +39,7 @@ func (l *runLog) Write(p []byte) (int, error) {
 		l.store(p[:min(int(room), len(p))])
 	}
 	l.total += int64(len(p))
-	if len(l.tail)+len(p) > 2*logPart {
-		l.tail = append(l.tail[:0], last(l.tail, logPart)...)
-	}
-	l.tail = append(l.tail, p...)
-	return len(p), nil
+	return l.tail.Write(p)
 }
 
 func (l *runLog) store(p []byte) {
@@ -58,7 +54,7 @@ func (l *runLog) close() error {
 		l.store(fmt.Appendf(nil, "%s%d bytes here]\n", gapStart, unwritten-logPart))
 	}
 	if unwritten > 0 {
-		l.store(last(l.tail, int(min(unwritten, logPart))))
+		l.store(last(l.tail.bytes(), int(min(unwritten, logPart))))
 	}
 	return errors.Join(l.err, l.file.Close())
 }

@@ -2,7 +2,6 @@ package program
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
-	"github.com/tune/tune/cmd/tune/internal/text"
 )
 
 // A runError is why a run failed. It may stand for other errors, without their words.
@@ -48,7 +46,7 @@ func (r *Runner) scrub(result bayesopt.Result) bayesopt.Result {
 }
 
 // result puts together how a job ended and what it printed.
-func (r *Runner) result(end launch.Ending, readings []metric.Reading, lastOutput []byte) bayesopt.Result {
+func (r *Runner) result(end launch.Ending, readings []metric.Reading, ends stepEnds) bayesopt.Result {
 	result := bayesopt.Result{Metrics: bayesopt.Metrics{}}
 	maps.Copy(result.Metrics, end.Usage)
 	for _, reading := range readings {
@@ -57,7 +55,7 @@ func (r *Runner) result(end launch.Ending, readings []metric.Reading, lastOutput
 		}
 	}
 
-	unread := r.withNamesSeen(r.readingError(readings), lastOutput)
+	unread := r.readingError(readings, ends)
 	switch {
 	case end.Verdict != launch.Succeeded:
 		result.Err = endingError(end)
@@ -66,7 +64,7 @@ func (r *Runner) result(end launch.Ending, readings []metric.Reading, lastOutput
 		if !r.toldReadings.Swap(true) {
 			r.tellReadings(readings)
 		}
-		r.tellOfUnreadCost(readings, lastOutput)
+		r.tellOfUnreadCost(readings, ends)
 	case r.hasSucceeded.Load():
 		result.Err = unread
 	default: // the set-up is more likely to blame than the setting
@@ -89,14 +87,14 @@ func endingError(end launch.Ending) error {
 }
 
 // readingError is the first that fails the run. A metric that the study does not need may be missing.
-func (r *Runner) readingError(readings []metric.Reading) error {
+func (r *Runner) readingError(readings []metric.Reading, ends stepEnds) error {
 	for _, reading := range readings {
 		if reading.Err == nil || r.isOnlyForCost(reading.Name) {
 			continue
 		}
 		isNeeded := slices.Contains(r.definition.Required(), reading.Name)
 		if isNeeded || !errors.Is(reading.Err, metric.ErrMissing) {
-			return reading.Err
+			return r.explain(reading, ends)
 		}
 	}
 	return nil
@@ -122,26 +120,4 @@ func WithoutOutput(reason string) string {
 	}
 	end := max(match[0], match[3]) // it keeps tune's own words
 	return strings.TrimSpace(reason[:end]) + " … (tune trials has the rest, which may quote the output)"
-}
-
-// withNamesSeen adds to the error of a missing metric what stood in its place: in its file, or else in the output.
-func (r *Runner) withNamesSeen(cause error, output []byte) error {
-	const longestList = 400 // characters, which are a few lines of a terminal
-	if !errors.Is(cause, metric.ErrMissing) {
-		return cause
-	}
-	place := "the output"
-	if missing, isOfFile := errors.AsType[missingError](cause); isOfFile {
-		if missing.seen == nil {
-			return cause
-		}
-		place, output = "it", missing.seen
-	}
-	names := metric.Names(metric.Plain(output))
-	if len(names) == 0 {
-		return fmt.Errorf("%w; %s has no name with a number (for another layout, give the metric a regex)",
-			cause, place)
-	}
-	list := r.scrubber.Replace(strings.Join(names, ", "))
-	return fmt.Errorf("%w; these names had numbers: %s", cause, text.Clip(list, longestList))
 }

@@ -219,8 +219,7 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 	headLog(log, run.Workload)
 	buildOutput, checkBuild := r.followBuild(job, run.slot)
 
-	stopFollowing := files.follow(ctx)
-	end := r.program.launcher().Run(running, job, func(step string, stream int) io.Writer {
+	outputs := func(step string, stream int) io.Writer {
 		switch step {
 		case launch.PrepareStep:
 			return io.MultiWriter(log, buildOutput)
@@ -234,7 +233,10 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 		default:
 			return log
 		}
-	})
+	}
+	ends := newStepEnds()
+	stopFollowing := files.follow(ctx)
+	end := r.program.launcher().Run(running, job, ends.follow(outputs))
 	stopFollowing()
 	if err := log.close(); err != nil {
 		r.notef("the log of trial %d is not whole: %v", run.Trial, err)
@@ -248,7 +250,7 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 	if commandRan && checkBuild() != nil {
 		return abort(checkBuild())
 	}
-	result := r.result(end, readings, last(log.tail, lastScreens))
+	result := r.result(end, readings, ends)
 	result.Units = units.used
 	stoppedByRunner := running.Err() != nil && ctx.Err() == nil
 	if stoppedByRunner && end.Verdict == launch.Cancelled {
