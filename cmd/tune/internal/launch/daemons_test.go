@@ -109,6 +109,9 @@ func TestADaemonOutlivesAStepThatFailsOrIsStopped(t *testing.T) {
 	if end.Reason != "prepare: exit status 3" {
 		t.Errorf("the reason is %q", end.Reason)
 	}
+	if want := []int{y.pid("in-its-session")}; !slices.Equal(end.Daemons, want) {
+		t.Errorf("it names the daemons %v, want %v", end.Daemons, want)
+	}
 
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

@@ -42,6 +42,16 @@ func jobProcesses() []relative {
 	return found
 }
 
+// daemons lists the processes that the reapers have adopted. Between jobs, those are all daemons.
+func daemons() (ids []int) {
+	for _, r := range descendants(os.Getpid()) {
+		if isReaper(r.parent) && !r.zombie {
+			ids = append(ids, r.pid)
+		}
+	}
+	return ids
+}
+
 func isInSession(pid, session int) bool {
 	its, err := unix.Getsid(pid)
 	return err == nil && its == session

@@ -71,9 +71,16 @@ func (e *execution) run(ctx context.Context) Ending {
 		return Ending{Verdict: Broken, Reason: err.Error()}
 	}
 	e.group = group
-	defer e.pumps.finish()
-	defer e.group.close(e.abandoned)
+	end := e.runSteps(ctx)
+	e.group.close(e.abandoned)
+	e.pumps.finish()
+	if end.Verdict != Succeeded {
+		end.Daemons = daemons()
+	}
+	return end
+}
 
+func (e *execution) runSteps(ctx context.Context) Ending {
 	var usage map[string]float64
 	for _, step := range e.Steps {
 		end := e.runStep(ctx, step)

@@ -53,6 +53,9 @@ func (g *group) signalAll(signal syscall.Signal) { g.signal(signal) }
 
 func (g *group) hasSurvivors() bool { return false }
 
+// daemons gives none, as they end with the job.
+func daemons() []int { return nil }
+
 func (g *group) release() { _ = windows.CloseHandle(g.job) }
 
 func (g *group) close(<-chan struct{}) { g.release() }

@@ -75,6 +75,8 @@ type Ending struct {
 	Reason  string
 	// Usage has the Measured metrics of the command, if it ran. It lacks what could not be measured.
 	Usage map[string]float64
+	// Daemons has the ids of those that are left running, by this job or an earlier one, if the job has not succeeded.
+	Daemons []int
 }
 
 // endedByRequest is the ending of a job that tune has stopped.

@@ -24,7 +24,11 @@ func (p Program) LogPath(trial int) string { return filepath.Join(p.trialFolder(
 
 // LastLines returns the end of a trial's output, fit to show on a terminal.
 func (p Program) LastLines(params []bayesopt.Spec, trial, count int) []string {
-	end, _, _ := p.LogEnd(trial, lastScreens, p.Scrubber(params).Replace) // a trial that did not start has none
+	return lastLines(p.LogPath(trial), count, p.Scrubber(params).Replace)
+}
+
+func lastLines(log string, count int, scrub func(string) string) []string {
+	end, _, _ := logEnd(log, lastScreens, scrub) // a run that did not start has none
 	var lines []string
 	for line := range strings.Lines(end) {
 		line = strings.TrimRight(line, " \n")
@@ -37,8 +41,12 @@ func (p Program) LastLines(params []bayesopt.Spec, trial, count int) []string {
 
 // LogEnd returns about the last size bytes of a trial's output, as plain text that has been through scrub.
 func (p Program) LogEnd(trial, size int, scrub func(string) string) (end string, isWhole bool, err error) {
+	return logEnd(p.LogPath(trial), size, scrub)
+}
+
+func logEnd(log string, size int, scrub func(string) string) (end string, isWhole bool, err error) {
 	// Secrets go before the output is cut, which could leave a piece of one. So more is read than is kept.
-	output, skipped, err := readEnd(p.LogPath(trial), size+lastScreens)
+	output, skipped, err := readEnd(log, size+lastScreens)
 	if err != nil {
 		return "", false, err
 	}

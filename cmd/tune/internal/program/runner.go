@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,6 +16,7 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // A Runner runs a program for the trials of a study. It is safe for concurrent use.
@@ -34,12 +37,14 @@ type Runner struct {
 	scrubber   *strings.Replacer
 
 	// Each of these is told to the user once.
-	toldCommand  atomic.Bool
-	toldReadings atomic.Bool
-	toldOfWait   atomic.Bool
-	toldOfCost   atomic.Bool
+	toldCommand   atomic.Bool
+	toldReadings  atomic.Bool
+	toldOfWait    atomic.Bool
+	toldOfCost    atomic.Bool
+	toldOfDaemons atomic.Bool
 	// hasSucceeded says that the program has given its metrics before.
 	hasSucceeded atomic.Bool
+	failedAside  atomic.Value // the folder of the last run that failed and was no trial
 }
 
 // NewRunner returns a runner. note is told what the user should see of the first trial.
@@ -58,6 +63,12 @@ func NewRunner(program Program, study *bayesopt.Study, watch *filewatch.Watch, n
 	isSuccess := func(t bayesopt.Trial) bool { return t.Origin == bayesopt.FromOptimize && definition.Measured(t) }
 	r.hasSucceeded.Store(slices.ContainsFunc(study.Trials(), isSuccess))
 	return r
+}
+
+// SkipIntroduction leaves out what is told of a first run, for a study whose trials have shown that.
+func (r *Runner) SkipIntroduction() {
+	r.toldCommand.Store(true)
+	r.toldReadings.Store(true)
 }
 
 func (r *Runner) notef(format string, args ...any) { r.note(fmt.Sprintf(format, args...)) }
@@ -94,8 +105,7 @@ func (r *Runner) Evaluate(ctx context.Context, run bayesopt.Run) bayesopt.Result
 
 // EvaluateAside is Evaluate for runs that are no trials: each gets a folder of its own.
 func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.Result {
-	r.toldCommand.Store(true)
-	r.toldReadings.Store(true)
+	r.SkipIntroduction()
 	if err := os.MkdirAll(r.program.AsideFolder(), folderMode); err != nil {
 		return abort(err)
 	}
@@ -107,7 +117,20 @@ func (r *Runner) EvaluateAside(ctx context.Context, run bayesopt.Run) bayesopt.R
 	if r.program.Keep > 0 && result.Err == nil {
 		r.clearAside(dir)
 	}
+	if result.Err != nil {
+		r.failedAside.Store(dir)
+	}
 	return result
+}
+
+// FailedAside gives the folder of the last run of EvaluateAside that failed, and the last lines of its output.
+// The folder is empty if none has.
+func (r *Runner) FailedAside(count int) (folder string, lines []string) {
+	folder, hasFailed := r.failedAside.Load().(string)
+	if !hasFailed {
+		return "", nil
+	}
+	return folder, lastLines(filepath.Join(folder, logName), count, r.scrubber.Replace)
 }
 
 // claimAndRun makes a run once it has what it needs to itself, and sees that its inputs stay as they were.
@@ -194,6 +217,21 @@ func (r *Runner) tellCommand(trial int, e expander) {
 	r.notef("trial %d runs: %s", trial, shellLine(job))
 }
 
+// tellOfDaemons warns of a server that verify was perhaps meant to stop. If it stays, the next run may measure it.
+// That is told once, and at each stop, after which no run will see to it.
+func (r *Runner) tellOfDaemons(end launch.Ending) {
+	isOnThisHost := r.program.Slurm == nil
+	if len(end.Daemons) == 0 || r.program.Verify == nil || !isOnThisHost {
+		return
+	}
+	if r.toldOfDaemons.Swap(true) && end.Verdict != launch.Cancelled {
+		return
+	}
+	ids := strings.Join(xslices.Map(end.Daemons, strconv.Itoa), ", ")
+	r.notef("A daemon is still running (process %s), and the run ended before verify was done. "+
+		"If verify should have stopped it, stop it yourself, and let prepare begin by stopping any old one.", ids)
+}
+
 // runJob launches a job, and reads its output and its files.
 func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e expander) bayesopt.Result {
 	running, stop := context.WithCancelCause(ctx)
@@ -238,6 +276,7 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 	stopFollowing := files.follow(ctx)
 	end := r.program.launcher().Run(running, job, ends.follow(outputs))
 	stopFollowing()
+	r.tellOfDaemons(end)
 	if err := log.close(); err != nil {
 		r.notef("the log of trial %d is not whole: %v", run.Trial, err)
 	}

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/cmd/tune/internal/config"
+	"github.com/tune/tune/cmd/tune/internal/program"
 	"github.com/tune/tune/storage"
 )
 
@@ -77,7 +79,7 @@ type ConfirmRequest struct {
 
 // Confirm runs a setting and the defaults afresh. The study must come from OpenToConfirm.
 func (s *Study) Confirm(ctx context.Context, request ConfirmRequest) (Confirmation, error) {
-	runner := s.newRunner(func(string) {}) // what a runner says of its first run is known from the trials
+	runner := s.newRunner(s.service.notify)
 	started := false
 	c, err := s.ConfirmBy(ctx, request, func(ctx context.Context, run bayesopt.Run) bayesopt.Result {
 		if !started {
@@ -95,8 +97,17 @@ func (s *Study) Confirm(ctx context.Context, request ConfirmRequest) (Confirmati
 	case !started, KindOf(err) == Conflict, ctx.Err() != nil:
 		return Confirmation{}, err
 	default:
-		return Confirmation{}, &ConfirmError{error: err, Folder: s.view.Program.AsideFolder()}
+		return Confirmation{}, s.blameRun(runner, err)
 	}
+}
+
+// blameRun adds the end of the failed run's output to a confirmation's error.
+func (s *Study) blameRun(runner *program.Runner, err error) error {
+	folder, lines := runner.FailedAside(blamedLines)
+	if len(lines) > 0 {
+		err = fmt.Errorf("%w\nIts output ended with:%s", err, Output(lines).Quoted())
+	}
+	return &ConfirmError{error: err, Folder: cmp.Or(folder, s.view.Program.AsideFolder())}
 }
 
 // noteRecommended names the recommended trial, if it is not the one that was confirmed.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"sync"
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/analysis"
@@ -49,10 +50,14 @@ func (s *Study) Simplify(ctx context.Context, finished func(FinishedTrial)) (Sim
 			finished(FinishedTrial{Trial: s.withChangesOnly(*trials[told]), Study: s.view})
 		}
 	}
-	quiet := func(string) {} // what a runner says of its first run is known from the trials
-	runner := s.newRunner(quiet)
+	runner := s.newRunner(s.service.notify)
+	runner.SkipIntroduction()
+	announce := sync.OnceFunc(func() {
+		s.service.notify("Running trials to see which changes from the defaults are needed. Each lists its changes...")
+	})
 	sweeper := newSweeper(s)
 	found, err := s.ledger.Simplify(ctx, sweeper.before(func(ctx context.Context, run bayesopt.Run) bayesopt.Result {
+		announce()
 		tellFinished()
 		told = run.Trial - 1 // it may be an earlier trial, which was interrupted
 		return runner.Evaluate(ctx, run)
