@@ -243,12 +243,13 @@ minimize: loss
 	p.wantSaid(2, "run --trials=6", "the way to read loss has changed")
 }
 
-func TestEachFailureShowsItsLastLinesUntilATrialSucceeds(t *testing.T) {
+func TestEachFailureShowsItsLastLinesUntilATrialSucceedsAndThenEachReasonOnce(t *testing.T) {
 	const script = `echo "trial $2 has $KEY"; [ $2 = 3 ] && echo loss: 1; [ $2 -ge 3 ] && echo acc: 2`
-	p := fileCampaign(t, script, "", `trials: 4`+"\n"+`env: {KEY: "first-half\nsecond-half"}`)
+	p := fileCampaign(t, script, "", `trials: 5`+"\n"+`env: {KEY: "first-half\nsecond-half"}`)
 	said := p.wantSaid(0, "run", "| trial 1 has $KEY", "| trial 2 has $KEY", "these names had numbers")
-	if strings.Contains(said, "| trial 4") || strings.Contains(said, "-half") {
-		t.Errorf("it said too much: %s", said)
+	isNewReasonShownOnce := strings.Contains(said, "| trial 4") && !strings.Contains(said, "| trial 5")
+	if !isNewReasonShownOnce || strings.Contains(said, "-half") {
+		t.Errorf("it said too much or too little: %s", said)
 	}
 }
 

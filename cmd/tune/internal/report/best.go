@@ -44,7 +44,7 @@ func (s Study) BestAnswer(best bayesopt.Recommendation, feasible bool) Answer {
 		Remarks:   said(worseWorkloads(best.Workloads), s.FilesRemoved(best.Trial), s.needs(best.Trial)),
 	}
 	if !feasible {
-		a.Heading = nearestHeading(best.Trial)
+		a.Heading = s.nearestHeading(best.Trial)
 	}
 	if best.Outside {
 		a.Verdict = append(a.Verdict, s.outside(best.Trial))
@@ -52,7 +52,13 @@ func (s Study) BestAnswer(best bayesopt.Recommendation, feasible bool) Answer {
 	return a
 }
 
-func nearestHeading(t bayesopt.Trial) string {
+// nearestHeading relies on a trial that lacks a metric being the nearest only if all do.
+func (s Study) nearestHeading(t bayesopt.Trial) string {
+	if !s.Measured(t) {
+		const unknown = "No trial has measured all that the constraints need, so none is known to keep them. " +
+			"This is trial %d:"
+		return fmt.Sprintf(unknown, t.Number)
+	}
 	return fmt.Sprintf("No trial keeps the constraints. The nearest is trial %d:", t.Number)
 }
 
@@ -155,7 +161,7 @@ func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool) Answer {
 		Remarks: said(s.FilesRemoved(front...)),
 	}
 	if !feasible {
-		a.Heading = nearestHeading(front[0])
+		a.Heading = s.nearestHeading(front[0])
 	} else if s.isNoisy(front) {
 		a.Verdict = append(a.Verdict, "The results are noisy, and the front goes by what was measured. "+
 			"A trial may owe its place to luck, and one just off the front may be as good.")

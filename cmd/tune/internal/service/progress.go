@@ -1,6 +1,8 @@
 package service
 
 import (
+	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,8 +56,8 @@ type FinishedTrial struct {
 	Study report.Study
 	// IsBest tells that it has measured best so far.
 	IsBest bool
-	// Output is the end of what it printed, if it has failed as the run's first, or before any has succeeded.
-	// Most likely the set-up is then at fault.
+	// Output is the end of what it printed, if it is the run's first to fail for its reason, or has failed before any
+	// has succeeded. It is left to the run's error if the trial ends the campaign.
 	Output Output
 }
 
@@ -78,6 +80,26 @@ type tracker struct {
 	best         *bayesopt.Trial
 	lastFailure  int
 	hasSucceeded bool
+	reasons      map[string]bool // for which trials have failed
+	aborting     map[int]bool    // by the trial's number
+	failedInARow int             // of the latest trials
+}
+
+func newTracker(timeLimit time.Duration) *tracker {
+	return &tracker{timeLimit: timeLimit, ran: map[int]bool{}, reasons: map[string]bool{}, aborting: map[int]bool{}}
+}
+
+// watch notes the runs that end the campaign, which their trials do not show.
+func (t *tracker) watch(evaluate bayesopt.Evaluator) bayesopt.Evaluator {
+	return func(ctx context.Context, run bayesopt.Run) bayesopt.Result {
+		result := evaluate(ctx, run)
+		if errors.Is(result.Err, bayesopt.ErrAbort) {
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.aborting[run.Trial] = true
+		}
+		return result
+	}
 }
 
 // isSuccess reports whether a trial shows that the program works.
@@ -145,8 +167,15 @@ func (t *tracker) record(trial bayesopt.Trial) FinishedTrial {
 	finished := FinishedTrial{Trial: trial, Study: t.study.view, IsBest: t.keepIfBest(trial)}
 	failed := trial.State == bayesopt.Failed
 	t.hasSucceeded = t.hasSucceeded || isSuccess(trial)
-	if failed && (len(t.ran) == 0 || !t.hasSucceeded) {
-		finished.Output = t.study.lastOutput(trial.Number, firstFailureLines)
+	if failed {
+		isNews := !t.reasons[trial.Reason] || !t.hasSucceeded
+		if isNews && !t.aborting[trial.Number] {
+			finished.Output = t.study.lastOutput(trial.Number, firstFailureLines)
+		}
+		t.reasons[trial.Reason] = true
+		t.failedInARow++
+	} else if trial.State != bayesopt.Interrupted {
+		t.failedInARow = 0
 	}
 	// When one trial breaks the campaign the others are interrupted, so only the first of those may be to blame.
 	if failed || (trial.State == bayesopt.Interrupted && t.lastFailure == 0) {
@@ -183,6 +212,16 @@ func (t *tracker) hasRun(trial int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.ran[trial]
+}
+
+// failuresAtEnd counts the trials that have failed since the last that did not. It is 0 if none has ever succeeded.
+func (t *tracker) failuresAtEnd() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.hasSucceeded {
+		return 0
+	}
+	return t.failedInARow
 }
 
 // lastFailed is the number of the trial to blame for a broken campaign, or 0.

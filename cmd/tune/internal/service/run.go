@@ -42,7 +42,7 @@ func (s Service) OpenToRun(ctx context.Context, retryFailed bool) (*Run, error) 
 			shared)
 	}
 
-	tracker := &tracker{timeLimit: campaign.Options.Time, ran: map[int]bool{}}
+	tracker := newTracker(campaign.Options.Time)
 	campaign.Options.OnTrial = tracker.finished
 	campaign.Options.RetryFailed = retryFailed
 	study, err := s.openDefined(ctx, campaign, storage.Open, toRun)
@@ -60,6 +60,7 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	}
 	start := r.tracker.start(r.Study, observer)
 	r.noteStart(start)
+	r.noteUnmeasured()
 	r.noteSources()
 
 	observer.Started(r.tracker.watchedProgress)
@@ -67,11 +68,15 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	observer.Ended()
 
 	isLast := r.ranLastTrial() // one worker concludes and advises for all
-	if err == nil && isLast && r.mayConclude() {
+	areTrialsDone := err == nil
+	if areTrialsDone {
+		r.noteFailuresAtEnd()
+	}
+	if areTrialsDone && isLast && r.mayConclude() {
 		err = r.ledger.Conclude(ctx, r.runner.EvaluateAside)
 	}
 	if ctx.Err() != nil {
-		r.service.notify("Stopped. The same command resumes the campaign.")
+		r.noteStopped(areTrialsDone)
 	}
 	if err == nil && isLast {
 		r.advise(ctx)
@@ -89,7 +94,7 @@ func (r *Run) runTrials(ctx context.Context) error {
 	for {
 		r.runner = r.newRunner(r.service.notify)
 		sweeper := newSweeper(r.Study)
-		runErr := r.ledger.OptimizeIn(ctx, r.given, sweeper.before(r.runner.Evaluate))
+		runErr := r.ledger.OptimizeIn(ctx, r.given, sweeper.before(r.tracker.watch(r.runner.Evaluate)))
 		if !errors.Is(runErr, bayesopt.ErrRedefined) {
 			sweeper.sweep(ctx)
 			return runErr

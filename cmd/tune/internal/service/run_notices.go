@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/shell"
 	"github.com/tune/tune/cmd/tune/internal/text"
+	"github.com/tune/tune/internal/xslices"
 )
 
 // This file has what a run says before its first trial, and after its last.
@@ -35,6 +37,42 @@ func (s *Study) noteStart(start Progress) {
 		s.service.notifyf("Resuming after %s.", done)
 	default:
 		s.service.notifyf("Resuming: %d of %d trials are done.", start.Done, start.Budget)
+	}
+}
+
+// noteUnmeasured says that the earlier trials lack a metric, as after a new constraint.
+func (s *Study) noteUnmeasured() {
+	trials := s.ledger.Trials()
+	for _, name := range s.view.Metrics() {
+		lacking := xslices.Filter(trials, func(t bayesopt.Trial) bool {
+			_, has := t.Metrics[name]
+			return t.State == bayesopt.Complete && !t.Excluded && !has
+		})
+		if len(lacking) > 0 {
+			s.service.notifyf("%s did not measure %s, and so cannot be recommended. "+
+				"To give a trial its value: tune tell N --amend %s",
+				text.Count(len(lacking), "earlier trial"), name, shell.Quote(name+"=VALUE"))
+		}
+	}
+}
+
+// noteStopped says how to go on. A run that has no trial to make makes no fresh runs either.
+func (r *Run) noteStopped(areTrialsDone bool) {
+	if areTrialsDone {
+		r.service.notify("Stopped after the last trial. Fresh runs are now left to tune confirm.")
+		return
+	}
+	r.service.notify("Stopped. The same command resumes the campaign.")
+}
+
+// suspectFailures is how many failures in a row are seldom due to the settings, since the search avoids those that fail.
+const suspectFailures = 3
+
+// noteFailuresAtEnd points to a set-up that has broken too late to reach max_failures.
+func (r *Run) noteFailuresAtEnd() {
+	if count := r.tracker.failuresAtEnd(); count >= suspectFailures {
+		r.service.notifyf("The last %d trials failed. If their settings were not to blame, mend the cause, "+
+			"and run again with --retry-failed.", count)
 	}
 }
 
