@@ -79,6 +79,9 @@ func TestErrorsNameTheFileLineAndKey(t *testing.T) {
 	const start = "minimize: loss\nparameters:\n  lr: {type: float, min: 0, max: 1}\n"
 	for rest, want := range map[string]string{
 		"trails: 5":                          "4: trails: there is no such key: did you mean trials?",
+		"constraints: [lat < 5ms]":           "write `lat < 5`, and under metrics, `lat: {unit: ms}`",
+		"constraints: [wall_time <= 5 ms]":   "has a unit, and a bound is a plain number: give it in seconds",
+		"constraints: [max_rss <= 1GB]":      "give it in bytes",
 		"timout:":                            "4: timout: there is no such key",
 		"trials: 2.9":                        "4: trials: 2.9 is not a whole number",
 		"timeout: 30":                        `4: timeout: "30" is not a positive time with a unit`,
@@ -103,7 +106,7 @@ func TestErrorsNameTheFileLineAndKey(t *testing.T) {
 		"  state: {type: bool}":                  "4: parameters.state: this name is taken",
 		"rules:\n- lr > 0\n- lr + 1":             "6: rules: expected bool",
 		"constraints: [lr <= 3]":                 "4: constraints: lr is a parameter",
-		"constraints: [p99 <= 50ms]":             "4: constraints: \"p99 <= 50ms\" is not a metric",
+		"constraints: [p99 <= fifty]":            "4: constraints: \"p99 <= fifty\" is not a metric",
 		"metrics: {loss: {regex: '('}}":          "4: metrics.loss: error parsing regexp",
 		"command: run {lr} | tail":               "4: command: it has an unquoted |",
 		"command: run {lr} {lrr}":                "4: command: {lrr} is not a parameter: did you mean lr?",

@@ -14,7 +14,8 @@ const (
 	// escapedInQuotes are the characters that a backslash escapes between double quotes (POSIX, section 2.2.3).
 	escapedInQuotes = "\"\\$`\n"
 
-	shellHint = `no shell runs the command; for one, write [bash, -o, pipefail, -c, 'prog "$1" | tail', sh, "{x}"]`
+	shellHint = `no shell runs the command; for one, put all of it in quotes after bash -o pipefail -c, ` +
+		`as in bash -o pipefail -c 'prog {x} | tail > out'`
 )
 
 // Split cuts a command into words as a shell would, and expands nothing.
