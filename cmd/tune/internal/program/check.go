@@ -82,7 +82,7 @@ func (c checker) word(word string) error {
 		return err
 	}
 	if mentions(word, allArgs) && word != braced(allArgs) {
-		return errors.New("{args} stands for several words, so it must be a word of its own")
+		return errors.New("{args} stands for several words, so it must be a word of its own; " + joinHint)
 	}
 	return nil
 }

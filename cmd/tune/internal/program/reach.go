@@ -29,11 +29,15 @@ func (p Program) carriers() (all []carrier) {
 	return all
 }
 
+// joinHint is for a program that wants several parameters in one word.
+const joinHint = `a shell can join words again, as in sh -c 'make -B CFLAGS="$*"' sh {a} {b}`
+
 // errLostWith is that of a parameter which goes with its carrier when a companion is inactive.
 func (c carrier) errLostWith(companion string) error {
 	const longestQuote = 200 // characters, as a template's line can have any length
 	return fmt.Errorf("it would not reach the program where %s is inactive, as that takes all of %q with it: "+
-		"pass each by itself, or use {trial.params}", companion, text.Clip(strings.TrimSpace(c.text), longestQuote))
+		"pass each by itself, or use {trial.params}; %s",
+		companion, text.Clip(strings.TrimSpace(c.text), longestQuote), joinHint)
 }
 
 // reach tells which placeholders reach the program whenever they are active, and how others are lost.

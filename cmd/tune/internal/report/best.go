@@ -105,7 +105,11 @@ func (s Study) values(best bayesopt.Recommendation) Table {
 // settingRows has an indented row for each of a trial's parameters.
 func (s Study) settingRows(t bayesopt.Trial) (rows [][]any) {
 	for _, spec := range s.Params {
-		if cell := paramColumn(spec).Cell(t); cell != nil {
+		cell := paramColumn(spec).Cell(t)
+		if cell == "" {
+			cell = emptyValue
+		}
+		if cell != nil {
 			rows = append(rows, []any{"", spec.Name, cell})
 		}
 	}

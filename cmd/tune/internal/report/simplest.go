@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -82,9 +83,9 @@ func (c Changes) String() string {
 	for _, change := range c.Needed {
 		was := "(it has no default)"
 		if change.Default != nil {
-			was = fmt.Sprintf("(default %s)", *change.Default)
+			was = fmt.Sprintf("(default %s)", cmp.Or(*change.Default, emptyValue))
 		}
-		table.Rows = append(table.Rows, []any{"", change.Name, change.Value, was})
+		table.Rows = append(table.Rows, []any{"", change.Name, cmp.Or(change.Value, emptyValue), was})
 	}
 	return lines(strings.TrimSuffix(c.Headline, ".")+":") + table.String() + lines(c.Notes...)
 }

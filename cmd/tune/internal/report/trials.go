@@ -211,12 +211,15 @@ const (
 	longestReason  = 400
 )
 
+// emptyValue stands for a value that is the empty text, where a gap would look like a fault.
+const emptyValue = `""`
+
 // Setting writes a setting on one line.
 func (s Study) Setting(p bayesopt.Point) string {
 	var words []string
 	for _, spec := range s.Params {
 		if value, active := p[spec.Name]; active {
-			words = append(words, spec.Name+"="+cmp.Or(spec.Format(value), `""`))
+			words = append(words, spec.Name+"="+cmp.Or(spec.Format(value), emptyValue))
 		}
 	}
 	return text.Plain(strings.Join(words, " "))
