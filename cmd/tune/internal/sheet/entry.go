@@ -101,9 +101,9 @@ func (r *reader) fillDefaults(point bayesopt.Point, metrics bayesopt.Metrics) er
 		case mayBeInactive:
 			continue
 		case hasColumn:
-			return inColumn(spec.Name, r.emptyCell())
+			return inColumn(spec.Name, r.emptyCell(spec))
 		case isNeeded && r.layout.unmatched() != "":
-			return fmt.Errorf("there is no column for %s: %s", spec.Name, r.layout.unmatched())
+			return headerError{fmt.Errorf("there is no column for %s: %s", spec.Name, r.layout.unmatched())}
 		case isNeeded:
 			return r.noColumn(spec.Name)
 		}

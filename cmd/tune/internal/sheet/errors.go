@@ -28,6 +28,37 @@ func inRow(row row, err error) error {
 	return fmt.Errorf("row %d: %w", row.number, err)
 }
 
+// A headerError is one that every row would have.
+type headerError struct{ error }
+
+func (e headerError) Unwrap() error { return e.error }
+
+// listedRows is how many rows a message names. More would scroll the first ones off a screen.
+const listedRows = 10
+
+// rowFaults gathers what is wrong with a sheet's rows, so that a person can mend them in one go.
+type rowFaults struct {
+	listed   []error
+	unlisted int
+}
+
+func (f *rowFaults) add(row row, err error) {
+	if len(f.listed) == listedRows {
+		f.unlisted++
+		return
+	}
+	f.listed = append(f.listed, inRow(row, err))
+}
+
+// err has a line for each row, and is nil if there is none.
+func (f *rowFaults) err() error {
+	err := errors.Join(f.listed...)
+	if f.unlisted > 0 {
+		return fmt.Errorf("%w\nand faults in %s", err, text.Count(f.unlisted, "more row"))
+	}
+	return err
+}
+
 // How many characters of the sheet a message quotes.
 const (
 	quotedCell   = 60

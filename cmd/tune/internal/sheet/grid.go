@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tune/tune/bayesopt"
 )
 
 // A grid is a sheet cut into cells. Of its rows it keeps only the columns that are read.
@@ -128,14 +130,22 @@ func (g *grid) cell(row row, name string) string {
 }
 
 func (g *grid) noColumn(name string) error {
-	return fmt.Errorf("there is no column for %s: the header has %s", name, listTitles(g.header))
+	const missing = "there is no column for %s: the header has %s\n" +
+		"If one of those stands for it, give it the title %[1]s, with any unit in brackets."
+	return headerError{fmt.Errorf(missing, name, listTitles(g.header))}
 }
 
-func (g *grid) emptyCell() error {
+// emptyCell is the error of a result whose row lacks a parameter's value.
+func (g *grid) emptyCell(spec bayesopt.Spec) error {
+	cause := "the cell is empty"
 	if g.name != "" {
-		return errors.New("the cell is empty, or merged with another: give each row its own value")
+		cause += ", or merged with another"
 	}
-	return errors.New("the cell is empty")
+	value := "the value that was used"
+	if zero, err := spec.Parse("0"); err == nil && spec.Kind != bayesopt.BoolKind && spec.Contains(zero) {
+		value += ", even if that is 0"
+	}
+	return fmt.Errorf("%s: write %s, or remove the row if it is no experiment", cause, value)
 }
 
 func trimCell(cell string) string { return unescape(strings.TrimSpace(cell)) }

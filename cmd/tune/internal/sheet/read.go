@@ -153,13 +153,21 @@ func (r *reader) learnNotation() {
 func (r *reader) sheet() (Sheet, error) {
 	s := Sheet{name: r.name, params: r.params, metrics: r.metrics}
 	var rows tally
+	var faults rowFaults
 	for i, row := range r.rows {
 		r.rows[i].cells = nil // its entry takes its place in memory
 		found, err := r.enter(row, &s)
+		if errors.As(err, new(headerError)) {
+			return Sheet{}, err
+		}
 		if err != nil {
-			return Sheet{}, inRow(row, err)
+			faults.add(row, err)
+			continue
 		}
 		rows[found]++
+	}
+	if err := faults.err(); err != nil {
+		return Sheet{}, err
 	}
 	s.Waiting = rows.leftOut()
 	s.Notes = slices.Concat(r.layout.notes, rows.notes(r.layout.tool))

@@ -115,6 +115,31 @@ func TestErrorsNameTheRowColumnAndCause(t *testing.T) {
 	}
 }
 
+func TestOneErrorListsTheFaultyRows(t *testing.T) {
+	const header = "heat,base,dry_air,yield\n"
+	got := summary(header+",NaOH,true,1\n80,NaOH,true,2\n80,,true,3\n", lab)
+	want := "row 2, column heat: the cell is empty: write the value that was used, even if that is 0, " +
+		"or remove the row if it is no experiment\n" +
+		"row 4, column base: the cell is empty: write the value that was used, or remove the row if it is no experiment"
+	if got != want {
+		t.Errorf("got %s", got)
+	}
+
+	lines := strings.Split(summary(header+strings.Repeat("80,NaOH,true,n/a\n", listedRows+3), lab), "\n")
+	if len(lines) != listedRows+1 || lines[listedRows] != "and faults in 3 more rows" {
+		t.Errorf("got %q", lines)
+	}
+}
+
+func TestAMissingColumnIsBlamedOnNoRow(t *testing.T) {
+	got := summary("heat in K,base,dry_air,yield\n80,NaOH,true,1\n90,NaOH,true,2", lab)
+	want := "there is no column for heat: the header has heat in K, base, dry_air, yield\n" +
+		"If one of those stands for it, give it the title heat, with any unit in brackets."
+	if got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAnAskedSheetKeepsItsNumbersAndDigits(t *testing.T) {
 	asked := func(number int) bayesopt.Trial {
 		suggestion := bayesopt.Outcome{Point: bayesopt.Point{"heat": 123.45678}}
