@@ -37,6 +37,7 @@ type reader struct {
 	percent   map[string]bool // whether a column's numbers have a percent sign
 	assumed   []string        // the parameters that were taken at their defaults, in order
 	isAssumed map[string]bool // the same, as a set
+	partial   partialRows
 
 	imported map[string]int // the trials of earlier imports, by signature; nil until it is needed
 
@@ -170,7 +171,7 @@ func (r *reader) sheet() (Sheet, error) {
 		return Sheet{}, err
 	}
 	s.Waiting = rows.leftOut()
-	s.Notes = slices.Concat(r.layout.notes, rows.notes(r.layout.tool))
+	s.Notes = slices.Concat(r.layout.notes, rows.notes(r.layout.tool), r.partial.notes())
 	s.Assumed = r.assumed
 	if unmatched := r.layout.unmatched(); s.Assumed != nil && unmatched != "" {
 		s.Notes = append(s.Notes, "In the header, "+unmatched+".")
@@ -186,8 +187,12 @@ func (r *reader) sheet() (Sheet, error) {
 // enter adds a row's result to a sheet, if it has one.
 func (r *reader) enter(row row, s *Sheet) (rowState, error) {
 	result, found, err := r.result(row)
-	if err != nil || found == unstated || found == unfinished {
+	if err != nil || found == unfinished {
 		return found, err
+	}
+	if found == unstated {
+		r.noteIfPartial(row, result.Metrics)
+		return unstated, nil
 	}
 	entry, err := r.entry(row, result)
 	if errors.Is(err, errNoSetting) {

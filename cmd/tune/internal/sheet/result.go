@@ -11,10 +11,8 @@ import (
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/xmath"
+	"github.com/tune/tune/internal/xslices"
 )
-
-var errPartlyFilled = errors.New("the cell is empty, and the row's other results are not: " +
-	"fill it in, or empty the others until it is known")
 
 // result reads what came of a row. Its state is unstated if it has no result.
 func (r *reader) result(row row) (bayesopt.Result, rowState, error) {
@@ -44,29 +42,27 @@ func (r *reader) result(row row) (bayesopt.Result, rowState, error) {
 	case err != nil:
 		return result, unstated, err
 	}
-	measured, err := r.stateOf(result.Metrics)
-	return result, measured, err
+	return result, r.stateOf(result.Metrics), nil
 }
 
 // stateOf judges a run that nothing marks as other than complete.
-func (r *reader) stateOf(metrics bayesopt.Metrics) (rowState, error) {
-	var missing []string
-	found := complete
-	for _, name := range r.needed {
-		value, measured := metrics[name]
-		if !measured {
-			missing = append(missing, name)
-		} else if !xmath.IsFinite(value) {
-			found = failed
-		}
+func (r *reader) stateOf(metrics bayesopt.Metrics) rowState {
+	if len(r.missing(metrics)) > 0 {
+		return unstated
 	}
-	switch {
-	case len(missing) == 0:
-		return found, nil
-	case len(missing) < len(r.needed) && r.layout.tool == ownSheet: // a person's slip, but a program's record
-		return unstated, inColumn(missing[0], errPartlyFilled)
+	isNotFinite := func(name string) bool { return !xmath.IsFinite(metrics[name]) }
+	if slices.ContainsFunc(r.needed, isNotFinite) {
+		return failed
 	}
-	return unstated, nil
+	return complete
+}
+
+// missing names the needed metrics that a row lacks.
+func (r *reader) missing(metrics bayesopt.Metrics) []string {
+	return xslices.Filter(r.needed, func(name string) bool {
+		_, measured := metrics[name]
+		return !measured
+	})
 }
 
 // stateInResults reads the states that stand in place of numbers. Of a further metric only a failure counts.

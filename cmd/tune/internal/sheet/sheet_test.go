@@ -140,6 +140,18 @@ func TestAMissingColumnIsBlamedOnNoRow(t *testing.T) {
 	}
 }
 
+func TestARowWithSomeOfItsResultsWaitsAndIsNamed(t *testing.T) {
+	d := bayesopt.Definition{Params: lab.Params[:1], Objectives: []bayesopt.Objective{{Name: "yield"}, {Name: "pH"}}}
+	content := "heat,yield,pH\n10,1,7\n20,,\n" + strings.Repeat("30,2,\n", listedRows+1)
+	s, err := Read(fileOf(content, ""), d, historyOf(), nil)
+	if err != nil || s.Len() != 1 || s.Waiting != listedRows+2 || len(s.Notes) != listedRows+1 {
+		t.Fatalf("%v: %+v", err, s)
+	}
+	if !strings.HasPrefix(s.Notes[0], "Row 4 has no pH,") || s.Notes[listedRows] != "The same holds for 1 more row." {
+		t.Errorf("got %q", s.Notes)
+	}
+}
+
 func TestAnAskedSheetKeepsItsNumbersAndDigits(t *testing.T) {
 	asked := func(number int) bayesopt.Trial {
 		suggestion := bayesopt.Outcome{Point: bayesopt.Point{"heat": 123.45678}}

@@ -102,7 +102,7 @@ func (r *reader) outcomes() ([]bayesopt.Outcome, error) {
 	for i, row := range r.rows {
 		r.rows[i].cells = nil // its outcome takes its place in memory
 		result, found, err := r.result(row)
-		if err != nil && !errors.Is(err, errPartlyFilled) {
+		if err != nil {
 			return nil, inRow(row, err)
 		}
 		isPartial := found == unstated && len(result.Metrics) > 0
