@@ -63,11 +63,19 @@ func TestSheetsAsPeopleSaveThem(t *testing.T) {
 		"Notes, Yield [%] ,DRY AIR, Base,Heat (°C)\n" +
 			"5\" flask, 0.25 ,TRUE, naoh,\"1,200.5\"\n" +
 			"\"two\nlines\",−1.125,no,-none-,8E+01\n",
+		strings.NewReplacer("heat", "Heat / %", "yield", `"yield, %"`).Replace(clean),
+		"heat %,base,dry_air,yield%,heat\n1,NaOH,true,0.25,1200.5\n2,-none-,false,-1.125,80\n",
 		"heat;base;dry_air;yield;\n1.200,5;NaOH;1;0,25%;\n80,0;-none-;0;-1,125 %;\n",
 	} {
 		if got := summary(content, lab); got != want {
 			t.Errorf("%q\ngives %s", content, got)
 		}
+	}
+}
+
+func TestAPercentSignIsNoMarkOfATool(t *testing.T) {
+	if found := recognize([]string{"heat %", "yield"}, newVocabulary(lab, lab.Required())); found != ownSheet {
+		t.Errorf("it is taken for an export of %s", found.name)
 	}
 }
 

@@ -125,7 +125,7 @@ func recognize(header []string, v vocabulary) *tool {
 	}
 	isPlain := map[string]bool{}
 	for _, title := range header {
-		isPlain[v.name(title)] = true
+		isPlain[v.match(ownSheet, title).name] = true
 	}
 	for _, t := range tools {
 		for _, title := range header {

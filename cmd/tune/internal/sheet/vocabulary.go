@@ -82,8 +82,9 @@ type match struct {
 
 // The ranks after those of a tool's prefixes.
 const (
-	plainRank = 100 + iota
-	ownRank   // one of the tool's fixed columns
+	plainRank   = 100 + iota
+	percentRank // a bare percent sign follows the name
+	ownRank     // one of the tool's fixed columns
 )
 
 // match reads a title as a tool writes them.
@@ -92,7 +93,21 @@ func (v vocabulary) match(t *tool, title string) match {
 	if name := v.name(title); name != "" {
 		return match{name: name, rank: plainRank, isExact: name == title}
 	}
-	return cmp.Or(v.behind(t.params, title, v.isParam), v.behind(t.metrics, title, v.isMetric))
+	return cmp.Or(v.behind(t.params, title, v.isParam), v.behind(t.metrics, title, v.isMetric), v.inPercent(title))
+}
+
+// inPercent matches titles such as "water %", "water, %" and "water / %". No other unit can be told from a word
+// of the name without its brackets.
+func (v vocabulary) inPercent(title string) match {
+	rest, found := strings.CutSuffix(title, "%")
+	if !found {
+		return match{}
+	}
+	name := v.name(strings.TrimRight(rest, " ,/"))
+	if !v.isParam[name] && !v.isMetric[name] {
+		return match{}
+	}
+	return match{name: name, rank: percentRank}
 }
 
 // behind matches what follows a prefix in a title, if that is among some names.
@@ -112,7 +127,7 @@ func (v vocabulary) behind(prefixes []string, title string, among map[string]boo
 // knows reports whether a title means anything to the study, whichever tool has written it.
 func (v vocabulary) knows(title string) bool {
 	title = trimCell(title)
-	return v.name(title) != "" || slices.ContainsFunc(tools, func(t *tool) bool {
+	return v.name(title) != "" || v.inPercent(title) != match{} || slices.ContainsFunc(tools, func(t *tool) bool {
 		return cmp.Or(v.behind(t.params, title, v.isParam), v.behind(t.metrics, title, v.isMetric)) != match{}
 	})
 }
