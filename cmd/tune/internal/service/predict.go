@@ -15,7 +15,11 @@ func (s *Study) Predict(ctx context.Context, given bayesopt.Point) ([]Prediction
 	if err := s.ledger.Snapshot().Encoding.CheckContext(given); err != nil {
 		return nil, err
 	}
-	point, err := s.balanced(s.filledFromBest(ctx, given), given)
+	filled, err := s.filledFromBest(ctx, given)
+	if err != nil {
+		return nil, err
+	}
+	point, err := s.balanced(filled, given)
 	if err != nil {
 		return nil, &UsageError{Err: err}
 	}
@@ -59,12 +63,12 @@ func (s *Study) balanced(filled, given bayesopt.Point) (bayesopt.Point, error) {
 	return point, nil
 }
 
-func (s *Study) filledFromBest(ctx context.Context, given bayesopt.Point) bayesopt.Point {
+func (s *Study) filledFromBest(ctx context.Context, given bayesopt.Point) (bayesopt.Point, error) {
 	if len(given) >= len(s.view.Params) {
-		return given
+		return given, nil
 	}
 	if s.HasContext() {
-		return s.filledInContext(ctx, given)
+		return s.filledInContext(ctx, given), nil
 	}
 	best, _ := s.ledger.Best(ctx) // without one, the library names what is missing
 	point := bayesopt.Point{}
@@ -74,10 +78,29 @@ func (s *Study) filledFromBest(ctx context.Context, given bayesopt.Point) bayeso
 		}
 	}
 	maps.Copy(point, given)
-	if len(point) > len(given) {
-		s.service.notifyf("The other parameters are as in the best trial, %d.", best.Number)
+	if len(point) == len(given) {
+		return point, nil
 	}
-	return point
+	if lacking := s.lacking(point); lacking != nil {
+		return nil, Usagef("give a value for %s too: the best trial, %d, has none",
+			strings.Join(lacking, " and "), best.Number)
+	}
+	s.service.notifyf("The other parameters are as in the best trial, %d.", best.Number)
+	return point, nil
+}
+
+// lacking names the parameters that are active in a setting, and have no value.
+func (s *Study) lacking(point bayesopt.Point) (names []string) {
+	encoding := s.ledger.Snapshot().Encoding
+	if _, err := encoding.Accept(point); err == nil { // a value that is itself inactive activates nothing
+		return nil
+	}
+	for _, axis := range encoding.Axes {
+		if axis.Lacks(point) {
+			names = append(names, axis.Name)
+		}
+	}
+	return names
 }
 
 func (s *Study) filledInContext(ctx context.Context, given bayesopt.Point) bayesopt.Point {
