@@ -99,6 +99,15 @@ func TestOptunaStatesNeverCountAsResults(t *testing.T) {
 	p.wantImport(0, "Imported 0 results", "trials.csv")
 }
 
+func TestOptunaFileByItsURLAndBesideOtherStudies(t *testing.T) {
+	p := newBareProject(t)
+	newOptunaFile(p, "MINIMIZE").trial("COMPLETE", 1).float("x", 0.1)
+
+	p.wantImport(0, "Imported 1 result", "sqlite:///o.db", "--name", "relative")
+	p.wantImport(0, "Imported 1 result", "sqlite:///"+filepath.Join(p.dir, "o.db#first"), "--name", "absolute")
+	p.wantImport(2, "a --name of its own", "o.db")
+}
+
 func TestModelLearnsFromPrunedTrials(t *testing.T) {
 	p := newBareProject(t)
 	f := newOptunaFile(p, "MINIMIZE")

@@ -23,9 +23,12 @@ type Source struct {
 	Study string
 }
 
-// Locate reads FILE or FILE#study, and reports whether the file is a SQLite database.
+// urlPrefix stands before the file's path in the storage that an Optuna program names.
+const urlPrefix = "sqlite:///"
+
+// Locate reads FILE or FILE#study, also after urlPrefix, and reports whether the file is a SQLite database.
 func Locate(argument string) (Source, bool) {
-	path, study := sheet.Locate(argument)
+	path, study := sheet.Locate(strings.TrimPrefix(argument, urlPrefix))
 	return Source{Path: path, Study: study}, IsDatabase(path)
 }
 
