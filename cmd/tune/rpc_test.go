@@ -28,8 +28,9 @@ type client struct {
 type reply struct {
 	ID     json.RawMessage
 	Result struct {
-		Trials []bayesopt.Trial
-		Stop   bool
+		Trials  []bayesopt.Trial
+		Stop    bool
+		Failure string
 	}
 	Error struct {
 		Code    int
@@ -229,7 +230,10 @@ func TestRPCEchoesIDsAndAnswersNoNotification(t *testing.T) {
 func TestRPCFailsATrialWhoseObjectiveIsNoNumber(t *testing.T) {
 	c := emptyProject(t).connect(inFile + `, "max_failures": 2`)
 	for _, value := range []string{`null`, `NaN`, `"NaN"`, `Infinity`, `-Infinity`, `-1e999`} {
-		c.tell(c.ask().Number, `"metrics": {"loss": `+value+`}`)
+		told := c.call("tell", `"study": 1, "trial": %d, "metrics": {"loss": %s}`, c.ask().Number, value)
+		if !strings.HasPrefix(told.Result.Failure, "loss is ") {
+			t.Errorf("%s gives the failure %q", value, told.Result.Failure)
+		}
 	}
 	c.tell(c.ask().Number, `"metrics": {"loss": 2, "loss.stderr": 0.5, "NaN": 3, "extra": null}`)
 	c.tell(c.ask().Number, `"failed": true, "metrics": {"cost": 4}`)

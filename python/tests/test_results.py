@@ -91,3 +91,24 @@ def test_a_storage_with_several_studies_names_them(tmp_path):
         tune.Study(PARAMETERS, minimize="loss", storage=tmp_path / "db", name=name).close()
     with pytest.raises(tune.UsageError, match="name: there are monday, tuesday"):
         tune.Study(storage=tmp_path / "db")
+
+
+def test_a_result_that_is_not_finite_is_a_warning_and_a_cause(caplog):
+    study = tune.Study(PARAMETERS, minimize="loss")
+    with pytest.raises(tune.Error, match="no trial has succeeded") as raised:
+        study.optimize(lambda _: float("nan"), trials=1)
+    assert caplog.messages == ["Trial 1 has failed: loss is NaN"]
+    assert str(raised.value.__cause__) == "loss is NaN"
+
+
+def test_each_result_is_logged_for_those_who_ask(caplog):
+    study = tune.Study(PARAMETERS, minimize="loss", start=[{"x": 0.25}, {"x": 0.5}, {"x": 0.75}])
+    with caplog.at_level("INFO", logger="tune"):
+        study.optimize(lambda _: 2, trials=1)
+        study.optimize(lambda _: {"loss": 1}, trials=2)
+        study.optimize(lambda trial: trial.stop(3), trials=3)
+    assert caplog.messages == [
+        "Trial 1 gave 2.0, at {'x': 0.25}",
+        "Trial 2 gave {'loss': 1.0}, at {'x': 0.5}",
+        "Trial 3 was ended early, at {'x': 0.75}",
+    ]

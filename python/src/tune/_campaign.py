@@ -18,6 +18,8 @@ from ._trial import Objective, Trial, failure_reason, result_params
 
 _log = logging.getLogger("tune")
 
+_FAILED = "Trial %d has failed: %s"
+
 # Seconds between looks at the trials of other processes.
 _PAUSE = 0.05
 
@@ -114,14 +116,23 @@ class Campaign:
         except Exception as error:
             self._fail(trial, error)
             return
+        if trial._stopped:
+            _log.info("Trial %d was ended early, at %s", trial.number, trial.params)
         if trial._stopped or trial._told:
             return
         try:
             if result is None:
                 raise UsageError("the objective returned None, and not a number or metrics by name")
-            self._call("tell", trial=trial.number, **result_params(result))
+            numbers = result_params(result)
+            recorded = self._call("tell", trial=trial.number, **numbers)
         except UsageError as error:
             self._fail(trial, error.with_traceback(None))
+            return
+        if "failure" in recorded:
+            self._last_failure = Error(recorded["failure"])
+            _log.warning(_FAILED, trial.number, recorded["failure"])
+        else:
+            _log.info("Trial %d gave %s, at %s", trial.number, *numbers.values(), trial.params)
 
     def _fail(self, trial: Trial, error: Exception) -> None:
         reason = failure_reason(error)
@@ -129,6 +140,6 @@ class Campaign:
         self._last_failure = error
         if not (trial._stopped or trial._told):
             self._call("tell", trial=trial.number, failed=True, reason=reason)
-        _log.warning("Trial %d has failed: %s", trial.number, reason, exc_info=error if is_new_kind else None)
+        _log.warning(_FAILED, trial.number, reason, exc_info=error if is_new_kind else None)
         # A run that was out of memory must not hold its model through the next.
         traceback.clear_frames(error.__traceback__)

@@ -58,6 +58,9 @@ type (
 	reported struct {
 		Stop bool `json:"stop"`
 	}
+	recorded struct {
+		Failure string `json:"failure,omitempty"`
+	}
 	located struct {
 		Path string `json:"path"`
 	}
@@ -159,7 +162,13 @@ func (s *server) tell(ctx context.Context, params object) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return done{}, session.Tell(ctx, trial, told)
+	if err := session.Tell(ctx, trial, told); err != nil {
+		return nil, err
+	}
+	if told.Result.Err != nil || len(told.Result.Metrics) == 0 {
+		return recorded{}, nil
+	}
+	return recorded{Failure: session.Failure(trial)}, nil
 }
 
 func (s *server) checkpoint(_ context.Context, params object) (any, error) {

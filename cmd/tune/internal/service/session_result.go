@@ -32,6 +32,15 @@ func (s *Session) Tell(ctx context.Context, trial int, told Telling) error {
 	return markRefusal(s.study.ledger.Exclude(ctx, trial, *told.Excluded))
 }
 
+// Failure is the reason for which a trial has failed, and is empty for any other trial.
+func (s *Session) Failure(number int) string {
+	trial, err := s.study.ledger.Trial(number)
+	if err != nil || trial.State != bayesopt.Failed {
+		return ""
+	}
+	return trial.Reason
+}
+
 func (s *Session) record(ctx context.Context, trial int, told Telling) error {
 	isPlain := !told.Amend && len(told.Result.Point) == 0
 	if isPlain || s.worker.Holds(trial) {
