@@ -1,6 +1,7 @@
 """Results are kept, and can be read, whatever else a program does."""
 
 import contextlib
+import warnings
 
 import pytest
 
@@ -15,6 +16,15 @@ def test_a_further_metric_that_is_no_number_costs_no_result(remark):
     with pytest.warns(UserWarning, match="remark is left out"):
         study.optimize(lambda _: {"loss": 1, "remark": remark, "size": 2}, trials=1)
     assert study.best.metrics == {"loss": 1, "size": 2}
+
+
+def test_a_metric_that_is_no_number_is_mentioned_once(recwarn):
+    def objective(_):
+        with warnings.catch_warnings():
+            return {"loss": 1, "folds": [1, 2]}
+
+    tune.Study(PARAMETERS, minimize="loss").optimize(objective, trials=3)
+    assert [str(w.message) for w in recwarn] == ["the metric folds is left out, as its list is no number"]
 
 
 def test_a_needed_metric_that_is_no_number_is_refused():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -34,8 +35,14 @@ def _numbers(metrics: Mapping[str, SupportsFloat]) -> dict[str, float]:
         try:
             numbers[name] = _number(value, name)
         except UsageError:
-            warnings.warn(f"the metric {name} is left out: a {type(value).__name__} is no number", stacklevel=1)
+            _warn_once(f"the metric {name} is left out, as its {type(value).__name__} is no number")
     return numbers
+
+
+@functools.cache
+def _warn_once(message: str) -> None:
+    """Python forgets its warnings whenever their filters change, and scikit-learn changes them in every fit."""
+    warnings.warn(message, stacklevel=1)
 
 
 def _number(value: SupportsFloat, what: str) -> float:
