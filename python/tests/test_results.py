@@ -122,3 +122,14 @@ def test_each_result_is_logged_for_those_who_ask(caplog):
         "Trial 2 gave {'loss': 1.0}, at {'x': 0.5}",
         "Trial 3 was ended early, at {'x': 0.75}",
     ]
+
+
+def test_the_table_has_a_flat_row_for_each_trial():
+    with tune.Study({"layers": tune.Choice([(8,), None])}, minimize="loss") as study:
+        study.add({"layers": (8,)}, {"loss": 1, "state": 7})
+        study.tell(study.ask(), failed=True, reason="too slow")
+        study.exclude(1)
+    assert study.table() == [
+        {"trial": 1, "state": "complete", "layers": (8,), "loss": 1, "trial.reason": None, "trial.excluded": True},
+        {"trial": 2, "state": "failed", "layers": None, "trial.reason": "too slow", "trial.excluded": False},
+    ]

@@ -43,6 +43,12 @@ class Record:
     def __repr__(self) -> str:
         return f"Record(number={self.number}, state={self.state!r}, params={self.params}, metrics={self.metrics})"
 
+    def _row(self) -> dict[str, Any]:
+        own = {"trial": self.number, "state": self.state}
+        marks = {"trial.reason": self.reason, "trial.excluded": self.excluded}
+        # They come first, and a further metric of the same name must not replace them.
+        return own | self.params | self.metrics | own | marks
+
 
 class Prediction:
     """A setting that the model expects to be best in a context. `json` has all that `tune best` prints of it."""

@@ -173,6 +173,10 @@ class Study:
         """Return the best trials by a metric, or by the first objective, as `tune trials --top --sort` does."""
         return self._records(self._call("trials", top=count, sort=sort)["trials"])
 
+    def table(self) -> list[dict[str, Any]]:
+        """Return a flat dict for each trial, as `pandas.DataFrame` takes them, under the titles of `tune trials`."""
+        return [record._row() for record in self.trials]
+
     @property
     def trials(self) -> list[Record]:
         """Every trial, with those of other processes."""
