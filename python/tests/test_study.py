@@ -80,6 +80,24 @@ def test_the_command_tells_a_pending_trial_and_reads_a_copy(command):
     assert json.loads(command("best", "--storage", "saved.db", "--format", "json"))["params"] == in_memory.best.params
 
 
+@pytest.mark.parametrize(
+    ("define", "remedy"),
+    [
+        (lambda: [1, 2, 3], r"the parameter p must be tune.Float.*tune.Choice.* and is \[1, 2, 3\]"),
+        (lambda: tune.Bool(when=lambda params: params["x"]), "write it as text"),
+        (lambda: tune.Choice([object(), 1]), "look the object up by its name"),
+    ],
+)
+def test_a_slip_in_a_parameter_has_a_remedy_in_python(define, remedy):
+    with pytest.raises(tune.UsageError, match=remedy):
+        tune.Study({"p": define()}, minimize="loss")
+
+
+def test_a_timeout_is_not_ignored_in_silence():
+    with pytest.warns(UserWarning, match="timeout has no effect"):
+        bowl(timeout="1m").close()
+
+
 def test_a_changed_study_is_a_conflict_unless_its_history_is_kept(tmp_path):
     bowl(storage=tmp_path / "db").optimize(loss, trials=2)
     narrower = {"parameters": {"x": tune.Float(-5, 5)}, "minimize": "loss", "storage": tmp_path / "db"}

@@ -41,6 +41,8 @@ class Parameter:
     """What to tune. The keywords of each kind are a parameter's keys in config.yaml."""
 
     def __init__(self, keys: Mapping[str, object]) -> None:
+        if callable(keys.get("when")):
+            raise UsageError("""a condition is stored with the study, so write it as text: when='kind == "tree"'""")
         self._keys = dict(keys)
 
     def __repr__(self) -> str:
@@ -87,7 +89,7 @@ class Choice(Parameter):
             raise UsageError("the values of a choice need an order that is the same in each run: give a list")
         given = [] if values is None else list(values)
         # Where a string reads as another value does, as "1" and 1 do, strings are stored with their quotes.
-        self._quotes = len({_spelling(_stored(v)) for v in given}) < len({repr(v) for v in given})
+        self._quotes = len(_spellings(given)) < len({repr(v) for v in given})
         stored = [self._to_json(value) for value in given]
         self._by_spelling = {_spelling(form): given[i] for i, form in enumerate(stored)}
         if values is not None:
@@ -134,10 +136,19 @@ def _spelling(stored: object) -> str:
     return stored if isinstance(stored, str) else encode(stored)
 
 
+def _spellings(values: Iterable[object]) -> set[str]:
+    try:
+        return {_spelling(_stored(value)) for value in values}
+    except UsageError as error:
+        raise UsageError(f"{error}; or let the choice be among names, and look the object up by its name") from None
+
+
 class Space:
     """A study's parameters. The values of those that are given as plain dicts, or not at all, stay as JSON has them."""
 
     def __init__(self, parameters: Mapping[str, Parameter | Mapping[str, object]]) -> None:
+        for name, given in parameters.items():
+            _check_parameter(name, given)
         self.config = {name: p._keys if isinstance(p, Parameter) else p for name, p in parameters.items()}
         self._typed = {name: p for name, p in parameters.items() if isinstance(p, Parameter)}
 
@@ -148,6 +159,12 @@ class Space:
 
     def from_json(self, params: Mapping[str, object]) -> dict[str, Any]:
         return {name: self._typed.get(name, _UNTYPED)._from_json(value) for name, value in params.items()}
+
+
+def _check_parameter(name: str, given: object) -> None:
+    if not isinstance(given, (Parameter, Mapping)):
+        kinds = "tune.Float(min, max), tune.Int(min, max), tune.Choice(values) or tune.Bool()"
+        raise UsageError(f"the parameter {name} must be {kinds}, and is {given!r}")
 
 
 _UNTYPED = Parameter({})

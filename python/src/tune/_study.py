@@ -8,6 +8,7 @@ import contextlib
 import functools
 import os
 import threading
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn, SupportsFloat
 
@@ -18,6 +19,7 @@ from ._results import Estimate, Prediction, Record, Report
 from ._trial import Objective, Result, Trial, result_params
 
 _CONFLICT_HINT = "Go on with the earlier results with keep_history=True, or start afresh under a new name"
+_NO_TIMEOUT = "timeout has no effect, as Python cannot end a running function: to limit the whole search, give time"
 
 
 class Study:
@@ -38,6 +40,8 @@ class Study:
     ) -> None:
         self._space = Space(parameters or {})
         config = {"from" if key == "from_" else key: value for key, value in keys.items() if value is not None}
+        if "timeout" in config:
+            warnings.warn(_NO_TIMEOUT, stacklevel=2)
         if parameters is not None:
             config["parameters"] = self._space.config
         if start is not None:
