@@ -106,6 +106,9 @@ func TestOptunaFileByItsURLAndBesideOtherStudies(t *testing.T) {
 	p.wantImport(0, "Imported 1 result", "sqlite:///o.db", "--name", "relative")
 	p.wantImport(0, "Imported 1 result", "sqlite:///"+filepath.Join(p.dir, "o.db#first"), "--name", "absolute")
 	p.wantImport(2, "a --name of its own", "o.db")
+
+	p.write("config.yaml", "parameters: {x: {type: float, min: 0, max: 1}}\nminimize: a\nconstraints: [b < 1]\n")
+	p.wantImport(2, "import it under a new name", "o.db")
 }
 
 func TestModelLearnsFromPrunedTrials(t *testing.T) {

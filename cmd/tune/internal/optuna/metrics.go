@@ -27,7 +27,9 @@ func (s *Study) nameMetrics(d bayesopt.Definition) (naming, error) {
 	for _, name := range d.Required() {
 		if !slices.Contains(all, name) {
 			return naming{}, fmt.Errorf("it has no metric %s, only %s: use those names, "+
-				"or name Optuna's objectives with study.set_metric_names", name, strings.Join(all, ", "))
+				"or name Optuna's objectives with study.set_metric_names; "+
+				"if it is another problem than the study's, import it under a new name",
+				name, strings.Join(all, ", "))
 		}
 	}
 	return n, nil
