@@ -71,7 +71,7 @@ func (a *app) importOptuna(cmd *cobra.Command, source optuna.Source) error {
 		return hinted(fmt.Errorf("%s: %w", source.Path, err), "choose one after a #, as in tune import %q", example)
 	}
 	if _, ok := errors.AsType[*service.UnknownStudyError](err); ok { // whose usual remedy offers only stored names
-		return hinted(service.Usagef("%v", err), "give the imported study a --name of its own, or that of one to add to")
+		return hinted(service.Usagef("%v", err), "give the study a --name of its own, or that of one to add to")
 	}
 	if _, ok := errors.AsType[*service.FileError](err); ok {
 		return notImported(source.Path, err)

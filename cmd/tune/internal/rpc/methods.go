@@ -165,10 +165,11 @@ func (s *server) tell(ctx context.Context, params object) (any, error) {
 	if err := session.Tell(ctx, trial, told); err != nil {
 		return nil, err
 	}
-	if told.Result.Err != nil || len(told.Result.Metrics) == 0 {
-		return recorded{}, nil
+	var answer recorded
+	if told.Result.Err == nil && len(told.Result.Metrics) > 0 { // the client takes it for a success
+		answer.Failure = session.Failure(trial)
 	}
-	return recorded{Failure: session.Failure(trial)}, nil
+	return answer, nil
 }
 
 func (s *server) checkpoint(_ context.Context, params object) (any, error) {

@@ -130,8 +130,8 @@ func (g *grid) cell(row row, name string) string {
 }
 
 func (g *grid) noColumn(name string) error {
-	const missing = "there is no column for %s: the header has %s\n" +
-		"If one of those stands for it, give it the title %[1]s, with any unit in brackets."
+	const missing = "there is no column for %s: the header has %s; " +
+		"if one of those stands for it, give it the title %[1]s, with any unit in brackets"
 	return headerError{fmt.Errorf(missing, name, listTitles(g.header))}
 }
 

@@ -141,8 +141,8 @@ func TestOneErrorListsTheFaultyRows(t *testing.T) {
 
 func TestAMissingColumnIsBlamedOnNoRow(t *testing.T) {
 	got := summary("heat in K,base,dry_air,yield\n80,NaOH,true,1\n90,NaOH,true,2", lab)
-	want := "there is no column for heat: the header has heat in K, base, dry_air, yield\n" +
-		"If one of those stands for it, give it the title heat, with any unit in brackets."
+	want := "there is no column for heat: the header has heat in K, base, dry_air, yield; " +
+		"if one of those stands for it, give it the title heat, with any unit in brackets"
 	if got != want {
 		t.Errorf("got %s", got)
 	}
