@@ -129,7 +129,7 @@ def test_the_table_has_a_flat_row_for_each_trial():
         study.add({"layers": (8,)}, {"loss": 1, "state": 7})
         study.tell(study.ask(), failed=True, reason="too slow")
         study.exclude(1)
-    assert study.table() == [
-        {"trial": 1, "state": "complete", "layers": (8,), "loss": 1, "trial.reason": None, "trial.excluded": True},
-        {"trial": 2, "state": "failed", "layers": None, "trial.reason": "too slow", "trial.excluded": False},
-    ]
+    first, second = study.table()
+    assert list(first) == list(second) == ["trial", "state", "layers", "loss", "trial.reason", "trial.excluded"]
+    assert list(first.values()) == [1, "complete", (8,), 1, None, True]
+    assert list(second.values()) == [2, "failed", None, None, "too slow", False]

@@ -43,11 +43,22 @@ class Record:
     def __repr__(self) -> str:
         return f"Record(number={self.number}, state={self.state!r}, params={self.params}, metrics={self.metrics})"
 
-    def _row(self) -> dict[str, Any]:
-        own = {"trial": self.number, "state": self.state}
-        marks = {"trial.reason": self.reason, "trial.excluded": self.excluded}
-        # They come first, and a further metric of the same name must not replace them.
-        return own | self.params | self.metrics | own | marks
+
+def rows_of(records: list[Record]) -> list[dict[str, Any]]:
+    """Give all rows the same titles, or a data frame would put last those that the first trial lacks."""
+    params = {name: None for record in records for name in record.params}
+    metrics = {name: None for record in records for name in record.metrics}
+    blank = {"trial": None, "state": None, **params, **metrics}
+    return [blank | record.params | record.metrics | _standing(record) for record in records]
+
+
+def _standing(record: Record) -> dict[str, Any]:
+    return {
+        "trial": record.number,
+        "state": record.state,
+        "trial.reason": record.reason,
+        "trial.excluded": record.excluded,
+    }
 
 
 class Prediction:

@@ -15,7 +15,7 @@ from typing import Any, NoReturn, SupportsFloat
 from ._connection import Connection
 from ._errors import ConflictError, Error, UsageError
 from ._parameters import Parameter, Space
-from ._results import Estimate, Prediction, Record, Report
+from ._results import Estimate, Prediction, Record, Report, rows_of
 from ._trial import Objective, Result, Trial, result_params
 
 _CONFLICT_HINT = "Go on with the earlier results with keep_history=True, or start afresh under a new name"
@@ -179,7 +179,7 @@ class Study:
 
     def table(self) -> list[dict[str, Any]]:
         """Return a flat dict for each trial, as `pandas.DataFrame` takes them, under the titles of `tune trials`."""
-        return [record._row() for record in self.trials]
+        return rows_of(self.trials)
 
     @property
     def trials(self) -> list[Record]:
