@@ -46,7 +46,7 @@ func (p Program) newBuildCheck(params []bayesopt.Spec) *buildCheck {
 		return nil
 	}
 	params = p.withWorkload(params)
-	prepare := strings.Join(p.Prepare, " ")
+	prepare := strings.Join(shell.WithArguments(p.Prepare), " ")
 	call := upToMake.FindString(prepare)
 	b := &buildCheck{inWords: varies(cmp.Or(call, prepare), params), callsMake: call != ""}
 	makefile := p.readMakefiles()
