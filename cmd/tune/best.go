@@ -42,11 +42,19 @@ func (a *app) printBest(study *service.Study, best *service.Best, f format) erro
 	case best == nil:
 		return nil
 	case best.Recommendation == nil:
+		defer a.noteCommands(study, f)
 		front := service.StoredTrials(best.Trials)
 		return write(a.stdout, f, best.Trials, study.View().Front(front, best.Feasible))
 	default:
 		defer a.noteSimpler(best.Trials[0])
 		return write(a.stdout, f, best.Trials, study.View().Best(*best.Recommendation, best.Feasible))
+	}
+}
+
+// noteCommands says where the commands of a front are, which its table has no room for.
+func (a *app) noteCommands(study *service.Study, f format) {
+	if f == tableFormat && study.View().Program.Command != nil {
+		a.note("For the commands of these trials: tune best --format json, or tune report")
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,7 @@ func (a *app) confirm() *cobra.Command {
 		if err := service.CheckRuns(*runs); err != nil {
 			return fmt.Errorf("--runs %w", err)
 		}
-		return a.withStudy(cmd, service.Service.OpenToConfirm, func(study *service.Study) error {
+		return a.withStudyToRerun(cmd, func(study *service.Study) error {
 			request, err := confirmRequest(study, args)
 			if err != nil {
 				return err
@@ -39,6 +40,16 @@ func (a *app) confirm() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+// withStudyToRerun opens a study to run its program again. That goes by any config.yaml, which may not be the study's.
+func (a *app) withStudyToRerun(cmd *cobra.Command, use func(*service.Study) error) error {
+	err := a.withStudy(cmd, service.Service.OpenToConfirm, use)
+	if service.KindOf(err) != service.Conflict {
+		return err
+	}
+	return hinted(err, "if the study was made with other flags or another file, add -c %s to run it as it is stored",
+		os.DevNull)
 }
 
 func confirmRequest(study *service.Study, args []string) (service.ConfirmRequest, error) {

@@ -23,7 +23,7 @@ Its runs are trials, which spend no budget. The same command resumes it.`,
 	keepHistoryFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return a.withStudy(cmd, service.Service.OpenToConfirm, func(study *service.Study) error {
+		return a.withStudyToRerun(cmd, func(study *service.Study) error {
 			display := &progressDisplay{out: a.stderr}
 			simplest, err := study.Simplify(cmd.Context(), display.Finished)
 			if errors.Is(err, service.ErrNothingToSimplify) {

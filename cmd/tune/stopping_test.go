@@ -24,7 +24,8 @@ func (p project) interruptAt(file string, args ...string) string {
 func TestAStopNamesTheDaemonThatVerifyDidNotGetTo(t *testing.T) {
 	testenv.Program(t, "setsid")
 	p := newProject(t, bowl(`echo go > loading; sleep 1000;`, "prepare: sh start.sh\nverify: sh -c 'kill $(cat pid)'"))
-	p.write("start.sh", `setsid sh -c 'echo $$ > pid; exec sleep 1000' >&- 2>&- & until [ -s pid ]; do sleep 0.01; done`)
+	p.write("start.sh", `setsid sh -c 'echo $$ > pid; exec sleep 1000' >&- 2>&- &
+		until [ -s pid ]; do sleep 0.01; done`)
 	said := p.interruptAt("loading", "run")
 
 	daemon, err := strconv.Atoi(strings.TrimSpace(p.read("pid")))

@@ -110,8 +110,14 @@ func (s *Study) blameRun(runner *program.Runner, err error) error {
 	return &ConfirmError{error: err, Folder: cmp.Or(folder, s.view.Program.AsideFolder())}
 }
 
-// noteRecommended names the recommended trial, if it is not the one that was confirmed.
+// noteRecommended names the recommended trial, if it is not the one that was confirmed. With several objectives
+// there is no such trial, and a gain in the first may have been paid for in the others.
 func (s *Study) noteRecommended(ctx context.Context, confirmed int) {
+	if objectives := s.view.Objectives; len(objectives) > 1 {
+		s.service.notifyf("Only the first objective, %s, is compared. In the others, trial %d may be worse.",
+			objectives[0].Name, confirmed)
+		return
+	}
 	best, err := s.ledger.Best(ctx)
 	switch {
 	case err != nil, best.Number == confirmed:

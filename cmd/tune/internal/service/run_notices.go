@@ -65,7 +65,7 @@ func (r *Run) noteStopped(areTrialsDone bool) {
 	r.service.notify("Stopped. The same command resumes the campaign.")
 }
 
-// suspectFailures is how many failures in a row are seldom due to the settings, since the search avoids those that fail.
+// suspectFailures is how many failures in a row are seldom due to the settings, as the search avoids those that fail.
 const suspectFailures = 3
 
 // noteFailuresAtEnd points to a set-up that has broken too late to reach max_failures.
