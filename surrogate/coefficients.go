@@ -73,7 +73,7 @@ func (c *trendCovariance) fill(w *worker, points tile.Group) {
 	}
 }
 
-// addVariances follows fill, and adds what the trend add to the variances.
+// addVariances follows fill, and adds what the trend adds to the variances.
 func (c *trendCovariance) addVariances(w *worker, variances *simd.Row) {
 	for t := range c.components {
 		for l, v := range &w.trend[t] {

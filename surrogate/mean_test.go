@@ -25,7 +25,7 @@ func TestALinearMeanFindsATrendInAnyUnits(t *testing.T) {
 		near(t, "the far prediction", mean, 5e6+0.5e5, 500)
 		intercept, slopes := gp.Trend()
 		near(t, "the trend there", intercept+slopes[0]*far[0]+slopes[1]*far[1]+slopes[2]*far[2], mean, 1e-3)
-		near(t, "the slope of the constant input", slopes[1], 0, 1e-9)
+		near(t, "the slope of the constant input", slopes[1], 0, 1e-7) // 5e6 is itself rounded to 1e-9
 	}
 }
 
