@@ -68,7 +68,7 @@ func (c foreignChecker) outcome(given Outcome) (outcome Outcome, err error) {
 }
 
 func (c foreignChecker) complete(result Result) (Outcome, error) {
-	if hasAll(result.Metrics, c.whole.required) {
+	if result.Metrics.HasAll(c.whole.required...) {
 		return c.whole.outcome(nil, result)
 	}
 	for _, name := range c.unconstrained.required {
@@ -113,7 +113,7 @@ func forecastStopped(l *ledger, added []Trial) {
 		}
 		// A forecast is doubted by its distance from the last value, so it needs one.
 		forecast := prune.Forecast(peers, t.Point, t.Curves)
-		maps.DeleteFunc(forecast, func(name string, _ float64) bool { return !hasAll(t.Metrics, []string{name}) })
+		maps.DeleteFunc(forecast, func(name string, _ float64) bool { return !t.Metrics.HasAll(name) })
 		added[i].Forecast = forecast
 	}
 }

@@ -3,8 +3,9 @@ package bayesopt
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
+
+	"github.com/tune/tune/bayesopt/history"
 )
 
 // derive returns measurements with the metrics that formulas give from them. A formula that lacks an input gives
@@ -17,27 +18,13 @@ func (s *schema) derive(p Point, measured Metrics) (metrics Metrics, failure err
 		return measured, nil
 	}
 	metrics = merged(measured, nil)
+	failures := history.Derive(s.derivations, p, metrics)
 	for _, f := range s.derivations {
-		if !hasAll(metrics, f.Inputs()) {
-			continue
+		if err := failures[f.Metric]; err != nil && slices.Contains(s.Metrics(), f.Metric) {
+			return metrics, fmt.Errorf("the formula of %s fails: %w", f.Metric, err)
 		}
-		value, err := f.Value(p, metrics)
-		if err != nil {
-			value = math.NaN()
-		}
-		if err != nil && failure == nil && slices.Contains(s.Metrics(), f.Metric) {
-			failure = fmt.Errorf("the formula of %s fails: %w", f.Metric, err)
-		}
-		metrics[f.Metric] = value
 	}
-	return metrics, failure
-}
-
-func hasAll(metrics Metrics, names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool {
-		_, has := metrics[name]
-		return !has
-	})
+	return metrics, nil
 }
 
 // extendDerived adds a step to the curve of each formula that reads one of the curves that have grown,
@@ -51,7 +38,7 @@ func (s *schema) extendDerived(t *Trial, grown []string) []string {
 		}
 		position := t.Curves[inputs[i]].End()
 		latest := valuesAt(t.Curves, position)
-		if !hasAll(latest, inputs) {
+		if !latest.HasAll(inputs...) {
 			continue
 		}
 		if value, err := f.Value(t.Point, latest); err == nil {

@@ -134,3 +134,19 @@ func TestAFormulaHasTheCurveOfItsInputs(t *testing.T) {
 		t.Errorf("got %v", curve)
 	}
 }
+
+func TestAFormulaOfTheParametersAloneIsPredictedExactly(t *testing.T) {
+	options := bayesopt.Options{
+		Trials:      4,
+		Formulas:    []bayesopt.Formula{{Metric: "price", Text: "2 * net"}, {Metric: "net", Text: "3 * x + y"}},
+		Constraints: []bayesopt.Constraint{bayesopt.AtMost("price", 100)},
+	}
+	s := finished(t, plane, options, func(p bayesopt.Point) bayesopt.Metrics {
+		return bayesopt.Metrics{"value": bowl(p)}
+	})
+	predicted := must(s.Predict(t.Context(), bayesopt.Point{"x": 0.1, "y": 0.9}))[0]
+	value := predicted["value"]
+	if predicted["price"] != (bayesopt.Estimate{Value: 2.4, Low: 2.4, High: 2.4}) || value.Low == value.High {
+		t.Error(predicted)
+	}
+}

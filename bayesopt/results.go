@@ -21,7 +21,7 @@ func (s *Study) Noise() Noise { return analysis.NoiseOf(s.Snapshot()) }
 func (s *Study) Front() ([]Trial, error) { return analysis.Front(s.Snapshot()) }
 
 // Predict estimates each objective and each constrained metric at the given settings. A metric that has always had
-// the same value is estimated at that value everywhere.
+// the same value is estimated at that value everywhere, and a formula of the parameters alone is computed.
 func (s *Study) Predict(ctx context.Context, points ...Point) ([]map[string]Estimate, error) {
 	return analysis.Predict(ctx, s.Snapshot(), s.options.Kernel, points...)
 }

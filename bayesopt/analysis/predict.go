@@ -10,6 +10,7 @@ import (
 	"github.com/tune/tune/bayesopt/history"
 	"github.com/tune/tune/bayesopt/internal/model"
 	"github.com/tune/tune/bayesopt/space"
+	"github.com/tune/tune/internal/xmath"
 	"github.com/tune/tune/kernels"
 )
 
@@ -17,10 +18,11 @@ import (
 var ErrTooFew = model.ErrTooFew
 
 // Predict estimates each objective and each constrained metric at the given settings. A metric that has always had
-// the same value is estimated at that value everywhere.
+// the same value is estimated at that value everywhere, and a formula of the parameters alone is computed.
 func Predict(
 	ctx context.Context, study *history.Snapshot, kernel kernels.Kernel, points ...space.Point,
 ) ([]map[string]Estimate, error) {
+	derivations, _ := study.Definition.Derivations() // a study's formulas are valid
 	settings := make([][]float64, len(points))
 	predictions := make([]map[string]Estimate, len(points))
 	for i, given := range points {
@@ -29,7 +31,7 @@ func Predict(
 			return nil, err
 		}
 		settings[i] = study.Encoding.Encode(point)
-		predictions[i] = map[string]Estimate{}
+		predictions[i] = computed(study.Definition, derivations, point)
 	}
 	for _, metric := range study.Definition.Metrics() {
 		estimates, err := predictMetric(ctx, study, kernel, metric, settings)
@@ -37,10 +39,26 @@ func Predict(
 			return nil, err
 		}
 		for i, estimate := range estimates {
-			predictions[i][metric] = estimate
+			if _, isKnown := predictions[i][metric]; !isKnown {
+				predictions[i][metric] = estimate
+			}
 		}
 	}
 	return predictions, nil
+}
+
+// computed gives the objectives and the constrained metrics that follow from a setting without any measurement.
+func computed(d history.Definition, derivations []history.Derivation, p space.Point) map[string]Estimate {
+	values := history.Metrics{}
+	history.Derive(derivations, p, values)
+	known := map[string]Estimate{}
+	for _, metric := range d.Metrics() {
+		isSum := len(d.Workloads) > 0 && metric == d.Cost // and so not the value of one run
+		if value, has := values[metric]; has && xmath.IsFinite(value) && !isSum {
+			known[metric] = Estimate{Value: value, Low: value, High: value}
+		}
+	}
+	return known
 }
 
 func predictMetric(

@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tune/tune/bayesopt/space"
@@ -45,6 +46,24 @@ func (d Definition) Derivations() ([]Derivation, error) {
 		waiting = slices.Delete(waiting, i, i+1)
 	}
 	return ordered, nil
+}
+
+// Derive adds to some metrics those that formulas give. A formula that lacks an input gives nothing.
+// One that fails gives NaN, and its error is returned under its metric.
+func Derive(derivations []Derivation, p space.Point, metrics Metrics) map[string]error {
+	failures := map[string]error{}
+	for _, f := range derivations {
+		if !metrics.HasAll(f.Inputs()...) {
+			continue
+		}
+		value, err := f.Value(p, metrics)
+		if err != nil {
+			value = math.NaN()
+			failures[f.Metric] = err
+		}
+		metrics[f.Metric] = value
+	}
+	return failures
 }
 
 func (d Definition) parseFormula(f Formula) (space.Formula, error) {

@@ -44,6 +44,14 @@ func (o Origin) RunsProgram() bool { return o == FromOptimize || o == FromSimpli
 // Metrics are measurements by name.
 type Metrics map[string]float64
 
+// HasAll reports whether there is a value for each of the names.
+func (m Metrics) HasAll(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		_, has := m[name]
+		return !has
+	})
+}
+
 // An Outcome is a setting and what came of it.
 type Outcome struct {
 	State   State       `json:"state,omitempty"`
