@@ -114,7 +114,11 @@ func checkTypes(source string, params map[string]Param, read []string, options .
 		return err
 	}
 	name := strings.Fields(unknown)[0]
-	message := name + " is not a parameter that can be read here (text needs quotes)"
+	remedy := "text needs quotes"
+	if lower := strings.ToLower(name); lower == "true" || lower == "false" {
+		remedy = "write " + lower
+	}
+	message := fmt.Sprintf("%s is not a parameter that can be read here (%s)", name, remedy)
 	return &UnknownWordError{Word: name, Known: slices.Sorted(maps.Keys(params)), message: message}
 }
 

@@ -184,3 +184,9 @@ func TestARuleTellsWhatItReadsAndWhetherItIsLinear(t *testing.T) {
 		}
 	}
 }
+
+func TestABoolInCapitalsIsToldItsSpelling(t *testing.T) {
+	if _, err := Parse("on == True", params); err == nil || !strings.Contains(err.Error(), "write true") {
+		t.Error(err)
+	}
+}
