@@ -42,8 +42,11 @@ func parseAssignments(args []string) ([]service.Assignment, error) {
 	for _, argument := range args {
 		name, value, hasValue := strings.Cut(argument, "=")
 		name = strings.TrimSpace(name)
-		if !hasValue || seen[name] {
-			return nil, service.Usagef("%q must be NAME=VALUE, with each name once", argument)
+		if !hasValue {
+			return nil, service.Usagef("%q must be NAME=VALUE, in quotes if it holds a space", argument)
+		}
+		if seen[name] {
+			return nil, service.Usagef("%s is given twice", name)
 		}
 		seen[name] = true
 		assignments = append(assignments, service.Assignment{Name: name, Value: strings.TrimSpace(value)})
