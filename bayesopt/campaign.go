@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/bayesopt/history"
 )
 
@@ -168,13 +169,21 @@ func (c *campaign) isSatisfied(ctx context.Context) bool {
 
 func (c *campaign) hasReachedTarget(l *ledger) bool {
 	target := l.schema.outcomes[0].FromMetric(*c.limits.Target)
-	observations := l.observations
-	if len(c.given) > 0 {
-		observations = l.snapshotOfResults().InContextOf(c.given).Observations
+	reaches := func(o *history.Observation) bool { return o.Eligible() && o.Outcomes[0] <= target }
+	if !slices.ContainsFunc(l.observations, reaches) { // as is usual, and that needs no snapshot
+		return false
 	}
-	return slices.ContainsFunc(observations, func(o *history.Observation) bool {
-		return o.Eligible() && o.Outcomes[0] <= target
-	})
+	study := l.snapshotOfResults()
+	faults := analysis.FaultsOf(study)
+	if len(c.given) > 0 {
+		study = study.InContextOf(c.given)
+	}
+	for i, o := range study.Observations {
+		if reaches(o) && !faults.Has(study.Trials[i].Number) {
+			return true
+		}
+	}
+	return false
 }
 
 // countFailures returns ErrTooManyFailures after too many in a row. cause is the run's own error, if it had one.

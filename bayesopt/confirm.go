@@ -54,7 +54,7 @@ func (s *Study) ConfirmChanged(
 		return 0, Confirmation{}, ErrHasContext
 	}
 	best, err := s.Best(ctx)
-	if err != nil {
+	if err != nil && !best.Breached {
 		return 0, Confirmation{}, err
 	}
 	point, err := s.schema.changed(best.Point, changes)

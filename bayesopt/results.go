@@ -106,7 +106,8 @@ const (
 var (
 	// ErrNoResult reports that no trial has succeeded.
 	ErrNoResult = analysis.ErrNoResult
-	// ErrInfeasible reports that every trial breaks a constraint. The nearest comes with it.
+	// ErrInfeasible reports that every trial breaks a constraint, as measured or in fresh runs.
+	// The nearest comes with it.
 	ErrInfeasible = analysis.ErrInfeasible
 	// ErrTooFew reports that there are too few results to model.
 	ErrTooFew = analysis.ErrTooFew

@@ -21,14 +21,13 @@ func Best(ctx context.Context, study *history.Snapshot, kernel kernels.Kernel) (
 }
 
 func recommend(ctx context.Context, objective *analyzer) (Recommendation, error) {
-	study := objective.study
-	indexes, err := candidates(study)
+	c := newRecommender(objective.study, objective.noise)
+	indexes, err := c.evidence.candidates()
 	if len(indexes) == 0 {
 		return Recommendation{}, err
 	}
-	c := newRecommender(study, objective.noise)
 	if err != nil {
-		return c.describe(indexes[0]), err
+		return c.describeNearest(indexes[0]), err
 	}
 	if c.noise.Kind == Noisy {
 		c.model, _ = objective.fitted() // a model that fails must not cost the user the result
@@ -55,12 +54,9 @@ func newRecommender(study *history.Snapshot, noise Noise) *recommender {
 	return &recommender{study: study, noise: noise, evidence: gatherEvidence(study)}
 }
 
-// admit leaves out the settings that fresh runs have found unfit, unless that would leave none.
-func (c *recommender) admit(feasible []int) {
-	c.eligible = xslices.Filter(feasible, func(i int) bool { return !c.evidence.isUnfit(i) })
-	if len(c.eligible) == 0 {
-		c.eligible = feasible
-	}
+// admit takes the candidates or, with several objectives, their front.
+func (c *recommender) admit(candidates []int) {
+	c.eligible = candidates
 	c.defaults = none
 	if k := slices.IndexFunc(c.eligible, c.isAtDefaults); k >= 0 {
 		c.defaults = c.eligible[k]

@@ -13,14 +13,15 @@ import (
 var (
 	// ErrNoResult reports that no trial has succeeded.
 	ErrNoResult = errors.New("no trial has succeeded")
-	// ErrInfeasible reports that every trial breaks a constraint. The nearest comes with it.
+	// ErrInfeasible reports that every trial breaks a constraint, as measured or in fresh runs.
+	// The nearest comes with it.
 	ErrInfeasible = errors.New("no trial keeps the constraints")
 )
 
 // Front returns the Pareto front: the feasible trials that no other beats in every objective, from the best in
-// the first objective on.
+// the first objective on. Like Best, it heeds the Faults that fresh runs have found.
 func Front(study *history.Snapshot) ([]history.Trial, error) {
-	indexes, err := candidates(study)
+	indexes, err := gatherEvidence(study).candidates()
 	var front []history.Trial
 	for _, i := range undominated(study, indexes) {
 		front = append(front, study.Trials[i].Clone())
@@ -35,7 +36,8 @@ func undominated(study *history.Snapshot, among []int) []int {
 }
 
 // candidates indexes the trials that may be recommended. With ErrInfeasible, there is one: the nearest.
-func candidates(study *history.Snapshot) ([]int, error) {
+func (e evidence) candidates() ([]int, error) {
+	study := e.study
 	if err := checkComparable(study); err != nil {
 		return nil, err
 	}
@@ -43,22 +45,32 @@ func candidates(study *history.Snapshot) ([]int, error) {
 	if len(measured) == 0 {
 		return nil, ErrNoResult
 	}
-	feasible := xslices.Filter(measured, func(i int) bool { return study.Observations[i].Feasible })
-	if len(feasible) == 0 {
-		return []int{nearestToFeasible(study, measured)}, ErrInfeasible
+	asMeasured := func(i int) *history.Observation { return study.Observations[i] }
+	seemFeasible := xslices.Filter(measured, func(i int) bool { return asMeasured(i).Feasible })
+	if len(seemFeasible) == 0 {
+		return []int{nearestToFeasible(study, measured, asMeasured)}, ErrInfeasible
 	}
-	inside := xslices.Filter(feasible, func(i int) bool {
+	feasible := xslices.Filter(seemFeasible, e.isFeasible)
+	if len(feasible) == 0 {
+		return []int{nearestToFeasible(study, seemFeasible, e.observeAfresh)}, ErrInfeasible
+	}
+	inside := prefer(feasible, func(i int) bool {
 		return !study.Observations[i].Outside || study.Trials[i].IsAt(study.Encoding.Baseline())
 	})
-	if len(inside) == 0 {
-		return feasible, nil
+	return prefer(inside, func(i int) bool { return !e.isUnfit(i) }), nil
+}
+
+// prefer keeps the trials that pass a test, unless that would leave none.
+func prefer(among []int, passes func(int) bool) []int {
+	if passing := xslices.Filter(among, passes); len(passing) > 0 {
+		return passing
 	}
-	return inside, nil
+	return among
 }
 
 // nearestToFeasible finds the trial that breaks the constraints least, each in terms of the trials' median
 // distance from its bound.
-func nearestToFeasible(study *history.Snapshot, among []int) int {
+func nearestToFeasible(study *history.Snapshot, among []int, observe func(int) *history.Observation) int {
 	violations := make([]float64, len(study.Trials))
 	for outcome, spec := range study.Outcomes {
 		if spec.Role != history.Bounded {
@@ -66,11 +78,11 @@ func nearestToFeasible(study *history.Snapshot, among []int) int {
 		}
 		var distances []float64
 		for _, i := range among {
-			distances = append(distances, math.Abs(study.Observations[i].Outcomes[outcome]))
+			distances = append(distances, math.Abs(observe(i).Outcomes[outcome]))
 		}
 		scale := history.Median(distances)
 		for _, i := range among {
-			violations[i] += violation(study.Observations[i].Outcomes[outcome], scale)
+			violations[i] += violation(observe(i).Outcomes[outcome], scale)
 		}
 	}
 	return argmin(among, func(i int) float64 { return violations[i] })

@@ -22,6 +22,7 @@ type evidence struct {
 	records []*record // of the settings other than the defaults, the oldest first
 	// defaultsFault says why the defaults were unfit when they were last run. It is empty if they were not.
 	defaultsFault string
+	breaches      []breach
 }
 
 func gatherEvidence(study *history.Snapshot) evidence {
@@ -35,6 +36,9 @@ func gatherEvidence(study *history.Snapshot) evidence {
 
 	e := evidence{study: study}
 	for _, r := range all {
+		if !r.Failed() {
+			e.noteBreaches(r)
+		}
 		if r.Failure == "" {
 			e.defaultsFault = baselineFault(study.Definition, r.Confirmation)
 		}
@@ -57,14 +61,6 @@ func (e evidence) latest(i int) *record {
 	return nil
 }
 
-func (e evidence) isUnfit(i int) bool {
-	if e.study.Trials[i].IsAt(e.study.Encoding.Baseline()) {
-		return e.defaultsFault != ""
-	}
-	r := e.latest(i)
-	return r != nil && r.unfit
-}
-
 // bestConfirmed is the one of some trials whose gain was shown last, of those that no other's gain clearly exceeds.
 // So a rounded setting takes the place of the one that it came from, if it is as good. It may be none.
 func (e evidence) bestConfirmed(among []int) int {
@@ -82,24 +78,4 @@ func (e evidence) bestConfirmed(among []int) int {
 		}
 	}
 	return none
-}
-
-// fault says what went wrong with a confirmation's runs of its trial's setting, if anything.
-func fault(d history.Definition, c history.Confirmation) string {
-	return faultOf(d, c.Failure, c.Metrics)
-}
-
-// baselineFault says the same of its runs of the defaults.
-func baselineFault(d history.Definition, c history.Confirmation) string {
-	return faultOf(d, c.BaselineFailure, c.BaselineMetrics)
-}
-
-func faultOf(d history.Definition, failure string, means history.Metrics) string {
-	if failure != "" {
-		return "failed in a fresh run (" + failure + ")"
-	}
-	if constraint, isBroken := d.Broken(means); isBroken {
-		return "broke the constraint " + constraint.String() + " in fresh runs"
-	}
-	return ""
 }

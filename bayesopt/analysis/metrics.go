@@ -79,7 +79,7 @@ func (s *analyzer) anchor(a Analysis) (index int, role string) {
 	case s.objective() == firstObjective:
 		return a.Best.Number - 1, "the front's choice for " + objective
 	default:
-		feasible, _ := candidates(s.study) // there is no error, as the recommendation is one of them
+		feasible, _ := gatherEvidence(s.study).candidates() // there is no error, as one is recommended
 		return s.bestOf(undominated(s.study, feasible)), "the front's best in " + objective
 	}
 }

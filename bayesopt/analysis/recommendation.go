@@ -27,6 +27,9 @@ type Recommendation struct {
 	Workloads []WorkloadResult
 	// Outside tells that today's ranges and rules exclude this trial, and every other that could be recommended.
 	Outside bool
+	// Breached tells that it is only the nearest because its fresh runs broke a constraint, as the Verdict says.
+	// Another confirmation may clear it.
+	Breached bool
 }
 
 // Contender is the trial that a confirmation should set against the defaults.
@@ -45,6 +48,16 @@ func Describe(study *history.Snapshot, number int) Recommendation {
 	return r
 }
 
+// describeNearest is describe where no trial is feasible.
+func (c *recommender) describeNearest(index int) Recommendation {
+	r := c.describe(index)
+	if c.study.Observations[index].Feasible {
+		r.Breached = true
+		r.Verdict.Text = c.evidence.describeFault(index).Text
+	}
+	return r
+}
+
 // describe tells of a trial what needs no choice and no model.
 func (c *recommender) describe(index int) Recommendation {
 	study := c.study
@@ -57,9 +70,9 @@ func (c *recommender) describe(index int) Recommendation {
 	r.Workloads = ByWorkload(study.Definition, r.Trial, r.Baseline)
 
 	// The chosen trial is infeasible only if all are. Then any that was measured could have been chosen.
-	feasible := study.Observations[index].Feasible
-	r.Outside = !slices.ContainsFunc(study.Observations, func(o *history.Observation) bool {
-		return o.Measured && o.Feasible == feasible && !o.Outside
+	feasible := c.evidence.isFeasible(index)
+	r.Outside = !slices.ContainsFunc(measuredTrials(study), func(i int) bool {
+		return !study.Observations[i].Outside && c.evidence.isFeasible(i) == feasible
 	})
 
 	if confirmations := study.ConfirmationsOf(&r.Trial); len(confirmations) > 0 {

@@ -131,10 +131,16 @@ func (d Definition) Feasible(t Trial) bool {
 // Broken finds a constraint that some metrics break. One whose metric they lack is not broken.
 func (d Definition) Broken(metrics Metrics) (Constraint, bool) {
 	for _, c := range d.Constraints {
-		value, measured := metrics[c.outcome(false).worstOn(d.Workloads, metrics)]
+		value, measured := d.Bounded(c, metrics)
 		if measured && c.excess(value) > 0 {
 			return c, true
 		}
 	}
 	return Constraint{}, false
+}
+
+// Bounded is the value that a constraint judges among some metrics: with workloads, that on the worst.
+func (d Definition) Bounded(c Constraint, metrics Metrics) (value float64, measured bool) {
+	value, measured = metrics[c.outcome(false).worstOn(d.Workloads, metrics)]
+	return value, measured
 }

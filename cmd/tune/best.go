@@ -44,7 +44,7 @@ func (a *app) printBest(study *service.Study, best *service.Best, f format) erro
 	case best.Recommendation == nil:
 		defer a.noteCommands(study, f)
 		front := service.StoredTrials(best.Trials)
-		return write(a.stdout, f, best.Trials, study.View().Front(front, best.Feasible))
+		return write(a.stdout, f, best.Trials, study.View().Front(front, best.Feasible, best.Faults))
 	default:
 		defer a.noteSimpler(best.Trials[0])
 		return write(a.stdout, f, best.Trials, study.View().Best(*best.Recommendation, best.Feasible))

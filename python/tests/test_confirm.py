@@ -47,3 +47,16 @@ def test_a_confirmation_is_heeded() -> None:
         with pytest.raises(tune.Error, match="ZeroDivisionError"):
             study.confirm(lambda trial: loss(trial) / (trial["x"] > 0.5), 9)
         assert study.best.number != 9
+
+
+def test_a_trial_that_breaks_a_constraint_in_fresh_runs_is_not_the_best() -> None:
+    def using(memory: float):
+        return lambda trial: {"loss": trial["x"], "memory": memory}
+
+    with tune.Study({"x": tune.Float(0, 1, default=0.9)}, minimize="loss", constraints=["memory <= 5"]) as study:
+        study.optimize(using(1), trials=1)
+        study.confirm(using(7), runs=4)
+        with pytest.raises(tune.Error, match=r"no trial keeps the constraints.* in fresh runs, where it averaged 7"):
+            _ = study.best
+        study.confirm(using(1), runs=4)
+        assert study.best.number == 1

@@ -297,7 +297,9 @@ class Study:
     def _feasible(self, forms: list[dict[str, Any]]) -> list[Record]:
         records = self._records(forms)
         if not forms[0]["feasible"]:
-            raise Error(f"no trial keeps the constraints: the nearest is {records[0]}")
+            nearest = f"no trial keeps the constraints: the nearest is {records[0]}"
+            breach = forms[0].get("verdict", {}).get("text")
+            raise Error(f"{nearest}. {breach}" if breach else nearest)
         return records
 
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/cmd/tune/internal/report"
 	"github.com/tune/tune/internal/xslices"
 )
@@ -15,6 +16,7 @@ type Findings struct {
 	Tally          report.Tally
 	Analysis       bayesopt.Analysis
 	MetricAnalyses []bayesopt.MetricAnalysis
+	Faults         analysis.Faults
 	Answer         Answer
 	// Target is nil unless the configuration has one.
 	Target *float64
@@ -23,6 +25,11 @@ type Findings struct {
 // NewStudy puts a study in the page's terms.
 func NewStudy(f Findings) Study {
 	standings := standingsOf(f.Definition, f.Trials)
+	for _, fault := range f.Faults {
+		if fault.Breached {
+			standings[fault.Trial-1] = Infeasible
+		}
+	}
 	s := Study{
 		Name:        f.Name,
 		Goal:        f.Goal(),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/xslices"
 )
@@ -159,9 +160,10 @@ func AlsoNeeds(needs []string) string {
 }
 
 // FrontAnswer has the words for the Pareto front. Unless it is feasible, it has only the nearest trial.
-func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool) Answer {
+func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool, faults analysis.Faults) Answer {
 	a := Answer{
 		Heading: fmt.Sprintf("The Pareto front has %s", text.Count(len(front), "trial")),
+		Verdict: xslices.Map(faults, func(f analysis.Fault) string { return sentence(f.Text) }),
 		Remarks: said(s.FilesRemoved(front...)),
 	}
 	if !feasible {
@@ -184,10 +186,10 @@ func (s Study) isNoisy(trials []bayesopt.Trial) bool {
 }
 
 // Front presents the Pareto front. Unless it is feasible, it has only the nearest trial.
-func (s Study) Front(front []bayesopt.Trial, feasible bool) Result {
-	a := s.FrontAnswer(front, feasible)
+func (s Study) Front(front []bayesopt.Trial, feasible bool, faults analysis.Faults) Result {
+	a := s.FrontAnswer(front, feasible, faults)
 	r := s.Trials(front)
-	r.Text = r.Table.String() + lines(a.Verdict...) + lines(a.Remarks...)
+	r.Text = lines(a.Heading) + r.Table.String() + lines(a.Verdict...) + lines(a.Remarks...)
 	if s.ExcludesAll(front) {
 		r.markOutside()
 	}
@@ -217,6 +219,8 @@ func verdict(best bayesopt.Recommendation) []string {
 	}
 	sentences := xslices.Map(append([]string{v.Text}, v.Notes...), sentence)
 	switch {
+	case best.Breached:
+		sentences = append(sentences, "If its setting was not to blame, make fresh runs again: tune confirm")
 	case best.Noise.Kind == bayesopt.Unsettled && v.Confirmable:
 		sentences = append(sentences, "To settle it, set noisy to true or false, or make fresh runs: tune confirm")
 	case best.Noise.Kind == bayesopt.Unsettled:

@@ -115,6 +115,9 @@ func (s Study) statusLines(tally Tally, a bayesopt.Analysis) []string {
 	if best := a.Best; best != nil {
 		lines = append(lines, fmt.Sprintf("%s: trial %d, %s, at %s",
 			s.bestLabel(a.Feasible), best.Number, s.Outcome(best.Trial), s.ShortSetting(best.Point)))
+		if best.Breached {
+			lines = append(lines, best.Verdict.Text)
+		}
 		if best.Outside {
 			lines = append(lines, s.outside(best.Trial))
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/bayesopt/analysis"
 	"github.com/tune/tune/cmd/tune/internal/report"
 )
 
@@ -16,12 +17,14 @@ type Best struct {
 	Recommendation *bayesopt.Recommendation
 	// Feasible is false if no trial keeps the constraints. The Trials are then the nearest.
 	Feasible bool
+	// Faults tell which trials fresh runs have kept off a front. A Recommendation has that in its verdict.
+	Faults analysis.Faults
 }
 
 // Best returns the recommendation. With bayesopt.ErrInfeasible it returns the nearest, and with other errors nil.
 func (s *Study) Best(ctx context.Context) (*Best, error) {
 	if len(s.view.Objectives) > 1 {
-		return s.front()
+		return s.front(ctx)
 	}
 	best, err := s.ledger.Best(ctx)
 	if err != nil && !errors.Is(err, bayesopt.ErrInfeasible) {
@@ -29,23 +32,31 @@ func (s *Study) Best(ctx context.Context) (*Best, error) {
 	}
 	feasible := err == nil
 	form := s.recommendedForm(best, feasible)
-	form.Simplest = s.simplestFound()
+	if found := s.simplestFound(); found != nil && !s.faults().Has(found.Trial) {
+		form.Simplest = found
+	}
 	return &Best{Trials: []Trial{form}, Recommendation: &best, Feasible: feasible}, err
 }
 
-func (s *Study) front() (*Best, error) {
+func (s *Study) front(ctx context.Context) (*Best, error) {
 	front, err := s.ledger.Front()
 	if err != nil && !errors.Is(err, bayesopt.ErrInfeasible) {
 		return nil, err
 	}
-	best := &Best{Feasible: err == nil}
+	best := &Best{Feasible: err == nil, Faults: s.faults()}
 	outside := s.view.ExcludesAll(front)
 	for _, trial := range front {
 		recommended := bayesopt.Recommendation{Trial: trial, Outside: outside}
 		best.Trials = append(best.Trials, s.recommendedForm(recommended, best.Feasible))
 	}
+	if !best.Feasible {
+		nearest, _ := s.ledger.Best(ctx) // it has the same trial and the same error
+		best.Trials[0].Verdict = nearest.Verdict
+	}
 	return best, err
 }
+
+func (s *Study) faults() analysis.Faults { return analysis.FaultsOf(s.ledger.Snapshot()) }
 
 // Status sums up the study.
 func (s *Study) Status(ctx context.Context) (Status, error) {

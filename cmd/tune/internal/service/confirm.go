@@ -120,6 +120,8 @@ func (s *Study) noteRecommended(ctx context.Context, confirmed int) {
 	}
 	best, err := s.ledger.Best(ctx)
 	switch {
+	case best.Breached:
+		s.service.notify("No trial keeps the constraints now.")
 	case err != nil, best.Number == confirmed:
 	case best.Verdict.Kind == bayesopt.DefaultsAsGood:
 		s.service.notifyf("The recommendation is the defaults, trial %d.", best.Number)
@@ -160,7 +162,7 @@ func (s *Study) confirm(
 		return s.ledger.ConfirmChanged(ctx, request.Changes, request.Runs, evaluate)
 	case number == 0:
 		best, err := s.ledger.Best(ctx)
-		if err != nil {
+		if err != nil && !best.Breached {
 			return 0, bayesopt.Confirmation{}, err
 		}
 		number = best.Contender().Number

@@ -28,6 +28,7 @@ func (s *Study) pageData(ctx context.Context, trials []bayesopt.Trial) (page.Stu
 		Tally:          s.statusOf(analysis).Tally,
 		Analysis:       analysis,
 		MetricAnalyses: ofMetrics,
+		Faults:         s.faults(),
 		Answer:         answer,
 		Target:         s.target(),
 	}), nil
@@ -57,7 +58,7 @@ func (s *Study) answer(ctx context.Context, trials []bayesopt.Trial) (page.Answe
 		return page.Answer{}, err
 	case best.Recommendation == nil:
 		front := StoredTrials(best.Trials)
-		return page.NewAnswer(s.view.FrontAnswer(front, best.Feasible), front, best.Feasible), nil
+		return page.NewAnswer(s.view.FrontAnswer(front, best.Feasible, best.Faults), front, best.Feasible), nil
 	}
 	answer := page.BestAnswer(s.view, *best.Recommendation, best.Feasible)
 	if found := best.Trials[0].Simplest; found != nil {
