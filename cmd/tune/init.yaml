@@ -33,6 +33,7 @@ trials: 50
 # seed: 1
 # prepare: make -B                  # before the command, untimed
 # verify: ./check-output.sh         # after it; a non-zero exit fails the trial
+# cleanup: pg_ctl stop              # last, even after a failure or Ctrl-C
 # env: {CUDA_VISIBLE_DEVICES: "{slot}"}
 # ignore_changes: [notes.txt]       # files and variables that do not affect the results
 # slots: [0, 1]                     # one for each parallel worker

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tune/tune/bayesopt"
@@ -71,6 +72,18 @@ func TestSlurmPassesOnLongLinesWhateverItIsToldOfItsOutput(t *testing.T) {
 	p.tune("run")
 	if trial := p.trials()[0]; trial.Metrics["loss"] != 2 || trial.Interruptions != 0 {
 		t.Errorf("the trial is %+v", trial)
+	}
+}
+
+func TestAStopWaitsForTheCleanupOnTheNode(t *testing.T) {
+	const cleanup = "cleanup: sh -c 'sleep 11; echo $SLURM_JOB_ID > cleaned'" // longer than a job without one gets
+	p := slurmProject(t, oneTrial("echo go > loading; sleep 1000", "minimize: loss\nslurm: true\n"+cleanup))
+	c := p.start("run")
+	p.eventually("the trial runs", func() bool { return p.read("loading") != "" })
+	p.signal(c, syscall.SIGINT)
+	p.wait(c, 128+int(syscall.SIGINT))
+	if strings.TrimSpace(p.read("cleaned")) == "" {
+		t.Errorf("the cleanup did not end within the job: %s", c.stderr.String())
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tune/tune/internal/testenv"
 )
@@ -34,6 +35,34 @@ func TestAStopNamesTheDaemonThatVerifyDidNotGetTo(t *testing.T) {
 	if !strings.Contains(said, "A daemon is still running (process "+strconv.Itoa(daemon)+")") {
 		t.Errorf("it did not name the daemon: %s", said)
 	}
+}
+
+func TestAStopWaitsForTheCleanup(t *testing.T) {
+	p := newProject(t, bowl(`echo go > loading; sleep 1000;`, "cleanup: sh -c 'sleep 0.2; echo done > cleaned'"))
+	p.interruptAt("loading", "run")
+	if p.read("cleaned") == "" || p.states() != "i" {
+		t.Errorf("the states are %s, and the cleanup wrote %q", p.states(), p.read("cleaned"))
+	}
+}
+
+func TestAStopDuringTheCleanupCostsNoResult(t *testing.T) {
+	p := newProject(t, bowl("", "cleanup: sh -c 'echo go > cleaning; sleep 1; echo done > cleaned'"))
+	p.interruptAt("cleaning", "run")
+	if p.read("cleaned") == "" || p.states() != "c" {
+		t.Errorf("the states are %s, and the cleanup wrote %q", p.states(), p.read("cleaned"))
+	}
+}
+
+func TestASecondStopEndsTheCleanup(t *testing.T) {
+	p := newProject(t, bowl(`echo go > loading; sleep 1000;`, "cleanup: sh -c 'echo go > cleaning; sleep 1000'"))
+	c := p.start("run")
+	for _, file := range []string{"loading", "cleaning"} {
+		p.eventually(file+" is written", func() bool { return p.read(file) != "" })
+		p.signal(c, syscall.SIGINT)
+		time.Sleep(2 * echoTime)
+	}
+	p.wait(c, 128+int(syscall.SIGINT))
+	p.wantNoProcessLeft()
 }
 
 func TestAStopAfterTheLastTrialPointsToConfirm(t *testing.T) {

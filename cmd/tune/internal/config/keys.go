@@ -86,6 +86,11 @@ var keys = []key[Campaign]{
 		value: aCommand(func(c *Campaign) *[]string { return &c.Verify }),
 	},
 	{
+		name:  "cleanup",
+		help:  "runs last, even after a failure or a stop, as to stop a server",
+		value: aCommand(func(c *Campaign) *[]string { return &c.Cleanup }),
+	},
+	{
 		name:  "env",
 		help:  "environment variables for the program",
 		value: aMapping(parseEnv, func(c *Campaign) *map[string]string { return &c.Env }),

@@ -99,7 +99,8 @@ func TestAKeyWithNoValueIsNotDropped(t *testing.T) {
 	wantError(t, `early_stopping: "~" is not true or false`, study+"early_stopping: ~")
 
 	mustLoad(t, study+"rules:\nmaximize:\nconstraints:\nmetrics:\nenv:\ntemplates:\nslots:\n")
-	for _, key := range strings.Fields("name storage noisy command prepare verify trials time timeout seed kernel") {
+	const keys = "name storage noisy command prepare verify cleanup trials time timeout seed kernel"
+	for key := range strings.FieldsSeq(keys) {
 		wantError(t, "config.yaml:3: "+key+": the value is missing", study+key+":")
 		if c := mustLoad(t, study+key+": null"); c.given[key].node != nil {
 			t.Errorf("%s: null is not the default", key)

@@ -134,3 +134,53 @@ func TestALaterStepSeesAServerGo(t *testing.T) {
 	)
 	y.want(end, Succeeded)
 }
+
+func TestTheCleanupRunsHoweverAJobEnds(t *testing.T) {
+	const stopServer = `kill $(cat server); while kill -0 $(cat server); do sleep 0.01; done`
+	for name, c := range map[string]struct {
+		command string
+		job     Job
+		want    Verdict
+	}{
+		"a success": {command: "true", want: Succeeded},
+		"a failure": {command: "false", want: Failed},
+		"a timeout": {command: "sleep 1000", job: Job{Timeout: 2 * time.Second}, want: Failed},
+		"a cut-off": {command: "sleep 1000", job: Job{Limit: Limit{Metric: WallTime}}, want: CutOff},
+		"a stop":    {command: "echo; sleep 1000", want: Cancelled},
+	} {
+		t.Run(name, func(t *testing.T) {
+			y := newYard(t)
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
+			stopAtOutput := writerFunc(func([]byte) error {
+				stop()
+				return nil
+			})
+			job := c.job
+			job.Dir = y.dir
+			job.Steps = []Step{script(PrepareStep, "server server setsid"), script(CommandStep, c.command)}
+			job.Cleanup = script(CleanupStep, stopServer).Words
+			job.CleanupTimeout = time.Minute
+			end := Local{}.Run(ctx, job, func(string, int) io.Writer { return stopAtOutput })
+			y.want(end, c.want)
+			if end.CleanupFailure != "" || end.Daemons != nil {
+				t.Errorf("the job ended as %+v", end)
+			}
+		})
+	}
+}
+
+func TestACleanupThatHangsIsEndedAndCostsNoResult(t *testing.T) {
+	y := newYard(t)
+	job := Job{
+		Dir:            y.dir,
+		Steps:          []Step{script(PrepareStep, "server server setsid"), script(CommandStep, "true")},
+		Cleanup:        []string{"sleep", "1000"},
+		CleanupTimeout: 50 * time.Millisecond,
+	}
+	end := Local{}.Run(t.Context(), job, func(string, int) io.Writer { return io.Discard })
+	y.want(end, Succeeded, "server")
+	if end.CleanupFailure != "cleanup: timeout after 50ms" || !slices.Equal(end.Daemons, []int{y.pid("server")}) {
+		t.Errorf("the job ended as %+v", end)
+	}
+}

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A daemon, which is a process in a session of its own, is left alone if prepare or verify has started it, as
-// pg_ctl does. An orphan does not show where it came from. So each of those steps runs under a reaper: a small process
+// A daemon, which is a process in a session of its own, is left alone if a step other than the command has started
+// it, as pg_ctl does. An orphan does not show where it came from. So each of those steps runs under a reaper: a process
 // that adopts the step's orphans, and lasts as long as they do. The command's orphans fall to the supervisor.
 
 // reapers holds the ids of the supervisor's reapers, those of earlier jobs included.

@@ -64,8 +64,46 @@ type execution struct {
 	pumps pumps
 }
 
-// run runs the steps in one group, of which only spared daemons are left when it returns.
+// run runs the steps, and then the cleanup. That is left out once tune has gone: another worker may have taken
+// over, and its server is not to be stopped.
 func (e *execution) run(ctx context.Context) Ending {
+	end := e.runInGroup(ctx)
+	if len(e.Cleanup) == 0 || isClosed(e.abandoned) {
+		return end
+	}
+	cleaned := e.cleanUp(ctx)
+	end.CleanupFailure = cleaned.Reason
+	end.Daemons = cleaned.Daemons
+	return end
+}
+
+// cleanUp runs the cleanup as a job of its own, as the group of the steps has been killed.
+func (e *execution) cleanUp(ctx context.Context) Ending {
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	go func() {
+		select {
+		case <-e.abandoned:
+			stop()
+		case <-running.Done():
+		}
+	}()
+	job := Job{Dir: e.Dir, Env: e.Env, Steps: []Step{{Name: CleanupStep, Words: e.Cleanup}}, Timeout: e.CleanupTimeout}
+	cleanup := execution{Job: job, outputs: e.outputs, abandoned: e.abandoned}
+	return cleanup.runInGroup(running)
+}
+
+// timeToStop is how long a supervisor may take to end a job that is stopped, with a grace to spare.
+func (j Job) timeToStop() time.Duration {
+	const toEndGroup = 2 * grace
+	if len(j.Cleanup) == 0 {
+		return toEndGroup
+	}
+	return toEndGroup + j.CleanupTimeout + toEndGroup
+}
+
+// runInGroup runs the steps in one group, of which only spared daemons are left when it returns.
+func (e *execution) runInGroup(ctx context.Context) Ending {
 	group, err := newGroup(syscall.SIGKILL)
 	if err != nil {
 		return Ending{Verdict: Broken, Reason: err.Error()}

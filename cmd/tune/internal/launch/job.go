@@ -12,8 +12,9 @@ import (
 
 // A Launcher runs jobs, and is safe for concurrent use.
 type Launcher interface {
-	// Run runs a job's steps in order, until one fails or ctx ends. When it returns, the job's processes have
-	// ended, but for the daemons of prepare and verify, and nothing more is written to the outputs.
+	// Run runs a job's steps in order, until one fails or ctx ends, and then its cleanup. When it returns, the job's
+	// processes have ended, but for the daemons of steps other than the command, and nothing more is written to
+	// the outputs.
 	Run(ctx context.Context, job Job, outputs Outputs) Ending
 }
 
@@ -24,6 +25,10 @@ type Job struct {
 	Steps   []Step
 	Timeout time.Duration // for each step
 	Limit   Limit         // for the command
+	// Cleanup, if it has words, runs after the steps however they have ended, and no stop cuts it short.
+	Cleanup []string
+	// CleanupTimeout takes the place of the Timeout for it.
+	CleanupTimeout time.Duration
 	// Ticks asks for the UsageOutput.
 	Ticks bool
 	// Needs names the metrics that the study cannot do without. A run whose wall time is needed, and not known,
@@ -46,6 +51,7 @@ const (
 	PrepareStep = "prepare"
 	CommandStep = "command"
 	VerifyStep  = "verify"
+	CleanupStep = "cleanup"
 )
 
 // Outputs gives the writer for a step's Stdout or Stderr.
@@ -75,7 +81,10 @@ type Ending struct {
 	Reason  string
 	// Usage has the Measured metrics of the command, if it ran. It lacks what could not be measured.
 	Usage map[string]float64
-	// Daemons has the ids of those that are left running, by this job or an earlier one, if the job has not succeeded.
+	// CleanupFailure says why the cleanup failed, if it did. That has no bearing on the Verdict.
+	CleanupFailure string
+	// Daemons has the ids of those that are left running, by this job or an earlier one, if the cleanup has failed
+	// or, without one, if the job has not succeeded.
 	Daemons []int
 }
 

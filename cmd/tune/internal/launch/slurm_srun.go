@@ -91,8 +91,8 @@ func (r srun) follow(ctx context.Context, job request, outputs Outputs) submissi
 	select {
 	case <-finished:
 	case <-running.Done():
-		if isClosed(started) { // the supervisor gives the program its grace
-			wait(finished, 2*grace)
+		if isClosed(started) { // the supervisor gives the program its grace, and cleans up
+			wait(finished, job.Job.timeToStop())
 		}
 		r.group.signal(syscall.SIGTERM)
 		<-finished

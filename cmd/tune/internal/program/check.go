@@ -37,7 +37,7 @@ func (p Program) Check(params []bayesopt.Spec) error {
 	for _, spec := range c.params {
 		c.placeholders = append(c.placeholders, spec.Name)
 	}
-	for _, step := range p.steps() {
+	for _, step := range p.allSteps() {
 		if err := c.command(step.Words); err != nil {
 			return blame(err, step.Name)
 		}

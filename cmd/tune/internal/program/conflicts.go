@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
 	"github.com/tune/tune/cmd/tune/internal/shell"
 	"github.com/tune/tune/cmd/tune/internal/text"
@@ -78,7 +79,8 @@ func (c comparison) credentials() (differences []string) {
 	for _, key := range slices.Sorted(maps.Keys(c.was.Digests)) {
 		where, isCredential := strings.CutPrefix(key, credentialKey)
 		is, kept := c.is.Digests[key]
-		matters := where != "slurm" && !c.live.ignores(strings.TrimPrefix(where, envPrefix))
+		isOfSetup := where != "slurm" && where != launch.CleanupStep
+		matters := isOfSetup && !c.live.ignores(strings.TrimPrefix(where, envPrefix))
 		if isCredential && kept && matters && is != c.was.Digests[key] {
 			differences = append(differences, key+" has changed (written as {env.NAME}, it could change freely)")
 		}

@@ -209,11 +209,15 @@ func (e expander) file(template string) string {
 
 // job expands the program's steps and variables.
 func (p Program) job(e expander) (launch.Job, error) {
-	job := launch.Job{Dir: p.Dir, Timeout: p.Timeout}
-	for _, step := range p.steps() {
+	job := launch.Job{Dir: p.Dir, Timeout: p.Timeout, CleanupTimeout: cleanupTimeout}
+	for _, step := range p.allSteps() {
 		words, err := e.words(step.Words)
 		if err != nil {
 			return launch.Job{}, err
+		}
+		if step.Name == launch.CleanupStep {
+			job.Cleanup = words
+			continue
 		}
 		if len(words) == 0 {
 			return launch.Job{}, fmt.Errorf("no word of the %s is left for this setting", step.Name)

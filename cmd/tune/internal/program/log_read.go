@@ -22,13 +22,14 @@ const (
 // LogPath is where a trial's output is kept.
 func (p Program) LogPath(trial int) string { return filepath.Join(p.trialFolder(trial), logName) }
 
-// LastLines returns the end of a trial's output, fit to show on a terminal.
+// LastLines returns the end of a trial's output before its cleanup, fit to show on a terminal.
 func (p Program) LastLines(params []bayesopt.Spec, trial, count int) []string {
 	return lastLines(p.LogPath(trial), count, p.Scrubber(params).Replace)
 }
 
 func lastLines(log string, count int, scrub func(string) string) []string {
 	end, _, _ := logEnd(log, lastScreens, scrub) // a run that did not start has none
+	end = beforeCleanup(end)
 	var lines []string
 	for line := range strings.Lines(end) {
 		line = strings.TrimRight(line, " \n")

@@ -131,7 +131,7 @@ func unmark(line string) string {
 	return emptyQuotesAfterVariable.ReplaceAllString(line, "$1")
 }
 
-// shellLine writes a job as a line of shell, without its verify step.
+// shellLine writes a job as a line of shell, without its verify step and its cleanup.
 func shellLine(job launch.Job) string {
 	var variables string
 	for _, variable := range job.Env {

@@ -25,6 +25,8 @@ type Program struct {
 	Prepare []string `json:"prepare,omitempty"`
 	Command []string `json:"command,omitempty"`
 	Verify  []string `json:"verify,omitempty"`
+	// Cleanup runs once a result is measured, and so is no part of the fingerprint.
+	Cleanup []string `json:"cleanup,omitempty"`
 
 	Env       map[string]string `json:"env,omitempty"`
 	Templates map[string]string `json:"templates,omitempty"` // from a source to its destination
@@ -69,7 +71,7 @@ func (p Program) MetricNames() []string {
 // sources lists the templates, in order.
 func (p Program) sources() []string { return slices.Sorted(maps.Keys(p.Templates)) }
 
-// wordsAndVariables lists the words of all the steps, and the values under env.
+// wordsAndVariables lists the words of all the steps but the cleanup, and the values under env.
 func (p Program) wordsAndVariables() []string {
 	return slices.Concat(p.Prepare, p.Command, p.Verify, slices.Sorted(maps.Values(p.Env)))
 }
@@ -91,7 +93,7 @@ func (p Program) holdsVariables(source string) bool {
 
 // passed lists what stands in braces in all that the program is given: its words, variables and templates' texts.
 func (p Program) passed() []string {
-	names := bracedNames(p.wordsAndVariables()...)
+	names := bracedNames(append(p.wordsAndVariables(), p.Cleanup...)...)
 	for _, inText := range p.Placeholders {
 		names = append(names, inText...)
 	}
@@ -101,7 +103,15 @@ func (p Program) passed() []string {
 // mentioned adds to passed what stands in the templates' destinations and in the paths of the metrics' files.
 func (p Program) mentioned() []string { return append(p.passed(), bracedNames(p.writtenPaths()...)...) }
 
-// steps lists the steps that the program has, in their order.
+// allSteps adds the cleanup to the steps, if there is one.
+func (p Program) allSteps() []launch.Step {
+	if len(p.Cleanup) == 0 {
+		return p.steps()
+	}
+	return append(p.steps(), launch.Step{Name: launch.CleanupStep, Words: p.Cleanup})
+}
+
+// steps lists those of the program's steps that a result depends on, in their order.
 func (p Program) steps() []launch.Step {
 	all := []launch.Step{
 		{Name: launch.PrepareStep, Words: p.Prepare},

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,7 +15,6 @@ import (
 	"github.com/tune/tune/cmd/tune/internal/filewatch"
 	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/metric"
-	"github.com/tune/tune/internal/xslices"
 )
 
 // A Runner runs a program for the trials of a study. It is safe for concurrent use.
@@ -42,6 +40,7 @@ type Runner struct {
 	toldOfWait    atomic.Bool
 	toldOfCost    atomic.Bool
 	toldOfDaemons atomic.Bool
+	toldOfCleanup sync.Map // by the reason why it failed
 	// hasSucceeded says that the program has given its metrics before.
 	hasSucceeded atomic.Bool
 	failedAside  atomic.Value // the folder of the last run that failed and was no trial
@@ -217,21 +216,6 @@ func (r *Runner) tellCommand(trial int, e expander) {
 	r.notef("trial %d runs: %s", trial, shellLine(job))
 }
 
-// tellOfDaemons warns of a server that verify was perhaps meant to stop. If it stays, the next run may measure it.
-// That is told once, and at each stop, after which no run will see to it.
-func (r *Runner) tellOfDaemons(end launch.Ending) {
-	isOnThisHost := r.program.Slurm == nil
-	if len(end.Daemons) == 0 || r.program.Verify == nil || !isOnThisHost {
-		return
-	}
-	if r.toldOfDaemons.Swap(true) && end.Verdict != launch.Cancelled {
-		return
-	}
-	ids := strings.Join(xslices.Map(end.Daemons, strconv.Itoa), ", ")
-	r.notef("A daemon is still running (process %s), and the run ended before verify was done. "+
-		"If verify should have stopped it, stop it yourself, and let prepare begin by stopping any old one.", ids)
-}
-
 // runJob launches a job, and reads its output and its files.
 func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e expander) bayesopt.Result {
 	running, stop := context.WithCancelCause(ctx)
@@ -255,6 +239,7 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 		return abort(err)
 	}
 	headLog(log, run.Workload)
+	beginCleanup := sync.OnceFunc(func() { headCleanup(log, job) })
 	buildOutput, checkBuild := r.followBuild(job, run.slot)
 
 	outputs := func(step string, stream int) io.Writer {
@@ -266,6 +251,9 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 				stop(err)
 			}
 			return io.MultiWriter(log, reader.Output(stream))
+		case launch.CleanupStep:
+			beginCleanup()
+			return log
 		case launch.UsageOutput:
 			return run.part
 		default:
@@ -276,7 +264,8 @@ func (r *Runner) runJob(ctx context.Context, run placedRun, job launch.Job, e ex
 	stopFollowing := files.follow(ctx)
 	end := r.program.launcher().Run(running, job, ends.follow(outputs))
 	stopFollowing()
-	r.tellOfDaemons(end)
+	beginCleanup() // even if it was silent, so that the last heading is the last run's
+	r.tellOfLeftovers(run, end)
 	if err := log.close(); err != nil {
 		r.notef("the log of trial %d is not whole: %v", run.Trial, err)
 	}

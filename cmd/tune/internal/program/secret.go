@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/cmd/tune/internal/launch"
 	"github.com/tune/tune/cmd/tune/internal/text"
 	"github.com/tune/tune/internal/xslices"
 )
@@ -76,6 +77,7 @@ func (p Program) public(params []bayesopt.Spec) (Program, secrets) {
 	shown.Prepare = mask("prepare", p.Prepare)
 	shown.Command = mask("command", p.Command)
 	shown.Verify = mask("verify", p.Verify)
+	shown.Cleanup = mask(launch.CleanupStep, p.Cleanup)
 	shown.Slurm = mask("slurm", p.Slurm)
 	shown.Env = map[string]string{}
 	shown.Withheld = slices.Clone(p.Withheld)
