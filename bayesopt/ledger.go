@@ -189,9 +189,10 @@ func (l *ledger) unfinishedOf(origin Origin) []*Trial {
 // hasTried reports whether any trial has an encoded setting.
 func (l *ledger) hasTried(setting []float64) bool { return l.tried[space.Key(setting)] > 0 }
 
-// hasSucceeded reports whether the objective is known to work.
+// hasSucceeded reports whether the objective is known to work. A constraint that was added since does not undo that.
 func (l *ledger) hasSucceeded() bool {
 	return slices.ContainsFunc(l.trials, func(t *Trial) bool {
-		return t.Origin == FromOptimize && l.schema.Measured(*t)
+		lacks := func(o Objective) bool { return !t.Metrics.HasAll(o.Name) }
+		return t.Origin == FromOptimize && t.State == Complete && !slices.ContainsFunc(l.schema.Objectives, lacks)
 	})
 }

@@ -67,12 +67,12 @@ func (s *Study) requeueFailures(l *ledger) (Edit, error) {
 	// A worker that joins a campaign is no restart.
 	busy := slices.ContainsFunc(l.unfinishedTrials(), func(t *Trial) bool { return !s.holder.isAbandoned(t, l.now) })
 	mayBeBroken := !busy && !l.hasSucceeded()
-	if !mayBeBroken && !s.options.RetryFailed {
-		return Edit{}, nil
+	isBlameless := func(t *Trial) bool {
+		return mayBeBroken || s.options.RetryFailed || !busy && l.failedForUnknownMetric(t)
 	}
 	var edit Edit
 	for _, failed := range l.trials {
-		if failed.Origin != FromOptimize || failed.State != Failed || failed.Excluded {
+		if failed.Origin != FromOptimize || failed.State != Failed || failed.Excluded || !isBlameless(failed) {
 			continue
 		}
 		t := failed.Clone()
@@ -85,4 +85,13 @@ func (s *Study) requeueFailures(l *ledger) (Edit, error) {
 		edit.Trials = append(edit.Trials, t)
 	}
 	return edit, nil
+}
+
+// failedForUnknownMetric reports whether a trial failed for want of a metric that no trial has given, as when a
+// constraint is added before the objective measures it.
+func (l *ledger) failedForUnknownMetric(failed *Trial) bool {
+	return slices.ContainsFunc(l.schema.Metrics(), func(name string) bool {
+		gives := func(t *Trial) bool { return t.Origin == FromOptimize && t.Metrics.HasAll(name) }
+		return failed.Reason == noValueFor(name) && !slices.ContainsFunc(l.trials, gives)
+	})
 }

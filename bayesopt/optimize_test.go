@@ -119,6 +119,29 @@ func TestFailuresOfABrokenSetUpRunAgain(t *testing.T) {
 	}
 }
 
+func TestANewConstraintRepeatsOnlyTheTrialsThatFailedForItsMetric(t *testing.T) {
+	options := b.Options{Store: &b.MemoryStore{}, Trials: 2}
+	run := func(metrics b.Metrics) (ran []int) {
+		s := must(b.Open(t.Context(), plane, options))
+		check(t, s.Optimize(t.Context(), func(_ context.Context, run b.Run) b.Result {
+			ran = append(ran, run.Trial)
+			if run.Trial == 2 {
+				return b.Result{Err: errors.New("no")}
+			}
+			return b.Result{Metrics: metrics}
+		}))
+		return ran
+	}
+	run(b.Metrics{"value": 1})
+	options.Constraints = []b.Constraint{b.AtMost("size", 5)}
+	options.Trials = 3
+	for _, metrics := range []b.Metrics{{"value": 1}, {"value": 1, "size": 1}} {
+		if ran := run(metrics); len(ran) != 1 || ran[0] != 3 {
+			t.Errorf("with %v the trials %v ran, want only 3", metrics, ran)
+		}
+	}
+}
+
 func TestRepeatsSurviveAnInterruption(t *testing.T) {
 	store := &b.MemoryStore{}
 	seeds := map[int]int{}

@@ -169,7 +169,7 @@ func (s *schema) stateOf(result Result) (state State, reason string) {
 	for _, name := range slices.Backward(slices.Concat(s.Metrics(), s.required)) {
 		value, told := result.Metrics[name]
 		if !told {
-			return Failed, fmt.Sprintf("there is no value for %s", name)
+			return Failed, noValueFor(name)
 		}
 		if !finite(value) {
 			return Failed, fmt.Sprintf("%s is %v", name, value)
@@ -177,6 +177,9 @@ func (s *schema) stateOf(result Result) (state State, reason string) {
 	}
 	return Complete, ""
 }
+
+// noValueFor is the reason of a trial that failed as it lacks a metric.
+func noValueFor(metric string) string { return "there is no value for " + metric }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
