@@ -216,6 +216,28 @@ func TestRunsThatNobodyAskedForTakeLittleTime(t *testing.T) {
 	}
 }
 
+func TestARetriedSettlingRunHasASeedOfItsOwn(t *testing.T) {
+	options := b.Options{Store: &b.MemoryStore{}, Trials: 2, Seed: 1, RetryFailed: true}
+	s := must(b.Open(t.Context(), b.Space{x}, options)) // without defaults, one trial gets both runs
+	var seeds []int
+	settling := func(_ context.Context, run b.Run) b.Result {
+		seeds = append(seeds, run.Seed)
+		if len(seeds) == 1 {
+			return b.Result{Err: errors.New("a stale server")}
+		}
+		return b.Result{Metrics: b.Metrics{"value": 1}}
+	}
+	for _, want := range []b.NoiseKind{b.Unsettled, b.Exact} {
+		check(t, s.Optimize(t.Context(), constant(1))) // a value that trials share takes two equal repeats
+		if noise := must(s.Settle(t.Context(), settling)); noise.Kind != want {
+			t.Errorf("the noise is %s, want %s", noise.Kind, want)
+		}
+	}
+	if len(seeds) != 3 || seeds[1] == seeds[2] {
+		t.Errorf("the seeds are %v", seeds)
+	}
+}
+
 func TestASetbackIsStoredSaidAndHeeded(t *testing.T) {
 	both := func(value, memory float64) b.Result {
 		return b.Result{Metrics: b.Metrics{"value": value, "memory": memory}}

@@ -71,6 +71,9 @@ func (s *Study) requeueFailures(l *ledger) (Edit, error) {
 		return mayBeBroken || s.options.RetryFailed || !busy && l.failedForUnknownMetric(t)
 	}
 	var edit Edit
+	if s.options.RetryFailed {
+		edit.Trials = withoutFailedReruns(l)
+	}
 	for _, failed := range l.trials {
 		if failed.Origin != FromOptimize || failed.State != Failed || failed.Excluded || !isBlameless(failed) {
 			continue

@@ -98,6 +98,7 @@ type Options struct {
 	// KeepHistory accepts changes to a stored study that would otherwise be a ConflictError.
 	KeepHistory bool
 	// RetryFailed makes Optimize run its failed trials again. It always does while none has succeeded.
+	// It also forgets the failed runs of Settle, which can then be made again.
 	RetryFailed bool
 
 	// OnTrial is told of each trial that Optimize has finished and stored.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tune/tune/bayesopt/history"
 )
@@ -16,7 +17,8 @@ const mostReruns = 2
 
 // Settle finds out whether the first objective is noisy, unless that is known. It runs the best trial's setting again
 // with another seed and, if that gives the same value, the defaults too: a coarse metric may repeat by chance.
-// These runs are stored with those trials, and there are at most two under one set-up.
+// These runs are stored with those trials, and there are at most two under one set-up. Options.RetryFailed forgets
+// those that failed.
 func (s *Study) Settle(ctx context.Context, evaluate Evaluator) (Noise, error) {
 	err := settler{Study: s, evaluate: evaluate}.settle(ctx, &allowance{left: math.MaxInt64})
 	return s.Noise(), err
@@ -62,7 +64,7 @@ func (s settler) countReruns() int {
 // another set-up cannot be compared, so then the best trial runs twice.
 func (s settler) nextToRerun(best Recommendation) *Trial {
 	reruns := s.schema.RerunsOf(&best.Trial)
-	hasRepeated := len(reruns) > 0 && reruns[0].Failure == "" && best.Setup == s.schema.Setup
+	hasRepeated := len(reruns) > 0 && !reruns[0].Failed() && best.Setup == s.schema.Setup
 	if hasRepeated && best.Baseline != nil && best.Baseline.Setup == s.schema.Setup {
 		return best.Baseline
 	}
@@ -71,7 +73,9 @@ func (s settler) nextToRerun(best Recommendation) *Trial {
 
 func (s settler) rerun(ctx context.Context, t *Trial) error {
 	stream := ^uint64(len(t.Reruns)) // apart from those of confirmations
-	seed := rand.New(rand.NewPCG(uint64(t.Seed), stream)).IntN(math.MaxInt32)
+	// A rerun takes the place of one that failed and was forgotten, but never the seed of one that succeeded.
+	successes := len(slices.DeleteFunc(slices.Clone(t.Reruns), history.Rerun.Failed))
+	seed := rand.New(rand.NewPCG(uint64(t.Seed+successes), stream)).IntN(math.MaxInt32)
 	run := Run{Trial: t.Number, Seed: seed, Repeat: 1 + len(t.Reruns)}
 	a := trialArm(t)
 	err := a.measure(ctx, s.schema, s.schema.onAllWorkloads(s.evaluate), run)
@@ -88,4 +92,16 @@ func (s settler) rerun(ctx context.Context, t *Trial) error {
 		return true, nil
 	})
 	return err
+}
+
+// withoutFailedReruns gives the complete trials that have such runs without them, so that they can be made again.
+func withoutFailedReruns(l *ledger) (changed []Trial) {
+	for _, stored := range l.trials {
+		if l.schema.HasFailedRerun(*stored) {
+			t := stored.Clone()
+			t.Reruns = slices.DeleteFunc(slices.Clone(t.Reruns), history.Rerun.Failed)
+			changed = append(changed, t)
+		}
+	}
+	return changed
 }

@@ -125,7 +125,7 @@ func (c *recommender) failedReruns() []string {
 	var notes []string
 	for _, t := range c.study.Trials {
 		for _, rerun := range c.study.Definition.RerunsOf(t) {
-			if rerun.Failure != "" {
+			if rerun.Failed() {
 				const failed = "Trial %d failed when it was run again (%s)."
 				notes = append(notes, fmt.Sprintf(failed, t.Number, rerun.Failure))
 				break

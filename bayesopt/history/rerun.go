@@ -1,6 +1,9 @@
 package history
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Rerun is a further run of a trial's setting, with another seed, made to see whether the results are noisy.
 // It is no trial, and teaches the model nothing.
@@ -11,6 +14,14 @@ type Rerun struct {
 	Metrics Metrics `json:"metrics,omitempty"`
 	// Failure says why there are no metrics.
 	Failure string `json:"failure,omitempty"`
+}
+
+// Failed reports whether the run gave no metrics.
+func (r Rerun) Failed() bool { return r.Failure != "" }
+
+// HasFailedRerun reports whether a trial is complete, and one of its reruns under today's set-up has failed.
+func (d Definition) HasFailedRerun(t Trial) bool {
+	return t.State == Complete && slices.ContainsFunc(d.RerunsOf(&t), Rerun.Failed)
 }
 
 // RerunsOf lists a trial's reruns under today's set-up.

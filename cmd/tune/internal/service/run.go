@@ -62,6 +62,7 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	r.noteStart(start)
 	r.noteUnmeasured()
 	r.noteSources()
+	settlesAgain := r.options.RetryFailed && r.hasFailedRerun()
 
 	observer.Started(r.tracker.watchedProgress)
 	err := r.runTrials(ctx)
@@ -72,8 +73,12 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	if areTrialsDone {
 		r.noteFailuresAtEnd()
 	}
-	if areTrialsDone && isLast && r.mayConclude() {
+	if areTrialsDone && (isLast || settlesAgain) && r.mayConclude() {
 		err = r.ledger.Conclude(ctx, r.runner.EvaluateAside)
+	}
+	if err == nil && r.hasFailedRerun() {
+		r.service.notify("A run that was to settle the noise failed. If its setting was not to blame, " +
+			"mend the cause, and run again with --retry-failed.")
 	}
 	if ctx.Err() != nil {
 		r.noteStopped(areTrialsDone)
@@ -83,6 +88,10 @@ func (r *Run) Optimize(ctx context.Context, observer Observer) (Summary, error) 
 	}
 	err = offerSuccessor(ctx, r.store, r.campaign, markConflict(err))
 	return r.summarize(context.WithoutCancel(ctx), err)
+}
+
+func (r *Run) hasFailedRerun() bool {
+	return slices.ContainsFunc(r.ledger.Trials(), r.view.HasFailedRerun)
 }
 
 func hasState(trials []bayesopt.Trial, state bayesopt.State) bool {
