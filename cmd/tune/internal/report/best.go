@@ -172,6 +172,10 @@ func (s Study) FrontAnswer(front []bayesopt.Trial, feasible bool, faults analysi
 		a.Verdict = append(a.Verdict, "The results are noisy, and the front goes by what was measured. "+
 			"A trial may owe its place to luck, and one just off the front may be as good.")
 	}
+	if len(front) > 1 {
+		a.Remarks = append(a.Remarks, "These are trade-offs, as no trial is the best in every objective. "+
+			"For one answer, keep one objective and turn the others into constraints.")
+	}
 	if s.ExcludesAll(front) {
 		a.Verdict = append(a.Verdict, s.outside(front[0]))
 	}
