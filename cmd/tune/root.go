@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -58,8 +59,23 @@ func helpOrSuggest(root *cobra.Command, args []string) error {
 
 func flagError(cmd *cobra.Command, cause error) error {
 	err := &service.UsageError{Err: cause}
-	if _, unknown := errors.AsType[*pflag.NotExistError](cause); unknown && cmd.Name() == "run" {
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](cause)
+	if isUnknown {
+		if meant := text.Nearest(unknown.GetSpecifiedName(), flagNames(cmd)); meant != "" {
+			err.Err = fmt.Errorf("%w: did you mean --%s?", cause, meant)
+		}
+	}
+	if isUnknown && cmd.Name() == "run" {
 		return hinted(err, "if it is your program's, put -- before the command; else see tune run --help")
 	}
 	return hinted(err, "see %s --help", cmd.CommandPath())
+}
+
+func flagNames(cmd *cobra.Command) (names []string) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !flag.Hidden {
+			names = append(names, flag.Name)
+		}
+	})
+	return names
 }
