@@ -101,7 +101,7 @@ def test_a_timeout_is_not_ignored_in_silence():
 def test_a_changed_study_is_a_conflict_unless_its_history_is_kept(tmp_path):
     bowl(storage=tmp_path / "db").optimize(loss, trials=2)
     narrower = {"parameters": {"x": tune.Float(-5, 5)}, "minimize": "loss", "storage": tmp_path / "db"}
-    with pytest.raises(tune.ConflictError, match=r"keep_history=True"):
+    with pytest.raises(tune.ConflictError, match=r'(?s)give name="[\w-]+" and from_=\[".*keep_history=True'):
         tune.Study(**narrower)
     assert len(tune.Study(**narrower, keep_history=True).trials) == 2
 

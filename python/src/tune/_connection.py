@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import re
 import subprocess
 import threading
 import weakref
@@ -20,6 +21,11 @@ _OTHER_PROCESS = (
     "a study serves only the process that opened it: "
     "open a Study with the same storage in each process, or ask and tell in one and send the trials to the others"
 )
+
+
+def _in_keywords(message: str) -> str:
+    """Spell the keys with which a new study learns from an old one as Study takes them."""
+    return re.sub(r'give name (".*") and from (\[".*"\])$', r"give name=\1 and from_=\2", message)
 
 
 def _plain(value: object) -> object:
@@ -89,7 +95,7 @@ class Connection:
             finally:
                 self._in_call = False
         if "error" in reply:
-            raise _ERROR_OF_CODE.get(reply["error"]["code"], Error)(reply["error"]["message"])
+            raise _ERROR_OF_CODE.get(reply["error"]["code"], Error)(_in_keywords(reply["error"]["message"]))
         return reply["result"]
 
     def check_process(self) -> None:
