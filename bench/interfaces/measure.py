@@ -11,13 +11,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from features import FEATURES, Study
-
 import tune
+from features import FEATURES, Study
 
 BINARY = os.environ["TUNE_BINARY"]
 COMMAND_RUNS = 3
@@ -37,11 +35,14 @@ def assignments(values: dict[str, Any]) -> list[str]:
 
 def time_commands(study: Study, sheet: str) -> dict[str, float]:
     (study.folder / "config.yaml").write_text(json.dumps({"parameters": study.parameters(), **study.keys}))
-    outputs: list[bytes] = []
+    outputs: list[str] = []
 
     def timed(*words: str) -> float:
-        run = partial(subprocess.check_output, [BINARY, *words], cwd=study.folder, stderr=subprocess.DEVNULL)
-        return milliseconds(lambda: outputs.append(run()))
+        def run() -> None:
+            command = [BINARY, *words]
+            outputs.append(subprocess.check_output(command, cwd=study.folder, stderr=subprocess.DEVNULL, text=True))
+
+        return milliseconds(run)
 
     given = assignments(study.context)
     times = {"import": [timed("import", sheet)], "ask": [], "tell": []}
