@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 var (
@@ -37,6 +38,7 @@ func runPaid(t *testing.T, options bayesopt.Options, evaluate bayesopt.Evaluator
 }
 
 func TestTheSearchLearnsFromCheapTrialsAndEndsAtTheDearBest(t *testing.T) {
+	slow.SkipIfShort(t)
 	spent := map[string]float64{}
 	for seed := range uint64(4) {
 		for _, cost := range []string{"", "hours"} {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 // ligands are many choices, whose loss follows from the first two of their descriptors.
@@ -76,6 +77,7 @@ func (l ligands) rankAfter(t *testing.T, trials int, param b.Typed[string], seed
 }
 
 func TestDescriptorsLeadToChoicesThatWereNotTried(t *testing.T) {
+	slow.SkipIfShort(t)
 	const choices, trials, seeds = 600, 30, 4
 	rng := rand.New(rand.NewPCG(1, 1))
 	for name, column := range map[string]func(row []float64, j int) float64{

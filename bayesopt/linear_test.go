@@ -14,6 +14,7 @@ import (
 	b "github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/internal/decimal"
 	sampling "github.com/tune/tune/bayesopt/search"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 func percent(name string, _ int) b.Param { return b.Float(name, 0, 100) }
@@ -54,6 +55,7 @@ func nearBlend(blend ...float64) func(b.Point) float64 {
 }
 
 func TestEverySuggestionKeepsLinearRulesExactly(t *testing.T) {
+	slow.SkipIfShort(t)
 	four := numbered(4, percent)
 	mode := b.Choice("mode", "two", "three")
 	with := func(params ...b.Param) b.Space { return slices.Concat(four[:4-len(params)], params) }
@@ -114,6 +116,7 @@ func TestAnEqualityThatNoDecimalKeepsHoldsToTwelveDigits(t *testing.T) {
 }
 
 func TestTheBestBlendLeavesIngredientsOutExactly(t *testing.T) {
+	slow.SkipIfShort(t)
 	for name, c := range map[string]struct {
 		space b.Space
 		rules []string

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 var recipe = b.Space{b.Float("acid", 0, 1), b.Float("base", 0, 1)}
@@ -127,6 +128,7 @@ func TestABatchForAMatchIsSpreadOutWhileTheModelIsUnsure(t *testing.T) {
 }
 
 func TestUnderNoiseAMatchIsRecommendedByItsTrueValue(t *testing.T) {
+	slow.SkipIfShort(t)
 	const noise, seeds = 0.3, 6
 	missed := 0.0
 	for seed := range uint64(seeds) {

@@ -9,9 +9,11 @@ import (
 	"testing"
 
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 func TestUnderNoiseTheModelChoosesBetterThanLuck(t *testing.T) {
+	slow.SkipIfShort(t)
 	byModel, byLuck, covered := 0.0, 0.0, 0
 	said := []b.Objective{{Name: "value", Noisy: true}}
 	for seed := range uint64(20) {
@@ -59,10 +61,8 @@ func TestAPenaltyIsNeverRecommended(t *testing.T) {
 }
 
 func TestConfirmTellsGainsFromLuck(t *testing.T) {
+	slow.SkipIfShort(t)
 	const campaigns = 1000
-	if testing.Short() {
-		t.Skip("fewer campaigns would not tell the rates")
-	}
 	// claims counts the campaigns that confirm a gain, where the true one is as given.
 	claims := func(gain float64) (share float64) {
 		for seed := range uint64(campaigns) {

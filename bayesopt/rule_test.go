@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 // ruled gives options with rules that are written as in config.yaml.
@@ -85,6 +86,7 @@ func askAll(t *testing.T, space b.Space, options b.Options) (int, error) {
 }
 
 func TestEveryAllowedSettingIsTriedBeforeASpaceIsUsedUp(t *testing.T) {
+	slow.SkipIfShort(t)
 	tenths := func(name string, _ int) b.Param { return b.Float(name, 0, 1).Step(0.1) }
 	upTo := func(high int) func(string, int) b.Param {
 		return func(name string, _ int) b.Param { return b.Int(name, 1, high) }
@@ -115,6 +117,7 @@ func TestEveryAllowedSettingIsTriedBeforeASpaceIsUsedUp(t *testing.T) {
 }
 
 func TestAGoFunctionIsTriedOnEverySettingOnlyOnce(t *testing.T) {
+	slow.SkipIfShort(t)
 	w, l := b.Int("w", 1, 1024), b.Int("l", 1, 1024)
 	calls := 0
 	divides := func(p b.Point) bool { calls++; return 1024%(w.Of(p)*l.Of(p)) == 0 }
@@ -125,6 +128,7 @@ func TestAGoFunctionIsTriedOnEverySettingOnlyOnce(t *testing.T) {
 }
 
 func TestFewSettingsAmongManyCombinationsAreUsedUp(t *testing.T) {
+	slow.SkipIfShort(t)
 	method := b.Choice("method", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9)
 	own := func(name string, i int) b.Param { return b.Int(name, 1, 4).When(method.Is(i)) }
 	got, err := askAll(t, append(numbered(10, own), method), b.Options{})
@@ -134,6 +138,7 @@ func TestFewSettingsAmongManyCombinationsAreUsedUp(t *testing.T) {
 }
 
 func TestASpaceIsNotCalledUsedUpWhenNoSettingIsFound(t *testing.T) {
+	slow.SkipIfShort(t)
 	plain := numbered(3, unitFloat)
 	usual := numbered(3, func(name string, i int) b.Param {
 		return b.Float(name, 0, 1).Default([]float64{0.1, 0.2, 0.7}[i])
@@ -255,6 +260,7 @@ func thinProblems(trials int) map[string]thinProblem {
 }
 
 func TestCampaignsConvergeInThinRegions(t *testing.T) {
+	slow.SkipIfShort(t)
 	for name, c := range thinProblems(40) {
 		t.Run(name, func(t *testing.T) {
 			best, trials := search(t, c.f, c.space, c.options)
@@ -271,6 +277,7 @@ func TestCampaignsConvergeInThinRegions(t *testing.T) {
 }
 
 func TestAResumedCampaignWithRulesTakesTheSamePath(t *testing.T) {
+	slow.SkipIfShort(t)
 	sparse := numbered(2, func(name string, _ int) b.Param { return b.Int(name, 1, 1024) })
 	problems := thinProblems(9)
 	listed := thinProblem{sparse, ruled(sparse, 9, "1024 % (x0 * x1) == 0"), total}
@@ -287,6 +294,7 @@ func TestAResumedCampaignWithRulesTakesTheSamePath(t *testing.T) {
 }
 
 func TestImportancesAreFoundInAThinRegion(t *testing.T) {
+	slow.SkipIfShort(t)
 	space := numbered(9, unitFloat)
 	s := finished(t, space, ruled(space, 16, joined(9, " + ")+" <= 1"), func(p b.Point) b.Metrics {
 		return b.Metrics{"value": math.Abs(valuesOf(p)[4] - 0.3)}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tune/tune/acquisition"
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 	"github.com/tune/tune/kernels"
 )
 
@@ -38,6 +39,7 @@ func search(t *testing.T, f func(b.Point) float64, space b.Space, options b.Opti
 }
 
 func TestNeverStuck(t *testing.T) {
+	slow.SkipIfShort(t)
 	calls := 0
 	outlier := func(p b.Point) float64 {
 		calls++
@@ -76,6 +78,7 @@ func TestNeverStuck(t *testing.T) {
 }
 
 func TestLongAfterConvergence(t *testing.T) {
+	slow.SkipIfShort(t)
 	kink := func(p b.Point) float64 { return math.Abs(x.Of(p) - 0.123) }
 	best, trials := search(t, kink, b.Space{x}, b.Options{Trials: 300})
 	if len(trials) != 300 || best.Value() > 1e-5 {
@@ -92,6 +95,7 @@ func TestScalingTheObjectiveChangesNothing(t *testing.T) {
 }
 
 func TestAFiniteSpaceEndsWhenItIsUsedUp(t *testing.T) {
+	slow.SkipIfShort(t)
 	on := b.Bool("on")
 	for want, space := range map[int]b.Space{
 		1:  {b.Float("x", 1, 1)},
@@ -141,6 +145,7 @@ func TestOtherAcquisitionsAndKernelsAreUsed(t *testing.T) {
 }
 
 func TestAHundredParameters(t *testing.T) {
+	slow.SkipIfShort(t)
 	space := slices.Clone(plane)
 	for i := range 98 {
 		space = append(space, b.Float(fmt.Sprint("idle", i), 0, 1))
@@ -174,6 +179,7 @@ func TestConditionsNestAndRulesHold(t *testing.T) {
 }
 
 func TestRulesThatLeaveLittleOrNothing(t *testing.T) {
+	slow.SkipIfShort(t)
 	ring := func(p b.Point) bool { return math.Abs(math.Hypot(x.Of(p), y.Of(p))-0.6) < 5e-4 } // 0.094% of the square
 	best, trials := search(t, bowl, plane, b.Options{Trials: 30, Rules: []b.Rule{{Holds: ring}}})
 	lowest := math.Pow(math.Hypot(0.3, 0.8)-0.6, 2)
@@ -205,6 +211,7 @@ func TestConstraints(t *testing.T) {
 }
 
 func TestFrontsSpreadInMixedDirections(t *testing.T) {
+	slow.SkipIfShort(t)
 	for count := 2; count <= 5; count++ {
 		options := b.Options{Trials: 40, Seed: 1}
 		for i := range count {

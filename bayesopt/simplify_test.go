@@ -11,6 +11,7 @@ import (
 
 	b "github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/bayesopt/simplify"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 // A flagged program has flags f0, f1 and so on, which are off by default. It counts its runs.
@@ -85,6 +86,7 @@ func flagNames(flags []int) string {
 var exactValue = []b.Objective{{Name: "value", Exact: true}}
 
 func TestSimplifyFindsThreeOfThirtyFlagsInThirtyRunsInAnyOrder(t *testing.T) {
+	slow.SkipIfShort(t)
 	space, allOn := flagSpace(30)
 	most := 0
 	for seed := range uint64(40) {
@@ -102,6 +104,7 @@ func TestSimplifyFindsThreeOfThirtyFlagsInThirtyRunsInAnyOrder(t *testing.T) {
 }
 
 func TestSimplifyKeepsWhatMattersUnderNoise(t *testing.T) {
+	slow.SkipIfShort(t)
 	space, allOn := flagSpace(30)
 	const seeds = 8
 	right := 0

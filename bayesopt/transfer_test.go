@@ -10,6 +10,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	samplers "github.com/tune/tune/bayesopt/search"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 var wellSpace = bayesopt.Space{
@@ -90,6 +91,7 @@ func TestASourceWithAnotherSpaceAndScaleSavesTrials(t *testing.T) {
 }
 
 func TestASourceThatMisleadsCostsLittle(t *testing.T) {
+	slow.SkipIfShort(t)
 	misled := meanBestOfWell(t, 25, func(seed uint64) []bayesopt.Source {
 		return []bayesopt.Source{relative(seed, 60, -1)}
 	})
@@ -153,6 +155,7 @@ func TestSourcesWorkWithConstraintsObjectivesNoiseAndBatches(t *testing.T) {
 }
 
 func TestTheSearchLeavesAPlateauThatASourceHasLedItOnto(t *testing.T) {
+	slow.SkipIfShort(t)
 	// The source's best region is flat here.
 	flat := func(_ context.Context, run bayesopt.Run) bayesopt.Result {
 		return bayesopt.Result{Metrics: bayesopt.Metrics{"value": max(well(run.Point), 0.45)}}

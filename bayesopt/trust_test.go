@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	b "github.com/tune/tune/bayesopt"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 // analyzeNoisy runs a campaign on the plane, whose results have a relative noise and depend on the trial's number.
@@ -35,6 +36,7 @@ func fasterFrom(trial int, run b.Run) float64 {
 }
 
 func TestDriftIsNamedAndNotCreditedToParameters(t *testing.T) {
+	slow.SkipIfShort(t)
 	const campaigns = 10
 	named, credited := 0, 0
 	for seed := range uint64(campaigns) {
@@ -64,6 +66,7 @@ func TestAnEffectIsFoundBesideAGradualDrift(t *testing.T) {
 }
 
 func TestNoiseAloneGetsNoImportancesNoAdviceOnRangesAndNoDrift(t *testing.T) {
+	slow.SkipIfShort(t)
 	const campaigns = 30
 	findings := 0
 	for seed := range uint64(campaigns) {
@@ -78,6 +81,7 @@ func TestNoiseAloneGetsNoImportancesNoAdviceOnRangesAndNoDrift(t *testing.T) {
 }
 
 func TestProgressIsNoDrift(t *testing.T) {
+	slow.SkipIfShort(t)
 	for seed := range uint64(10) {
 		a := analyzeNoisy(t, seed, 30, 0.03, func(run b.Run) float64 { return 0.1 + bowl(run.Point) })
 		if a.Drift != nil || len(a.Importances) != 2 {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/tune/tune/internal/simd/simdtest"
+	"github.com/tune/tune/internal/testenv/slow"
 	k "github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
@@ -82,6 +83,7 @@ func eachUnevenDesign(t *testing.T, test func(t *testing.T, d unevenDesign, x, q
 }
 
 func TestTheDefaultFitFindsTheSignalAmongUnevenInputs(t *testing.T) {
+	slow.SkipIfShort(t)
 	eachUnevenDesign(t, func(t *testing.T, d unevenDesign, x, queries [][]float64, rng *rand.Rand) {
 		for _, noise := range []float64{0.01, 0.25} {
 			var y []float64
@@ -102,6 +104,7 @@ func TestTheDefaultFitFindsTheSignalAmongUnevenInputs(t *testing.T) {
 }
 
 func TestTheDefaultClassifierFindsTheSignalAmongUnevenInputs(t *testing.T) {
+	slow.SkipIfShort(t)
 	eachUnevenDesign(t, func(t *testing.T, d unevenDesign, x, queries [][]float64, _ *rand.Rand) {
 		label := func(x []float64) int {
 			if d.truth(x) > 0.2 {

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tune/tune/internal/testenv/slow"
 	"github.com/tune/tune/surrogate"
 )
 
 func TestWildValuesDoNotBendARobustFit(t *testing.T) {
+	slow.SkipIfShort(t)
 	const n, wild = 150, 15
 	for _, size := range []float64{1, 30, 1e9, 1e300} {
 		for name, options := range map[string]surrogate.Options{
@@ -58,6 +60,7 @@ func TestARobustFitKeepsCleanDataAndItsPeaks(t *testing.T) {
 }
 
 func TestAWildValueDoesNotTakeAFeatureWithIt(t *testing.T) {
+	slow.SkipIfShort(t)
 	for name, f := range map[string]func(x []float64) float64{
 		"peak":   func(x []float64) float64 { return 100 * math.Exp(-800*math.Pow(x[0]-0.5, 2)) },
 		"growth": func(x []float64) float64 { return math.Exp(12*x[0]) / 1000 },

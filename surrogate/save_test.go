@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tune/tune/internal/testenv/slow"
 	k "github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
@@ -177,6 +178,7 @@ func savedModels(t testing.TB) map[string]json.RawMessage {
 }
 
 func TestDamageIsAnErrorOrHarmless(t *testing.T) {
+	slow.SkipIfShort(t)
 	texts := savedModels(t)
 	pieces := regexp.MustCompile(`"[^"]*"|[-+.e\d]+,?|\[[^][]*\],?|\{[^{}]*\},?`)
 	replacements := []string{"", "0", "0,", "-1", "-1,", "1e308", "1e308,", "99999999999", "null", "null,", "[]", "[],",

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/tune/tune/internal/simd/simdtest"
+	"github.com/tune/tune/internal/testenv/slow"
 	k "github.com/tune/tune/kernels"
 	"github.com/tune/tune/surrogate"
 )
@@ -109,6 +110,7 @@ func TestSparseAddAndLeaveOneOutMatchAFreshModel(t *testing.T) {
 }
 
 func TestSparseFitsFindTheFunctionAndTheNoise(t *testing.T) {
+	slow.SkipIfShort(t)
 	for _, c := range []struct {
 		n, dim, inducing int
 		noise, mostError float64
@@ -156,6 +158,7 @@ func TestSparseFitsAreTheSameOnAnyNumberOfThreads(t *testing.T) {
 }
 
 func TestASparseFitFindsARareDistantCluster(t *testing.T) {
+	slow.SkipIfShort(t)
 	for n := 20_000; n < 20_004; n++ { // each size is another draw
 		x, y := wave(n, 1)
 		for _, i := range []int{77, 9000, 15_000} {
@@ -186,6 +189,7 @@ func TestASparseModelFollowsASeriesThatIsAddedTo(t *testing.T) {
 }
 
 func TestInducingPointsStayWhereAUsersKernelHasSeenData(t *testing.T) {
+	slow.SkipIfShort(t)
 	x, y := wave(200, 5)
 	own := k.Func("bell", func(a, b, values []float64) float64 {
 		return math.Exp(-math.Pow(floats.Distance(a, b, 2), 2) / values[0])
