@@ -27,6 +27,11 @@ func (faults Faults) Has(trial int) bool {
 	return slices.ContainsFunc(faults, func(f Fault) bool { return f.Trial == trial })
 }
 
+// HasBreach reports whether a trial's fresh runs broke a constraint.
+func (faults Faults) HasBreach(trial int) bool {
+	return slices.ContainsFunc(faults, func(f Fault) bool { return f.Trial == trial && f.Breached })
+}
+
 // FaultsOf lists the faults that no later confirmation has cleared.
 func FaultsOf(study *history.Snapshot) Faults {
 	e := gatherEvidence(study)

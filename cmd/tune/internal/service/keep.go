@@ -80,7 +80,8 @@ func (s *sweeper) choose(ctx context.Context) []bayesopt.Trial {
 	}
 	var removable []bayesopt.Trial
 	for _, peers := range s.study.byContext(finished) {
-		ranked, others := rank(view.Definition, peers, view.Objectives[0])
+		// A trial that broke a constraint only in fresh runs keeps its place, as further runs may clear it.
+		ranked, others := rank(peers, view.Objectives[0], view.Feasible)
 		removable = append(removable, slices.Concat(others, ranked[min(view.Program.Keep, len(ranked)):])...)
 	}
 	removable = slices.DeleteFunc(removable, func(t bayesopt.Trial) bool {

@@ -38,7 +38,10 @@ func (s *Study) List(listing Listing) ([]Trial, error) {
 	if s.HasContext() {
 		s.service.notify("These trials are ranked as they were measured, each in its own context.")
 	}
-	ranked, others := rank(s.view.Definition, trials, goal)
+	faults := s.faults()
+	ranked, others := rank(trials, goal, func(t bayesopt.Trial) bool {
+		return s.view.Feasible(t) && !faults.HasBreach(t.Number)
+	})
 	if listing.Top != nil {
 		return s.trialForms(ranked[:min(*listing.Top, len(ranked))]), nil
 	}
@@ -75,9 +78,11 @@ func goalOf(d bayesopt.Definition, metric string) (goal bayesopt.Objective, isDe
 }
 
 // rank sorts the feasible trials that have a goal's metric, the best first. Ties, and the others, keep their order.
-func rank(d bayesopt.Definition, trials []bayesopt.Trial, goal bayesopt.Objective) (ranked, others []bayesopt.Trial) {
+func rank(
+	trials []bayesopt.Trial, goal bayesopt.Objective, isFeasible func(bayesopt.Trial) bool,
+) (ranked, others []bayesopt.Trial) {
 	for _, trial := range trials {
-		if _, measured := trial.Metrics[goal.Name]; measured && d.Feasible(trial) {
+		if _, measured := trial.Metrics[goal.Name]; measured && isFeasible(trial) {
 			ranked = append(ranked, trial)
 		} else {
 			others = append(others, trial)
