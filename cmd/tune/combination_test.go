@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 var (
@@ -160,6 +162,7 @@ func drawAtRandom(random *rand.Rand, table refusedPairs, count int) (drawn []com
 }
 
 func TestFeaturesWorkTogether(t *testing.T) {
+	slow.SkipIfShort(t)
 	table := readRefusedPairs(t)
 	random := rand.New(rand.NewPCG(*combinationSeed, 0))
 	drawn := drawAllPairs(random, table)

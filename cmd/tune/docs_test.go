@@ -18,6 +18,7 @@ import (
 
 	"github.com/tune/tune/bayesopt"
 	"github.com/tune/tune/internal/testenv"
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 const root = "../.."
@@ -162,6 +163,7 @@ func serverReader(t *testing.T) reader {
 }
 
 func TestTheManualsConfigurationsAndCommandsWork(t *testing.T) {
+	slow.SkipIfShort(t)
 	network := filepath.Join(t.TempDir(), "network")
 	words, _ := filepath.Abs(root + "/examples/flags/words.c")
 	project{T: t}.system("go", "build", "-o", network, root+"/examples/network")
@@ -250,6 +252,7 @@ func TestTheManualNamesEveryKeyAndCommand(t *testing.T) {
 }
 
 func TestTheFirstRun(t *testing.T) {
+	slow.SkipIfShort(t)
 	t.Setenv("TUNE_STORAGE", filepath.Join(t.TempDir(), "tune.db"))
 	p := project{t, root}
 	p.tune("run", "--trials=12")

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/tune/tune/internal/testenv/slow"
 )
 
 // sheetProject has a sheet.csv whose rows all have the same setting, and each another result.
@@ -46,6 +48,7 @@ func (p project) wantLeanImport(status int, message string) {
 }
 
 func TestImportsStayUnder600MB(t *testing.T) {
+	slow.SkipIfShort(t)
 	info, _ := debug.ReadBuildInfo()
 	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector multiplies memory")
